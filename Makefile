@@ -1,0 +1,39 @@
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+PIP := $(BIN)/python -m pip install --quiet --constraint constraints.txt
+
+.PHONY: install demo test lint format neo4j-manifest
+
+install: $(VENV)/.installed
+
+demo: $(VENV)/.installed
+	@$(BIN)/whyso demo
+
+test: $(VENV)/.developing
+	$(BIN)/pytest $(ARGS)
+
+lint: $(VENV)/.developing
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
+
+format: $(VENV)/.developing
+	$(BIN)/ruff format .
+	$(BIN)/ruff check --fix .
+
+# Needs Maven. Run it after changing a version in scripts/neo4j-pom.xml.
+neo4j-manifest:
+	$(PYTHON) scripts/write_neo4j_manifest.py
+
+$(VENV)/.installed: pyproject.toml constraints.txt
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "whyso needs Python 3.11 or later: try make PYTHON=python3.12")'
+	@echo "Installing whyso into $(VENV) (about a minute)..."
+	@$(PYTHON) -m venv $(VENV)
+	@$(PIP) --editable .
+	@touch $@
+
+$(VENV)/.developing: $(VENV)/.installed
+	@$(PIP) --editable '.[dev]'
+	@touch $@

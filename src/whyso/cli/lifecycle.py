@@ -1,0 +1,105 @@
+"""up, down, status and reindex."""
+
+from whyso.cli.options import JsonOption, SpaceOption, UnusedSpaceOption, owner_client
+from whyso.cli.terminal import count, print_json, print_table, say, warn
+from whyso.model.home import Home
+from whyso.model.operations import ServiceStatus
+from whyso.model.settings import load_settings
+from whyso.model.text import DEFAULT_SPACE
+from whyso.runtime.launcher import stop_service
+from whyso.runtime.service_record import ready_service
+
+
+def up(space: UnusedSpaceOption = DEFAULT_SPACE, as_json: JsonOption = False) -> None:
+    """Start the service and its Neo4j. Other commands do this when they need to.
+
+    \b
+    Examples:
+      whyso up
+      WHYSO_HOME=~/work-memory whyso up
+    """
+    _report(space, as_json)
+
+
+def down(space: UnusedSpaceOption = DEFAULT_SPACE, as_json: JsonOption = False) -> None:
+    """Stop the service and its Neo4j. Everything stored is kept.
+
+    \b
+    Example:
+      whyso down
+    """
+    stopped = stop_service(Home.locate())
+    if as_json:
+        print_json({"stopped": stopped})
+    else:
+        say("whyso has stopped." if stopped else "whyso was not running.")
+
+
+def status(space: SpaceOption = DEFAULT_SPACE, as_json: JsonOption = False) -> None:
+    """Show what is running and how much it holds. Starts nothing.
+
+    \b
+    Examples:
+      whyso status
+      whyso status --space work --json
+    """
+    home = Home.locate()
+    if ready_service(home):
+        _report(space, as_json)
+    elif as_json:
+        neo4j = dict.fromkeys(("version", "bolt_url", "browser_url", "pid"))
+        unknown = dict.fromkeys(("url", "pid", "pending"))
+        print_json({"running": False, "home": str(home.path), **unknown, "neo4j": neo4j})
+    else:
+        say(f"whyso is not running for {home.path}. `whyso up` starts it.")
+
+
+def reindex(space: UnusedSpaceOption = DEFAULT_SPACE, as_json: JsonOption = False) -> None:
+    """Rebuild the vectors of every space from the graph, as after a change of embedder.
+
+    \b
+    Example:
+      whyso reindex
+    """
+    warn(stale_settings(Home.locate()))
+    with owner_client(space) as client:
+        result = client.reindex()
+    if as_json:
+        print_json(result)
+    else:
+        say(f"Embedded {count(result.reindexed, 'item', 'items')} with {result.embedder}.")
+
+
+def stale_settings(home: Home) -> list[str]:
+    record = ready_service(home)
+    if record and record.settings_digest != load_settings(home).digest():
+        return ["The service started with other settings than these. `whyso down`, then `whyso up`, applies them."]
+    return []
+
+
+def _report(space: str, as_json: bool) -> None:
+    with owner_client(space) as client:
+        state = client.status()
+    if as_json:
+        print_json(state)
+    else:
+        print_table(_rows(state), "", "")
+    warn([problem.message for problem in state.problems] + stale_settings(Home.locate()))
+
+
+def _rows(state: ServiceStatus) -> list[tuple[str, str]]:
+    neo4j = state.neo4j
+    rows = [
+        ("Service", f"whyso {state.version} at {state.url} (pid {state.pid})"),
+        ("Data", state.home),
+        (
+            "Neo4j",
+            f"{neo4j.version} at {neo4j.bolt_url} ({f'pid {neo4j.pid}' if neo4j.managed else 'external'})",
+        ),
+        *([("Browser", neo4j.browser_url)] if neo4j.browser_url else []),
+        ("Vectors", f"Qdrant ({state.vectors.store}), {state.vectors.embedder}"),
+    ]
+    if state.memories is not None and state.facts is not None:
+        held = f"{count(state.memories, 'memory', 'memories')}, {count(state.facts, 'fact', 'facts')}"
+        rows += [("Space", f"{state.space}: {held}"), ("Pending", f"{state.pending:,}")]
+    return rows

@@ -1,0 +1,50 @@
+"""The `whyso` command."""
+
+import logging
+import sys
+from importlib.metadata import version
+from typing import Annotated
+
+import typer
+
+from whyso.cli import demo, doctor, lifecycle, recalling, storing
+from whyso.cli.terminal import complain, say
+from whyso.model.errors import SetupError, WhysoError
+
+app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+
+for command in (
+    demo.demo,
+    storing.remember,
+    storing.import_,
+    recalling.recall,
+    lifecycle.up,
+    lifecycle.down,
+    lifecycle.status,
+    doctor.doctor,
+    lifecycle.reindex,
+):
+    app.command(command.__name__.rstrip("_"))(command)
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        say(f"whyso {version('whyso')}")
+        raise typer.Exit
+
+
+@app.callback()
+def whyso(
+    _: Annotated[bool, typer.Option("--version", callback=_print_version, help="Print the version.")] = False,
+) -> None:
+    """Long-term memory for agents. Start with `whyso demo`."""
+
+
+def main() -> None:
+    logging.basicConfig(format="Warning: %(message)s")
+    try:
+        app()
+    except (WhysoError, OSError) as error:
+        failure = error if isinstance(error, WhysoError) else SetupError(f"{error}.", "`whyso doctor` can help.")
+        complain(failure.message, failure.remedy)
+        sys.exit(1)

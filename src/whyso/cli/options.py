@@ -1,0 +1,25 @@
+"""The options that commands share, and the client that they use."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Annotated
+
+import typer
+
+from whyso.cli.terminal import showing_progress
+from whyso.client import Client
+from whyso.model.home import Home
+
+SpaceOption = Annotated[str, typer.Option("--space", help="Which isolated memory to use.", metavar="NAME")]
+UnusedSpaceOption = Annotated[str, typer.Option("--space", hidden=True)]  # so scripts can pass it to any command
+JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+
+
+@contextmanager
+def owner_client(space: str, home: Home | None = None) -> Iterator[Client]:
+    """Whoever is at the command line is the owner."""
+    with (
+        showing_progress() as on_progress,
+        Client(space, home=home.path if home else None, owner=True, on_progress=on_progress) as client,
+    ):
+        yield client

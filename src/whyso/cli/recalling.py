@@ -1,0 +1,74 @@
+"""recall."""
+
+import textwrap
+from typing import Annotated
+
+import typer
+
+from whyso.cli.options import JsonOption, SpaceOption, owner_client
+from whyso.cli.terminal import note, print_json, print_table, say, warn
+from whyso.model.recall import DEFAULT_BUDGET, DEFAULT_LIMIT, Item, Recalled, Silence
+from whyso.model.text import DEFAULT_SPACE
+
+AsOfOption = Annotated[str | None, typer.Option(help="What was true then.", metavar="TIME")]
+KnownAtOption = Annotated[str | None, typer.Option(help="What whyso knew then.", metavar="TIME")]
+
+_SILENCES: dict[Silence, str] = {
+    "small_talk": "Nothing recalled: this is small talk.",
+    "nothing_relevant": "Nothing in memory bears on this.",
+    "over_budget": "Nothing fits in that budget. Raise --budget.",
+}
+
+
+def recall(
+    query: Annotated[str, typer.Argument(help="A question, or the message that an agent is about to answer.")],
+    explain: Annotated[bool, typer.Option("--explain", help="Show which lane or edge brought each item.")] = False,
+    limit: Annotated[int, typer.Option(help="The most hits.")] = DEFAULT_LIMIT,
+    budget: Annotated[int, typer.Option(help="The most tokens in the block.")] = DEFAULT_BUDGET,
+    as_of: AsOfOption = None,
+    known_at: KnownAtOption = None,
+    space: SpaceOption = DEFAULT_SPACE,
+    as_json: JsonOption = False,
+) -> None:
+    """Print the context block that an agent would get for a query.
+
+    \b
+    Examples:
+      whyso recall "Where is the spare key?"
+      whyso recall "release day" --space work --explain
+      whyso recall "Where do I live?" --as-of 2026-02-01
+    """
+    with owner_client(space) as client:
+        result = client.recall(query, limit=limit, budget=budget, as_of=as_of, known_at=known_at)
+    if as_json:
+        print_json(result)
+    else:
+        print_context(result)
+        if explain:
+            _print_explanation(result)
+    warn(result.warnings)
+
+
+def print_context(result: Recalled) -> None:
+    if result.silence:
+        note(_SILENCES[result.silence])
+    for line in result.context.splitlines():
+        say(line, style="" if line.startswith("- ") else "dim")
+
+
+def _print_explanation(result: Recalled) -> None:
+    items = {item.id: item for item in (*result.hits, *result.related)}
+    if items:
+        say()
+        rows = [
+            (i.id[:8], f"{i.score:.2f}", _reasons(i), textwrap.shorten(i.text, 70, placeholder="…"))
+            for i in items.values()
+        ]
+        print_table(rows, "Item", "Score", "Brought by", "Text")
+
+
+def _reasons(item: Item) -> str:
+    signals = ", ".join(f"{name} {value:.2f}" for name, value in item.signals.items() if abs(value) >= 0.005)
+    if not (via := item.via):
+        return signals
+    return f"{via.edge}{f' {via.tier}' if via.tier else ''} from {via.anchor[:8]}; {signals}"

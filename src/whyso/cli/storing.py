@@ -1,0 +1,87 @@
+"""remember and import."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from whyso.cli.options import JsonOption, SpaceOption, owner_client
+from whyso.cli.terminal import count, print_json, say, warn
+from whyso.model.errors import InvalidInputError
+from whyso.model.operations import Imported
+from whyso.model.text import DEFAULT_SPACE
+
+_FAILURES_SHOWN = 10
+
+
+def remember(
+    text: Annotated[str, typer.Argument(help="The statement, or - to read it from standard input.")],
+    space: SpaceOption = DEFAULT_SPACE,
+    as_json: JsonOption = False,
+) -> None:
+    """Store a statement as a fact, on your authority.
+
+    \b
+    Examples:
+      whyso remember "The spare key is in the garage"
+      whyso remember "Releases go out on Tuesdays" --space work
+    """
+    with owner_client(space) as client:
+        result = client.remember(sys.stdin.read().strip() if text == "-" else text)
+    if as_json:
+        print_json(result)
+    else:
+        say(f"Remembered: {result.fact.text} [{result.fact.id[:8]}]")
+    warn(result.warnings)
+
+
+def import_(
+    path: Annotated[Path, typer.Argument(help="A JSON Lines transcript, Markdown, plain text, or a folder of them.")],
+    session: Annotated[
+        str | None, typer.Option(help="The session of records that name none. Default: the file's name.")
+    ] = None,
+    tz: Annotated[str | None, typer.Option(help="The zone of times that name none, such as Asia/Tokyo.")] = None,
+    space: SpaceOption = DEFAULT_SPACE,
+    as_json: JsonOption = False,
+) -> None:
+    """Import conversations or notes. Importing them again adds nothing.
+
+    \b
+    A transcript has one message on each line; only text is required:
+      {"id": "1", "role": "user", "at": "2026-03-14T09:30", "text": "Hello"}
+
+    \b
+    Examples:
+      whyso import chat.jsonl
+      whyso import ~/notes --space work
+    """
+    if not path.expanduser().exists():  # known without starting the service
+        raise InvalidInputError(f"{path} does not exist.", "Check the path.")
+    with owner_client(space) as client:
+        result = client.import_path(path, session=session, tz=tz)
+    if as_json:
+        print_json(result)
+    else:
+        say(_summary(result))
+    warn(_warnings(result))
+    if not result.imported and not result.skipped:
+        cause = "every record failed" if result.failed else "it holds no messages or text"
+        raise InvalidInputError(f"Nothing was imported from {path}: {cause}.", "See `whyso import --help`.")
+
+
+def _summary(result: Imported) -> str:
+    parts = [f"Imported {count(result.imported, 'memory', 'memories')}"]
+    parts += [f"{result.skipped:,} already there"] * bool(result.skipped)
+    parts += [f"{result.failed:,} failed"] * bool(result.failed)
+    return "; ".join(parts) + "."
+
+
+def _warnings(result: Imported) -> list[str]:
+    shown = result.failures[:_FAILURES_SHOWN]
+    warnings = [f"{f.file}{f', line {f.line}' if f.line else ''}: {f.reason}" for f in shown]
+    if result.failed > len(shown):
+        warnings.append(f"{result.failed - len(shown):,} more failed; --json lists up to 100.")
+    if result.pending:
+        warnings.append(f"{result.pending:,} are stored and findable by keyword, but not yet fully indexed.")
+    return warnings + result.warnings

@@ -1,0 +1,106 @@
+"""Printing. Data goes to standard output; progress, warnings and errors to standard error."""
+
+import json
+import re
+import sys
+import threading
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from pydantic import BaseModel
+from rich import progress
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+from whyso.model.operations import Progress
+from whyso.runtime.download import OnProgress
+
+# Stored text is data: it is never read as markup.
+out = Console(markup=False, highlight=False, emoji=False)
+err = Console(markup=False, highlight=False, emoji=False, stderr=True)
+
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+
+
+def printable(text: str) -> str:
+    """Stored text must not be able to drive the terminal."""
+    return _CONTROL.sub("\ufffd", text)
+
+
+def say(text: str = "", style: str = "") -> None:
+    out.print(printable(text), style=style, soft_wrap=True)
+
+
+def note(text: str) -> None:
+    err.print(printable(text), style="dim", soft_wrap=True)
+
+
+def warn(messages: Iterable[str]) -> None:
+    for message in messages:
+        err.print(Text.assemble(("Warning: ", "yellow"), printable(message)), soft_wrap=True)
+
+
+def complain(message: str, remedy: str | None) -> None:
+    err.print(Text.assemble(("Error: ", "bold red"), printable(message)), soft_wrap=True)
+    if remedy:
+        err.print(printable(remedy), soft_wrap=True)
+
+
+def print_json(data: BaseModel | dict[str, Any]) -> None:
+    plain = data.model_dump(mode="json") if isinstance(data, BaseModel) else data
+    print(json.dumps(plain, indent=2, ensure_ascii=not (sys.stdout.encoding or "").lower().startswith("utf")))
+
+
+def print_table(rows: Iterable[Iterable[str]], *headings: str) -> None:
+    table = Table(box=None, pad_edge=False, show_header=any(headings), header_style="bold")
+    for heading in headings:
+        table.add_column(heading, overflow="fold")
+    for row in rows:
+        table.add_row(*(Text(printable(cell)) for cell in row))
+    out.print(table)
+
+
+def count(number: int, one: str, many: str) -> str:
+    return f"{number:,} {one if number == 1 else many}"
+
+
+@contextmanager
+def showing_progress() -> Iterator[OnProgress]:
+    """A bar on a terminal; elsewhere, one line for each stage."""
+    bar = progress.Progress(
+        progress.SpinnerColumn(),
+        progress.TextColumn("{task.description}"),
+        progress.BarColumn(),
+        progress.TextColumn("{task.fields[amount]}"),
+        progress.TimeElapsedColumn(),
+        console=err,
+        transient=True,
+    )
+    tasks: dict[str, progress.TaskID] = {}
+    lock = threading.Lock()  # downloads report from several threads
+
+    def show(event: Progress) -> None:
+        with lock:
+            if event.stage not in tasks:
+                for earlier in tasks.values():
+                    bar.update(earlier, visible=False)
+                tasks[event.stage] = bar.add_task(event.stage, total=event.total or None, amount="")
+                if err.is_terminal:
+                    bar.start()
+                else:
+                    note(f"{event.stage}...")
+            bar.update(tasks[event.stage], completed=event.done, amount=_amount(event))
+
+    try:
+        yield show
+    finally:
+        if err.is_terminal:
+            bar.stop()
+
+
+def _amount(event: Progress) -> str:
+    if event.stage.startswith("Downloading"):
+        return f"{event.done / 1e6:.0f} of {event.total / 1e6:.0f} MB"
+    return f"{event.done:,} of {event.total:,}" if event.total else f"{event.done:,}" if event.done else ""

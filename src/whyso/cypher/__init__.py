@@ -1,0 +1,19 @@
+"""Every Cypher statement, by the name of its file."""
+
+from functools import cache
+from pathlib import Path
+
+_HERE = Path(__file__).parent
+
+
+@cache
+def query(name: str) -> str:
+    return (_HERE / "queries" / f"{name}.cypher").read_text(encoding="utf-8")
+
+
+def migrations() -> dict[int, list[str]]:
+    """The statements of each migration, by its number."""
+    return {
+        int(path.name.partition("_")[0]): path.read_text(encoding="utf-8").rstrip().removesuffix(";").split(";\n")
+        for path in sorted((_HERE / "migrations").glob("*.cypher"))
+    }

@@ -1,0 +1,14 @@
+// The best keyword matches, and this space's own term statistics to score them by.
+// The space is inside each Lucene query, because the procedure's limit applies before any Cypher filter.
+OPTIONAL MATCH (space:Space {space: $space})
+RETURN coalesce(space.memories + space.facts, 0) AS size, coalesce(space.terms, 0) AS terms,
+  COLLECT {
+    CALL db.index.fulltext.queryNodes('whyso_terms', $search, {limit: $scan}) YIELD node
+    WHERE ($as_of IS NULL OR node.at IS NULL OR node.at.epochSeconds <= $as_of)
+      AND ($known_at IS NULL OR node.recorded_at.epochSeconds <= $known_at)
+    RETURN node.id LIMIT $limit
+  } AS ids,
+  [search IN $term_searches | COUNT {
+    CALL db.index.fulltext.queryNodes('whyso_terms', search, {limit: $most_counted}) YIELD node
+    RETURN node
+  }] AS frequencies

@@ -1,0 +1,2 @@
+// Wait until new indexes can be queried.
+CALL db.awaitIndexes(300)

@@ -1,0 +1,82 @@
+"""The connection to Neo4j. Queries are run by name, and its errors become ours."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any, TypeVar
+
+import neo4j
+from neo4j.exceptions import AuthError, DriverError, Neo4jError
+
+from whyso import cypher
+from whyso.model.errors import SetupError, UnavailableError
+
+Row = dict[str, Any]
+T = TypeVar("T")
+
+
+class Transaction:
+    def __init__(self, transaction: neo4j.ManagedTransaction) -> None:
+        self._transaction = transaction
+
+    def run(self, name: str, /, **parameters: Any) -> list[Row]:
+        return _rows(self._transaction.run(cypher.query(name), parameters))
+
+
+class Graph:
+    def __init__(self, uri: str, user: str, password: str, database: str) -> None:
+        self.uri = uri
+        self._database = database
+        self._driver = neo4j.GraphDatabase.driver(
+            uri,
+            auth=(user, password),
+            telemetry_disabled=True,
+            notifications_min_severity="OFF",
+            connection_timeout=10,
+            max_transaction_retry_time=3,
+            liveness_check_timeout=5,
+        )
+
+    def close(self) -> None:
+        self._driver.close()
+
+    def run(self, name: str, /, **parameters: Any) -> list[Row]:
+        """One query in a transaction of its own, in one round trip."""
+        return self.run_statement(cypher.query(name), parameters)
+
+    def run_statement(self, statement: str, parameters: Row | None = None) -> list[Row]:
+        with self._session() as session:
+            return _rows(session.run(statement, parameters))
+
+    def write(self, space: str, work: Callable[[Transaction], T]) -> T:
+        """Run `work` in one transaction that holds the space's lock. It may be run again."""
+
+        def locked(managed: neo4j.ManagedTransaction) -> T:
+            transaction = Transaction(managed)
+            transaction.run("store/lock_space", space=space)
+            return work(transaction)
+
+        with self._session() as session:
+            return session.execute_write(locked)
+
+    @contextmanager
+    def _session(self) -> Iterator[neo4j.Session]:
+        try:
+            with self._driver.session(database=self._database) as session:
+                yield session
+        except AuthError as error:
+            raise SetupError(
+                f"Neo4j at {self.uri} refused the user name or password.",
+                "Check neo4j_user and neo4j_password.",
+            ) from error
+        except DriverError as error:
+            raise UnavailableError(
+                f"Neo4j at {self.uri} does not answer ({type(error).__name__}).",
+                "Check that it is running; `whyso doctor` can help.",
+            ) from error
+        except Neo4jError as error:
+            raise UnavailableError(f"Neo4j failed: {error.message[:300]} ({error.code}).") from error
+
+
+def _rows(result: neo4j.Result) -> list[Row]:
+    keys = result.keys()
+    return [dict(zip(keys, record, strict=True)) for record in result]

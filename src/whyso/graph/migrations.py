@@ -1,0 +1,46 @@
+"""Bringing a store up to this release's format."""
+
+from dataclasses import dataclass
+
+from whyso import cypher
+from whyso.graph.connection import Graph
+from whyso.model.errors import SetupError
+
+_OLDEST_SERVER = (5, 26)
+
+
+@dataclass(frozen=True)
+class Store:
+    server_version: str
+    format: int
+    id: str
+    vector_index: str | None
+
+
+def describe_store(graph: Graph) -> Store:
+    return Store(**graph.run("store/describe")[0])
+
+
+def migrate(graph: Graph) -> Store:
+    migrations = cypher.migrations()
+    store = describe_store(graph)
+    _refuse_unless_supported(store, newest=max(migrations))
+    for number, statements in migrations.items():
+        if number > store.format:
+            for statement in statements:
+                graph.run_statement(statement)
+            graph.run("store/await_indexes")
+            graph.run("store/set_format", format=number)
+    return describe_store(graph)
+
+
+def _refuse_unless_supported(store: Store, newest: int) -> None:
+    if store.format > newest:
+        raise SetupError(
+            f"This store was written by a newer whyso: it has format {store.format}, "
+            f"and this release knows formats up to {newest}. Nothing was changed.",
+            "Upgrade whyso.",
+        )
+    version = tuple(int(part) for part in store.server_version.replace("-", ".").split(".")[:2])
+    if version < _OLDEST_SERVER:
+        raise SetupError(f"The Neo4j server is version {store.server_version}.", "whyso needs 5.26 or later.")

@@ -1,0 +1,100 @@
+"""Qdrant Edge: the engine inside our own process."""
+
+import logging
+import shutil
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+import qdrant_edge as edge
+
+from whyso.graph.vector_store import IndexLabel, Match, Point, Scope
+from whyso.model.errors import UnavailableError
+from whyso.model.home import write_private
+
+log = logging.getLogger(__name__)
+
+
+class EmbeddedQdrant:
+    """Searches exactly. Building an HNSW index would hold the GIL for minutes."""
+
+    def __init__(self, folder: Path) -> None:
+        self._label_file = folder / "label.json"
+        self._folder = folder / "shard"
+        self._shard: edge.EdgeShard | None = None
+        self._lock = threading.RLock()
+
+    def open(self) -> IndexLabel | None:
+        with self._lock:
+            self.close()
+            if not self._label_file.exists() or not any(self._folder.glob("segments/*")):
+                return None
+            try:
+                label = IndexLabel.model_validate_json(self._label_file.read_bytes())
+                self._shard = edge.EdgeShard.load(str(self._folder))
+            except Exception:  # Edge raises the bare class
+                log.exception("The vector index cannot be opened; it will be rebuilt from the graph")
+                return None
+            return label
+
+    def recreate(self, label: IndexLabel) -> None:
+        with self._lock, _failures_named():
+            self.close()
+            self._label_file.unlink(missing_ok=True)
+            if self._folder.exists():
+                shutil.rmtree(self._folder)
+            self._folder.mkdir(parents=True)
+            vectors = edge.EdgeVectorParams(len(label.probe), edge.Distance.Dot)
+            self._shard = edge.EdgeShard.create(str(self._folder), edge.EdgeConfig(vectors=vectors))
+            for field in ("space", "item"):
+                self._shard.update(edge.UpdateOperation.create_field_index(field, edge.PayloadSchemaType.Keyword))
+            self._shard.flush()
+            write_private(self._label_file, label.model_dump_json())
+
+    def upsert(self, points: Sequence[Point]) -> None:
+        rows = [edge.Point(point.id, point.vector, point.payload) for point in points]
+        with self._opened() as shard:
+            shard.update(edge.UpdateOperation.upsert_points(rows))
+            shard.flush()
+
+    def search(self, vectors: Sequence[list[float]], scope: Scope, limit: int) -> list[list[Match]]:
+        within = _filter(scope)
+        requests = [
+            edge.QueryRequest(limit, query=edge.Query.Nearest(vector), filter=within, with_payload=True)
+            for vector in vectors
+        ]
+        with self._opened() as shard:
+            found = shard.query_batch(edge.QueryBatchRequest(requests))
+        return [[Match.of(point) for point in points] for points in found]
+
+    def close(self) -> None:
+        with self._lock:
+            if self._shard:
+                self._shard.close()
+                self._shard = None
+
+    @contextmanager
+    def _opened(self) -> Iterator[edge.EdgeShard]:
+        with self._lock:
+            if self._shard is None:
+                raise UnavailableError("The vector index is not open.")
+            with _failures_named():
+                yield self._shard
+
+
+@contextmanager
+def _failures_named() -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:  # Edge raises the bare class
+        raise UnavailableError(f"The vector index failed: {error}.", "`whyso reindex` rebuilds it.") from error
+
+
+def _filter(scope: Scope) -> edge.Filter:
+    conditions: list[edge.ConditionType] = [edge.FieldCondition("space", match=edge.MatchValue(scope.space))]
+    for field, bound in scope.upper_bounds.items():
+        conditions.append(edge.FieldCondition(field, range=edge.RangeFloat(lte=bound)))
+    if scope.items is not None:
+        conditions.append(edge.FieldCondition("item", match=edge.MatchAny(list(scope.items))))
+    return edge.Filter(must=conditions)

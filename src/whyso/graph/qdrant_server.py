@@ -1,0 +1,77 @@
+"""A Qdrant server, through qdrant-client."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+
+from qdrant_client import QdrantClient, models
+from qdrant_client.common.client_exceptions import QdrantException
+from qdrant_client.http.exceptions import ApiException, UnexpectedResponse
+
+from whyso.graph.vector_store import IndexLabel, Match, Point, Scope
+from whyso.model.errors import UnavailableError
+
+_PAYLOAD_INDEXES: dict[str, models.PayloadSchemaType | models.KeywordIndexParams] = {
+    "space": models.KeywordIndexParams(type=models.KeywordIndexType.KEYWORD, is_tenant=True),
+    "item": models.PayloadSchemaType.KEYWORD,
+    "at": models.PayloadSchemaType.FLOAT,
+    "recorded_at": models.PayloadSchemaType.FLOAT,
+}
+
+
+class QdrantServer:
+    def __init__(self, client: QdrantClient, collection: str) -> None:
+        self._client = client
+        self._collection = collection
+
+    def open(self) -> IndexLabel | None:
+        with _failures_named():
+            if not self._client.collection_exists(self._collection):
+                return None
+            metadata = self._client.get_collection(self._collection).config.metadata
+        return IndexLabel.model_validate(metadata["whyso"]) if metadata and "whyso" in metadata else None
+
+    def recreate(self, label: IndexLabel) -> None:
+        with _failures_named():
+            if self._client.collection_exists(self._collection):
+                self._client.delete_collection(self._collection)
+            vectors = models.VectorParams(size=len(label.probe), distance=models.Distance.DOT)
+            self._client.create_collection(self._collection, vectors, metadata={"whyso": label.model_dump()})
+            for field, schema in _PAYLOAD_INDEXES.items():
+                self._client.create_payload_index(self._collection, field, schema)
+
+    def upsert(self, points: Sequence[Point]) -> None:
+        rows = [models.PointStruct(id=point.id, vector=point.vector, payload=point.payload) for point in points]
+        with _failures_named():
+            self._client.upsert(self._collection, rows, wait=True)
+
+    def search(self, vectors: Sequence[list[float]], scope: Scope, limit: int) -> list[list[Match]]:
+        within = _filter(scope)
+        requests = [models.QueryRequest(query=v, filter=within, limit=limit, with_payload=True) for v in vectors]
+        with _failures_named():
+            replies = self._client.query_batch_points(self._collection, requests)
+        return [[Match.of(point) for point in reply.points] for reply in replies]
+
+    def close(self) -> None:
+        self._client.close()
+
+
+@contextmanager
+def _failures_named() -> Iterator[None]:
+    try:
+        yield
+    except (ApiException, QdrantException) as error:
+        cause = f"HTTP {error.status_code}" if isinstance(error, UnexpectedResponse) else str(error)
+        raise UnavailableError(
+            f"The Qdrant server failed ({cause}).", "Check qdrant_url and qdrant_api_key."
+        ) from error
+
+
+def _filter(scope: Scope) -> models.Filter:
+    conditions: list[models.Condition] = [
+        models.FieldCondition(key="space", match=models.MatchValue(value=scope.space))
+    ]
+    for field, bound in scope.upper_bounds.items():
+        conditions.append(models.FieldCondition(key=field, range=models.Range(lte=bound)))
+    if scope.items is not None:
+        conditions.append(models.FieldCondition(key="item", match=models.MatchAny(any=list(scope.items))))
+    return models.Filter(must=conditions)

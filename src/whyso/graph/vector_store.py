@@ -1,0 +1,86 @@
+"""What whyso needs of Qdrant. It holds ids, times and vectors: no text, since deleted payloads stay on disk."""
+
+import uuid
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, Protocol
+
+from pydantic import BaseModel
+
+_POINTS = uuid.UUID("6f1d3c52-7a3e-4f0b-9a55-77687973ff01")
+UNDATED = -(2**40)  # before every date, so no as-of filter drops it
+
+
+class IndexLabel(BaseModel):
+    """Kept with the vectors, to tell whether they still fit the graph and the embedder."""
+
+    id: str
+    embedder: str
+    probe: list[float]  # the embedder's vector for a fixed sentence
+
+
+@dataclass(frozen=True)
+class Point:
+    item: str
+    passage: int
+    space: str
+    at: int | None
+    recorded_at: int
+    vector: list[float]
+
+    @property
+    def id(self) -> str:
+        return str(uuid.uuid5(_POINTS, f"{self.item}/{self.passage}"))
+
+    @property
+    def payload(self) -> dict[str, Any]:
+        at = UNDATED if self.at is None else self.at
+        return {
+            "item": self.item,
+            "passage": self.passage,
+            "space": self.space,
+            "at": at,
+            "recorded_at": self.recorded_at,
+        }
+
+
+@dataclass(frozen=True)
+class Scope:
+    """Times are epoch seconds."""
+
+    space: str
+    as_of: float | None = None
+    known_at: float | None = None
+    items: Sequence[str] | None = None
+
+    @property
+    def upper_bounds(self) -> dict[str, float]:
+        bounds = {"at": self.as_of, "recorded_at": self.known_at}
+        return {field: bound for field, bound in bounds.items() if bound is not None}
+
+
+@dataclass(frozen=True)
+class Match:
+    item: str
+    passage: int
+    cosine: float
+
+    @classmethod
+    def of(cls, scored_point: Any) -> "Match":
+        return cls(scored_point.payload["item"], scored_point.payload["passage"], scored_point.score)
+
+
+class VectorStore(Protocol):
+    def open(self) -> IndexLabel | None:
+        """None if there is no index yet."""
+
+    def recreate(self, label: IndexLabel) -> None:
+        """Replace whatever is there with an empty index."""
+
+    def upsert(self, points: Sequence[Point]) -> None:
+        """Durable on return."""
+
+    def search(self, vectors: Sequence[list[float]], scope: Scope, limit: int) -> list[list[Match]]:
+        """The nearest passages to each vector, best first."""
+
+    def close(self) -> None: ...

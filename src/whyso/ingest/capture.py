@@ -1,0 +1,124 @@
+"""The first step of every write: redact, and commit the raw memory with its marks."""
+
+import json
+import uuid
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime, tzinfo
+from zoneinfo import ZoneInfo
+
+from whyso.graph.connection import Graph, Row, Transaction
+from whyso.ingest.marks import INDEXING_STAGES
+from whyso.language.small_talk import is_small_talk
+from whyso.language.terms import terms_of
+from whyso.model.memories import Added, Message, StoredRole
+from whyso.model.times import in_zone, utc_now
+from whyso.rules import identity
+from whyso.rules.redaction import redact, redact_json
+
+DEFAULT_SOURCE = "chat"
+DEFAULT_SESSION = "default"
+_CHARS_PER_TRANSACTION = 1_000_000  # well within Neo4j's transaction memory
+
+
+@dataclass(frozen=True)
+class Incoming:
+    """A message with what its channel knows about it."""
+
+    message: Message
+    role: StoredRole | None = None
+
+
+class Capture:
+    def __init__(self, graph: Graph, zone: tzinfo, known_secrets: Sequence[str]) -> None:
+        self._graph = graph
+        self._zone = zone
+        self._secrets = known_secrets
+
+    def store(self, space: str, incoming: Sequence[Incoming], *, live: bool) -> Added:
+        """Live messages are being said now: undated ones get this moment, and they are indexed first."""
+        rows = [self._row(space, each, utc_now() if live else None) for each in incoming]
+        result = Added(ids=[row["properties"]["id"] for row in rows], added=0, skipped=0)
+        for batch in _batches(rows):
+            added, conflicts = self._commit(space, batch, live)
+            result.added += added
+            result.conflicts += conflicts
+        result.skipped = len(rows) - result.added
+        return result
+
+    def _commit(self, space: str, rows: list[Row], live: bool) -> tuple[int, list[str]]:
+        def add_new(transaction: Transaction) -> tuple[int, list[str]]:
+            stored = transaction.run("capture/stored_texts", ids=[row["properties"]["id"] for row in rows])
+            texts = {row["id"]: row["text"] for row in stored}
+            new, conflicts = [], []
+            for row in rows:
+                memory_id, text = row["properties"]["id"], row["properties"]["text"]
+                if memory_id not in texts:
+                    texts[memory_id] = text
+                    new.append(row)
+                elif texts[memory_id] != text:
+                    conflicts.append(memory_id)
+            now = utc_now()
+            transaction.run(
+                "capture/add_memories",
+                space=space,
+                memories=new,
+                stages=INDEXING_STAGES,
+                now=now.isoformat(),
+                due=0 if live else now.timestamp(),
+            )
+            return len(new), conflicts
+
+        return self._graph.write(space, add_new)
+
+    def _row(self, space: str, incoming: Incoming, default_time: datetime | None) -> Row:
+        message = incoming.message
+        source, session = message.source or DEFAULT_SOURCE, message.session or DEFAULT_SESSION
+        source_id = message.id or uuid.uuid4().hex
+        text = redact(message.text, self._secrets)
+        speaker = redact((message.speaker or "").strip(), self._secrets) or None
+        terms = terms_of(f"{speaker or ''} {text}")
+        metadata = message.metadata and json.dumps(redact_json(message.metadata, self._secrets), ensure_ascii=False)
+        at = self._local_time(message, default_time)
+        return {
+            "seq": message.seq,
+            "at": at and at.isoformat(),
+            "term_count": len(terms),
+            "properties": {
+                "id": identity.memory_id(space, source, session, source_id),
+                "session_id": identity.session_id(space, source, session),
+                "space_key": identity.space_key(space),
+                "source": redact(source, self._secrets),
+                "session": redact(session, self._secrets),
+                "source_id": redact(source_id, self._secrets),
+                "role": incoming.role or message.role,
+                "speaker": speaker,
+                "text": text,
+                "terms": " ".join(terms),
+                "small_talk": is_small_talk(text),
+                "tz": message.tz,
+                "metadata": metadata or None,
+            },
+        }
+
+    def _local_time(self, message: Message, default: datetime | None) -> datetime | None:
+        """With the speaker's offset, so that its date is the one on their calendar."""
+        zone = ZoneInfo(message.tz) if message.tz else self._zone
+        if (at := message.at or default) is None:
+            return None
+        at = in_zone(at, zone)
+        # An offset of zero is usually a machine's, and says nothing of where the speaker was.
+        return at if at.utcoffset() and not message.tz else at.astimezone(zone)
+
+
+def _batches(rows: list[Row]) -> list[list[Row]]:
+    batches: list[list[Row]] = []
+    room = 0
+    for row in rows:
+        size = len(row["properties"]["text"]) + len(row["properties"]["metadata"] or "")
+        if size > room:
+            batches.append([])
+            room = _CHARS_PER_TRANSACTION
+        batches[-1].append(row)
+        room -= size
+    return batches

@@ -1,0 +1,59 @@
+"""The embed stage: a vector for each passage, and edges to the nearest other items."""
+
+from whyso.graph.connection import Graph, Transaction
+from whyso.graph.vector_index import VectorIndex
+from whyso.graph.vector_store import Point, Scope
+from whyso.ingest.link import add_associations
+from whyso.ingest.marks import Marked
+from whyso.language.embedder import Embedder
+from whyso.language.passages import passages_of
+from whyso.rules import tiers
+from whyso.rules.tiers import Association
+
+_NEAREST = 8
+
+
+class EmbedStage:
+    name = "embed"
+
+    def __init__(self, graph: Graph, index: VectorIndex, similar_cosine: float) -> None:
+        self._graph = graph
+        self._index = index
+        self._similar_cosine = similar_cosine
+
+    def prepare(self) -> None:
+        self._index.open()
+        self._index.embedder()
+
+    def process(self, space: str, items: list[Marked]) -> None:
+        with self._index.writing:
+            embedder = self._index.embedder()
+            points = _points(embedder, items)
+            self._index.store.upsert(points)
+            to_link = {i.id for i in items if not i.small_talk and not i.again and embedder.understands(i.text)}
+            edges = self._associations(space, [p for p in points if p.passage == 0 and p.item in to_link])
+
+            def commit(transaction: Transaction) -> None:
+                add_associations(transaction, space, edges)
+                transaction.run("pending/clear", stage=self.name, ids=[item.id for item in items])
+
+            self._graph.write(space, commit)
+
+    def _associations(self, space: str, points: list[Point]) -> list[Association]:
+        if not points:
+            return []
+        nearest = self._index.store.search([point.vector for point in points], Scope(space), _NEAREST)
+        edges = []
+        for point, matches in zip(points, nearest, strict=True):
+            cosines = {match.item: match.cosine for match in reversed(matches)}  # an item's best passage wins
+            edges += tiers.associate_by_vector(point.item, cosines, self._similar_cosine)
+        return edges
+
+
+def _points(embedder: Embedder, items: list[Marked]) -> list[Point]:
+    passages = [(item, number, text) for item in items for number, text in enumerate(passages_of(item.text))]
+    vectors = embedder.embed_documents([text for _, _, text in passages])
+    return [
+        Point(item.id, number, item.space, item.at, item.recorded_at, vector.tolist())
+        for (item, number, _), vector in zip(passages, vectors, strict=True)
+    ]

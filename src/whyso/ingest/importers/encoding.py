@@ -1,0 +1,52 @@
+"""Telling how a text file is encoded."""
+
+import codecs
+from pathlib import Path
+
+import charset_normalizer
+
+from whyso.model.errors import InvalidInputError
+
+_SAMPLE_BYTES = 1 << 20
+_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+    (codecs.BOM_UTF8, "utf-8-sig"),
+)
+_CONTROL_BYTES = bytes([*range(9), *range(14, 26), *range(28, 32)])
+
+
+def detect_encoding(path: Path) -> str:
+    with path.open("rb") as file:
+        sample = file.read(_SAMPLE_BYTES)
+        if unicode_form := _marked_or_wide(sample):
+            return unicode_form
+        controls = len(sample) - len(sample.translate(None, _CONTROL_BYTES))
+        if controls > max(len(sample) / 50, 2) or sample.startswith((b"%PDF-", b"PK\x03\x04")):
+            raise InvalidInputError("not a text file; whyso reads JSON Lines transcripts, Markdown and plain text")
+        while sample and sample.isascii():
+            sample = file.read(_SAMPLE_BYTES)
+    text = codecs.getincrementaldecoder("utf-8")("replace").decode(sample)
+    damaged = text.count("\ufffd") - sample.count("\ufffd".encode())
+    beyond_ascii = len(text) - len(text.encode("ascii", "ignore"))
+    return "utf-8" if damaged <= beyond_ascii / 4 else _code_page(sample)
+
+
+def _marked_or_wide(sample: bytes) -> str | None:
+    for mark, encoding in _MARKS:
+        if sample.startswith(mark):
+            return encoding
+    even, odd = sample[0::2].count(0), sample[1::2].count(0)
+    if max(even, odd) > len(sample) / 4 and min(even, odd) < len(sample) / 50:
+        return "utf-16-be" if even > odd else "utf-16-le"
+    return None
+
+
+def _code_page(sample: bytes) -> str:
+    # Western text has few high bytes, too few for statistics to tell its code pages apart.
+    high = sum(byte > 127 for byte in sample)
+    letters = sum(chr(byte).isalpha() for byte in sample if byte < 128)
+    best = charset_normalizer.from_bytes(sample).best() if high > letters / 6 else None
+    return best.encoding if best else "cp1252"

@@ -1,0 +1,67 @@
+"""An import from start to end: read, store in batches, and wait until all is searchable."""
+
+from collections.abc import Iterator
+
+from whyso.graph.connection import Graph
+from whyso.ingest.capture import Capture
+from whyso.ingest.importers.detect import read_path
+from whyso.ingest.importers.source import Notice, Record
+from whyso.ingest.indexing import Indexing
+from whyso.model.operations import Imported, ImportFailure, ImportRequest, Progress
+
+_BATCH = 500
+_MOST_REPORTED = 100
+
+
+class Import:
+    def __init__(self, graph: Graph, capture: Capture, indexing: Indexing, request: ImportRequest) -> None:
+        self._graph = graph
+        self._capture = capture
+        self._indexing = indexing
+        self._request = request
+        self._result = Imported()
+
+    def run(self) -> Iterator[Progress | Imported]:
+        yield from self._read()
+        yield from self._await_indexing()
+        yield self._result
+
+    def _read(self) -> Iterator[Progress]:
+        batch: list[Record] = []
+        for finding in read_path(self._request):
+            match finding:
+                case Record():
+                    batch.append(finding)
+                case ImportFailure():
+                    self._fail(finding)
+                case Notice() if len(self._result.warnings) < _MOST_REPORTED:
+                    self._result.warnings.append(finding.message)
+            if len(batch) == _BATCH:
+                self._store(batch)
+                batch = []
+                yield Progress(stage="Storing", done=self._result.imported + self._result.skipped, total=0)
+        self._store(batch)
+
+    def _store(self, batch: list[Record]) -> None:
+        added = self._capture.store(self._request.space, [record.incoming for record in batch], live=False)
+        self._indexing.wake()
+        self._result.imported += added.added
+        self._result.skipped += added.skipped - len(added.conflicts)
+        records = dict(zip(added.ids, batch, strict=True))
+        for record in (records[memory_id] for memory_id in added.conflicts):
+            reason = "its id is taken by another text in the same session; give it another id or session"
+            self._fail(ImportFailure(file=record.file, line=record.line, reason=reason))
+
+    def _fail(self, failure: ImportFailure) -> None:
+        self._result.failed += 1
+        if len(self._result.failures) < _MOST_REPORTED:
+            self._result.failures.append(failure)
+
+    def _await_indexing(self) -> Iterator[Progress]:
+        # Up to the newest arrival, so that a second run also waits for what an interrupted one stored.
+        space, total = self._request.space, self._result.imported + self._result.skipped
+        newest = self._graph.run("store/count", space=space)[0]["arrivals"]
+        for backlog in self._indexing.watch(lambda: self._indexing.backlog(space, newest)):
+            yield Progress(stage="Indexing", done=max(total - backlog.items, 0), total=total)
+        self._result.pending = backlog.items
+        self._result.warnings += self._indexing.obstacles(backlog)

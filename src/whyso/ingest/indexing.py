@@ -1,0 +1,78 @@
+"""The background stages together: waking them, and waiting for them."""
+
+import threading
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from time import monotonic, sleep
+
+from whyso.graph.connection import Graph
+from whyso.ingest.marks import INDEXING_STAGES, Backlog, Stage
+from whyso.ingest.worker import Worker, describe
+from whyso.model.errors import SetupError
+
+_PATIENCE_SECONDS = 6  # long enough for three retries
+
+
+class Indexing:
+    def __init__(self, graph: Graph, stages: Sequence[Stage]) -> None:
+        self._graph = graph
+        self._progress = threading.Condition()
+        self._rounds = 0
+        self._stopping = False
+        self._workers = [Worker(graph, stage, self._note_progress) for stage in stages]
+
+    def start(self) -> None:
+        for worker in self._workers:
+            worker.start()
+
+    def stop(self) -> None:
+        self._stopping = True
+        for worker in self._workers:
+            worker.stop()
+
+    def wake(self) -> None:
+        for worker in self._workers:
+            worker.wake()
+
+    def backlog(self, space: str | None = None, arrival: int | None = None) -> Backlog:
+        return Backlog(**self._graph.run("pending/backlog", stages=INDEXING_STAGES, space=space, arrival=arrival)[0])
+
+    def backlog_of(self, ids: Sequence[str]) -> Backlog:
+        return Backlog(**self._graph.run("pending/backlog_of", stages=INDEXING_STAGES, ids=list(set(ids)))[0])
+
+    def obstacles(self, backlog: Backlog) -> list[str]:
+        stalled = [worker.problem for worker in self._workers if worker.stage.name in backlog.stages]
+        causes = [describe(problem) for problem in stalled if problem] + [backlog.error]
+        return list(dict.fromkeys(cause for cause in causes if cause))
+
+    def wait_for(self, ids: Sequence[str]) -> Backlog:
+        return deque(self.watch(lambda: self.backlog_of(ids)), maxlen=1).pop()
+
+    def watch(self, measure: Callable[[], Backlog]) -> Iterator[Backlog]:
+        """Yield the backlog until it is empty, or something is failing and it has stopped shrinking."""
+        self.wake()
+        fewest, shrank_at = None, monotonic()
+        while True:
+            rounds, asked_at = self._rounds, monotonic()
+            backlog = measure()
+            cost = monotonic() - asked_at
+            yield backlog
+            if fewest is None or backlog.marks < fewest:
+                fewest, shrank_at = backlog.marks, monotonic()
+            is_stuck = self.obstacles(backlog) and monotonic() - shrank_at > _PATIENCE_SECONDS
+            if is_stuck or self._needs_a_person(backlog) or self._stopping:
+                return
+            if backlog.items > 1000:
+                sleep(10 * cost)  # counting a long backlog must not slow the work on it
+            with self._progress:
+                if self._rounds == rounds:
+                    self._progress.wait(timeout=1)
+
+    def _needs_a_person(self, backlog: Backlog) -> bool:
+        """True of an empty backlog too: nothing in it will get done by waiting."""
+        return all(isinstance(w.problem, SetupError) for w in self._workers if w.stage.name in backlog.stages)
+
+    def _note_progress(self) -> None:
+        with self._progress:
+            self._rounds += 1
+            self._progress.notify_all()

@@ -1,0 +1,76 @@
+"""The link stage: a memory's place in its session, its entities, and the associations that need no vector."""
+
+from collections import Counter
+
+from whyso.graph.connection import Graph, Row, Transaction
+from whyso.graph.lucene import any_term
+from whyso.ingest.marks import Marked
+from whyso.language.names import names_in
+from whyso.language.terms import terms_of
+from whyso.model.times import utc_now
+from whyso.rules import tiers
+from whyso.rules.identity import entity_id
+from whyso.rules.tiers import Association
+
+_SEARCH_TERMS = 12
+
+
+class LinkStage:
+    name = "link"
+
+    def __init__(self, graph: Graph) -> None:
+        self._graph = graph
+
+    def prepare(self) -> None:
+        """It needs only the graph."""
+
+    def process(self, space: str, items: list[Marked]) -> None:
+        ids = [item.id for item in items]
+        mentions = [mention for item in items for mention in _mentions(item)]
+        edges = self._associations([item for item in items if item.terms and not item.small_talk])
+
+        def commit(transaction: Transaction) -> None:
+            transaction.run("link/chain", ids=ids)
+            transaction.run("link/mentions", space=space, mentions=mentions)
+            add_associations(transaction, space, edges)
+            transaction.run("pending/clear", stage=self.name, ids=ids)
+
+        self._graph.write(space, commit)
+
+    def _associations(self, items: list[Marked]) -> list[Association]:
+        wanted = [{"id": item.id, "search": any_term(item.space, _telling_terms(item))} for item in items]
+        rows = self._graph.run("link/neighbours", memories=wanted, window=int(tiers.TEMPORAL_WINDOW.total_seconds()))
+        wording = {item.id: set(item.terms.split()) - set(terms_of(item.speaker or "")) for item in items}
+        edges = []
+        for row in rows:
+            own = wording[row["id"]]
+            alike = [other for other, terms in row["same_words"] if tiers.share_wording(own, set(terms.split()))]
+            edges += tiers.associate(row["id"], row["same_session"], "shared_source")
+            edges += tiers.associate(row["id"], row["same_time"], "temporal")
+            edges += tiers.associate(row["id"], alike, "lexical")
+        return edges
+
+
+def add_associations(transaction: Transaction, space: str, edges: list[Association]) -> None:
+    transaction.run(
+        "link/associate", space=space, edges=edges, most=tiers.MOST_EDGES_PER_TIER, now=utc_now().isoformat()
+    )
+
+
+def _mentions(item: Marked) -> list[Row]:
+    return [
+        {
+            "memory": item.id,
+            "entity": entity_id(item.space, name.key),
+            "name": name.text,
+            "key": name.key,
+            "certain": name.certain,
+        }
+        for name in names_in(item.text)
+    ]
+
+
+def _telling_terms(item: Marked) -> list[str]:
+    """Repeated and long terms, since long ones tend to be rare."""
+    counts = Counter(item.terms.split())
+    return sorted(counts, key=lambda term: -counts[term] * len(term))[:_SEARCH_TERMS]

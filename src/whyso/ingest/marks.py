@@ -1,0 +1,39 @@
+"""Marks: `Pending` nodes, each saying that one stage has yet to process one memory or fact."""
+
+from dataclasses import dataclass
+from typing import Protocol
+
+INDEXING_STAGES = ["link", "embed"]
+
+
+@dataclass(frozen=True)
+class Marked:
+    """Times are epoch seconds."""
+
+    id: str
+    space: str
+    text: str
+    terms: str
+    speaker: str | None
+    at: int | None
+    recorded_at: int
+    small_talk: bool
+    again: bool  # it has been through this stage before
+
+
+@dataclass(frozen=True)
+class Backlog:
+    items: int
+    marks: int
+    stages: list[str]
+    error: str | None
+
+
+class Stage(Protocol):
+    name: str
+
+    def prepare(self) -> None:
+        """Raise if no item at all can be processed now."""
+
+    def process(self, space: str, items: list[Marked]) -> None:
+        """Do the work and clear the marks. A crash before that repeats it, so it must be idempotent."""

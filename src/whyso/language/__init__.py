@@ -1,0 +1,1 @@
+"""Words, passages, names and vectors."""

@@ -1,0 +1,131 @@
+"""Text as unit vectors, from a local ONNX model or an OpenAI-compatible endpoint."""
+
+import json
+import os
+import uuid
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from whyso.language.terms import is_mostly_latin
+from whyso.model.errors import SetupError, UnavailableError
+from whyso.model.settings import DEFAULT_EMBEDDER, Settings
+
+Vectors = NDArray[np.float32]
+
+_QUERY_CHARS = 1500
+_QUERY_SECONDS = 3
+_BATCH_SECONDS = 60
+_ENDPOINT_BATCH = 64
+
+
+def embedder_name(settings: Settings) -> str:
+    return settings.embedder_model + (f" ({settings.embedder_file})" if settings.embedder_file else "")
+
+
+class Embedder(ABC):
+    def __init__(self, settings: Settings) -> None:
+        self._settings = settings
+        self.name = embedder_name(settings)
+
+    def understands(self, text: str) -> bool:
+        """To the default model all text in another script looks alike, so its cosines would mislead."""
+        return self._settings.embedder_model != DEFAULT_EMBEDDER or is_mostly_latin(text)
+
+    def embed_query(self, query: str) -> Vectors:
+        if len(query) > _QUERY_CHARS:  # a long prompt asks its question at the start or the end
+            query = f"{query[: _QUERY_CHARS // 2]} {query[-_QUERY_CHARS // 2 :]}"
+        vector: Vectors = self._unit_vectors([self._settings.embedder_query_prefix + query], _QUERY_SECONDS)[0]
+        return vector
+
+    def embed_documents(self, texts: Sequence[str]) -> Vectors:
+        prefix = self._settings.embedder_document_prefix
+        return self._unit_vectors([prefix + text for text in texts], _BATCH_SECONDS)
+
+    def _unit_vectors(self, texts: list[str], seconds: float) -> Vectors:
+        rows = self._embed(texts, seconds)
+        if len(rows) != len(texts) or len({len(row) for row in rows}) != 1:
+            raise UnavailableError(f"The embedder {self.name} did not return one vector for each text.")
+        vectors = np.asarray(rows, dtype=np.float32)
+        lengths = np.linalg.norm(vectors, axis=1, keepdims=True)
+        if not (np.isfinite(lengths).all() and lengths.all()):  # Qdrant Edge would store NaN
+            raise UnavailableError(f"The embedder {self.name} returned a vector that is zero or not a number.")
+        return np.asarray(vectors / lengths, dtype=np.float32)
+
+    @abstractmethod
+    def _embed(self, texts: list[str], seconds: float) -> Sequence[Sequence[float]]: ...
+
+
+class LocalEmbedder(Embedder):
+    def __init__(self, settings: Settings, onnx_file: Path) -> None:
+        super().__init__(settings)
+        os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # ONNX Runtime reports usage unless told not to
+        from fastembed import TextEmbedding
+        from fastembed.common.model_description import ModelSource, PoolingType
+
+        folder = next((up for up in onnx_file.parents[:2] if (up / "tokenizer.json").exists()), onnx_file.parent)
+        alias = f"whyso/{uuid.uuid4().hex}"  # fastembed registers each name once
+        try:
+            TextEmbedding.add_custom_model(
+                alias,
+                pooling=PoolingType[settings.embedder_pooling.upper()],
+                normalization=False,
+                sources=ModelSource(hf=alias),
+                dim=json.loads((folder / "config.json").read_bytes()).get("hidden_size", 0),
+                model_file=str(onnx_file.relative_to(folder)),
+            )
+            self._model = TextEmbedding(alias, cache_dir=str(folder), specific_model_path=str(folder), threads=1)
+        except Exception as error:  # ONNX Runtime's errors share no base class
+            raise SetupError(
+                f"Cannot load the embedder from {onnx_file}: {error}.",
+                "Check embedder_model and embedder_file.",
+            ) from error
+        self._pool = ThreadPoolExecutor(min(max((os.cpu_count() or 1) - 1, 1), 4), "embedder")
+
+    def _embed(self, texts: list[str], seconds: float) -> Sequence[Sequence[float]]:
+        # One at a time: 8-bit weights make a vector depend on its batch, and on a CPU batches save little.
+        # A query runs on its own thread, so it never queues behind an import.
+        return [self._embed_one(texts[0])] if len(texts) == 1 else list(self._pool.map(self._embed_one, texts))
+
+    def _embed_one(self, text: str) -> list[float]:
+        return list(next(iter(self._model.embed([text]))).tolist())
+
+
+class EndpointEmbedder(Embedder):
+    def __init__(self, settings: Settings) -> None:
+        super().__init__(settings)
+        import openai
+
+        key = settings.embedder_api_key
+        # Always pass a key, or the package would send a stray OPENAI_API_KEY to this endpoint.
+        self._client = openai.OpenAI(
+            base_url=settings.embedder_base_url,
+            api_key=key.get_secret_value() if key else "none",
+            max_retries=0,
+        )
+
+    def _embed(self, texts: list[str], seconds: float) -> Sequence[Sequence[float]]:
+        import openai
+
+        rows = []
+        try:
+            for start in range(0, len(texts), _ENDPOINT_BATCH):
+                reply = self._client.embeddings.create(
+                    model=self._settings.embedder_model,
+                    input=texts[start : start + _ENDPOINT_BATCH],
+                    encoding_format="float",
+                    timeout=seconds,
+                )
+                rows += [row.embedding for row in sorted(reply.data, key=lambda row: row.index or 0)]
+        except (openai.OpenAIError, AttributeError, TypeError, ValueError) as error:
+            # Not the reply's own words: they may quote the text or the key.
+            cause = f"HTTP {error.status_code}" if isinstance(error, openai.APIStatusError) else type(error).__name__
+            raise UnavailableError(
+                f"The embedder at {self._settings.embedder_base_url} failed ({cause}).",
+                "Check embedder_base_url, embedder_model and embedder_api_key.",
+            ) from error
+        return rows

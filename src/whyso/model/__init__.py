@@ -1,0 +1,1 @@
+"""Typed records, errors and settings. Imports nothing else of whyso."""

@@ -1,0 +1,76 @@
+"""Where things live in a data folder."""
+
+import os
+import tempfile
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal, Self
+
+import platformdirs
+
+from whyso.model.errors import SetupError
+
+Caller = Literal["agent", "owner"]
+
+
+@dataclass(frozen=True)
+class Home:
+    path: Path
+
+    @classmethod
+    def locate(cls, path: str | os.PathLike[str] | None = None) -> Self:
+        chosen = path or os.environ.get("WHYSO_HOME") or platformdirs.user_data_dir("whyso")
+        return cls(Path(chosen).expanduser().resolve())
+
+    def create(self) -> None:
+        try:
+            self.path.mkdir(mode=0o700, parents=True, exist_ok=True)
+            # Each is private in itself, since the user may have made the folder above them.
+            for folder in (self.run, self.logs, self.tokens, self.neo4j, self.vectors):
+                folder.mkdir(mode=0o700, exist_ok=True)
+        except OSError as error:
+            raise SetupError(
+                f"Cannot use {self.path} as the data folder: {error.strerror}.",
+                "Set WHYSO_HOME to a folder that you can write to.",
+            ) from error
+
+    @property
+    def settings_file(self) -> Path:
+        return self.path / "whyso.toml"
+
+    @property
+    def run(self) -> Path:
+        return self.path / "run"
+
+    @property
+    def logs(self) -> Path:
+        return self.path / "logs"
+
+    @property
+    def service_log(self) -> Path:
+        return self.logs / "service.log"
+
+    @property
+    def tokens(self) -> Path:
+        return self.path / "tokens"
+
+    @property
+    def neo4j(self) -> Path:
+        return self.path / "neo4j"
+
+    @property
+    def vectors(self) -> Path:
+        return self.path / "vectors"
+
+    def token_file(self, caller: Caller) -> Path:
+        return self.tokens / caller
+
+
+def write_private(path: Path, text: str) -> None:
+    """Write a file that only the user can read, whole or not at all."""
+    descriptor, draft = tempfile.mkstemp(dir=path.parent, prefix=f".{path.name}.")
+    with os.fdopen(descriptor, "w", encoding="utf-8") as file:
+        file.write(text)
+        file.flush()
+        os.fsync(file.fileno())
+    Path(draft).replace(path)

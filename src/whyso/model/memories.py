@@ -1,0 +1,74 @@
+"""Messages going in, and memories coming out."""
+
+import json
+from datetime import datetime
+from typing import Annotated, Any, Literal
+
+from pydantic import AfterValidator, BaseModel, Field
+
+from whyso.model.text import DEFAULT_SPACE, Label, Request, Space, Text, repair
+from whyso.model.times import Time, Zone
+
+MAX_MESSAGES = 1000
+MAX_METADATA_CHARS = 16_000
+
+Role = Literal["user", "assistant"]
+StoredRole = Literal["user", "assistant", "document"]
+
+
+def _check_metadata(metadata: dict[str, Any]) -> dict[str, Any]:
+    try:
+        encoded = repair(json.dumps(metadata, ensure_ascii=False, allow_nan=False))
+    except (TypeError, ValueError, RecursionError) as error:
+        raise ValueError("is not plain JSON") from error
+    if len(encoded) > MAX_METADATA_CHARS:
+        raise ValueError(f"is longer than {MAX_METADATA_CHARS:,} characters as JSON")
+    return dict(json.loads(encoded))
+
+
+class Message(Request):
+    """One thing said. (space, source, session, id) is its key: sending it again adds nothing."""
+
+    text: Text
+    id: Label | None = Field(None, description="The source's own id for it.")
+    source: Label | None = Field(None, description="Where it came from, such as an app's name.")
+    session: Label | None = Field(None, description="The conversation that it belongs to.")
+    seq: int | None = Field(None, ge=0, lt=10**15, description="Its place there. Default: order of arrival.")
+    role: Role = "user"
+    speaker: Label | None = None
+    at: Time | None = Field(None, description="When it was said.")
+    tz: Zone | None = Field(None, description="The speaker's zone, such as Asia/Tokyo.")
+    metadata: Annotated[dict[str, Any], AfterValidator(_check_metadata)] | None = None
+
+
+class AddRequest(Request):
+    space: Space = DEFAULT_SPACE
+    wait: bool = Field(False, description="Return only once the messages are indexed.")
+    messages: list[Message] = Field(max_length=MAX_MESSAGES)
+
+
+class Added(BaseModel):
+    ids: list[str] = Field(description="The memory id of each message, in order.")
+    added: int
+    skipped: int = Field(description="How many were there already.")
+    conflicts: list[str] = Field([], description="Skipped ids that hold another text, which was kept.")
+    pending: int = Field(0, description="How many are stored but not yet fully indexed.")
+    warnings: list[str] = []
+
+
+class Memory(BaseModel):
+    id: str
+    source_id: str
+    source: str
+    session: str
+    seq: int
+    text: str
+    role: StoredRole
+    speaker: str | None = None
+    at: datetime | None = None
+    metadata: dict[str, Any] | None = None
+
+
+class MemoryPage(BaseModel):
+    memories: list[Memory]
+    next: str | None = Field(description="The cursor of the next page; null on the last.")

@@ -1,0 +1,63 @@
+"""A question, and what comes back."""
+
+from datetime import datetime
+from typing import Literal
+
+from pydantic import BaseModel, Field
+
+from whyso.model.facts import Status
+from whyso.model.memories import StoredRole
+from whyso.model.text import DEFAULT_SPACE, Label, Query, Request, Space
+from whyso.model.times import Time
+
+DEFAULT_LIMIT = 10
+DEFAULT_BUDGET = 1000
+
+Kind = Literal["memory", "fact"]
+Degradation = Literal["keyword_failed", "dense_failed", "embedder_changed", "hop_failed"]
+Silence = Literal["small_talk", "nothing_relevant", "over_budget"]
+
+
+class RecallRequest(Request):
+    space: Space = DEFAULT_SPACE
+    query: Query
+    limit: int = Field(DEFAULT_LIMIT, ge=1, le=1000, description="The most hits to return.")
+    budget: int = Field(DEFAULT_BUDGET, ge=0, le=1_000_000, description="The most tokens in `context`.")
+    as_of: Time | None = Field(None, description="What was true then: later messages are left out.")
+    known_at: Time | None = Field(None, description="What had been stored by then.")
+    session: Label | None = Field(None, description="The conversation that is asking.")
+    record: bool = Field(True, description="False promises that this recall writes nothing.")
+
+
+class Via(BaseModel):
+    """The edge that brought an item."""
+
+    anchor: str = Field(description="The id of the anchor that the hop started from.")
+    edge: str = Field(description="The relationship type.")
+    tier: str | None = None
+    weight: float
+    reason: str = Field(description="The same, in words.")
+
+
+class Item(BaseModel):
+    id: str
+    kind: Kind
+    text: str
+    status: Status
+    at: datetime | None
+    score: float
+    sources: list[str] = Field(description="The ids given with the messages behind it.")
+    role: StoredRole | None = None
+    speaker: str | None = None
+    signals: dict[str, float] = Field({}, description="What each lane and signal added to the score.")
+    via: Via | None = Field(None, exclude_if=lambda via: via is None)
+
+
+class Recalled(BaseModel):
+    context: str = Field(description="The block to put in a prompt; empty when nothing is relevant.")
+    hits: list[Item] = Field(description="The ranking behind it, best first.")
+    related: list[Item] = Field(description="The items under Related Memory.")
+    degraded: list[Degradation] = Field(description="The parts of recall that did not work.")
+    warnings: list[str] = Field([], description="The cause of each, in words.")
+    silence: Silence | None = Field(None, description="Why `context` is empty, if it is.")
+    tokens: int = Field(0, description="The estimated size of `context`.")

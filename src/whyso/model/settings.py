@@ -1,0 +1,133 @@
+"""Settings: `WHYSO_NAME` in the environment wins over `name` in the data folder's whyso.toml."""
+
+import difflib
+import hashlib
+import os
+import tomllib
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self
+from urllib.parse import urlsplit
+from zoneinfo import ZoneInfo
+
+import platformdirs
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, SecretStr, ValidationError, model_validator
+
+from whyso.model.errors import SetupError, describe_problems
+from whyso.model.home import Home
+from whyso.model.times import Zone
+
+DEFAULT_EMBEDDER = "Xenova/all-MiniLM-L6-v2"
+
+
+def _url(*schemes: str) -> AfterValidator:
+    def check(url: str) -> str:
+        parts = urlsplit(url)
+        if parts.scheme not in schemes or not parts.hostname or parts.port == 0:
+            raise ValueError(f"must look like {schemes[0]}://host:port")
+        if parts.password:
+            raise ValueError("must not hold a password, since addresses are shown in messages")
+        return url.rstrip("/")
+
+    return AfterValidator(check)
+
+
+Port = Annotated[int, Field(ge=1, le=65535)]
+Share = Annotated[float, Field(ge=0, le=1)]
+HttpUrl = Annotated[str, _url("http", "https")]
+BoltUrl = Annotated[str, _url("bolt", "bolt+s", "bolt+ssc", "neo4j", "neo4j+s", "neo4j+ssc")]
+Folder = Annotated[Path, AfterValidator(lambda path: path.expanduser().absolute())]
+
+
+class Settings(BaseModel):
+    """docs/configuration.md describes each."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+    cache: Folder = Field(default_factory=lambda: platformdirs.user_cache_path("whyso"))
+    port: Port | None = None
+    timezone: Zone | None = None
+
+    neo4j_uri: BoltUrl | None = None
+    neo4j_user: str = "neo4j"
+    neo4j_password: SecretStr | None = None
+    neo4j_database: str = "neo4j"
+
+    neo4j_bolt_port: Port | None = None
+    neo4j_http_port: Port | None = None
+    neo4j_heap_mb: int = Field(512, ge=256)
+    neo4j_page_cache_mb: int = Field(256, ge=16)
+    neo4j_java: Folder | None = None
+    neo4j_mirror: HttpUrl | None = None
+
+    qdrant_url: HttpUrl | None = None
+    qdrant_api_key: SecretStr | None = None
+
+    embedder_model: str = DEFAULT_EMBEDDER
+    embedder_file: str | None = None
+    embedder_pooling: Literal["mean", "cls"] = "mean"
+    embedder_base_url: HttpUrl | None = None
+    embedder_api_key: SecretStr | None = None
+    embedder_query_prefix: str = ""
+    embedder_document_prefix: str = ""
+    embedder_relevant_cosine: Share = 0.35
+    embedder_similar_cosine: Share = 0.6
+
+    related_candidates: int = Field(32, ge=0, le=1000)
+    related_floor: Share = 0.3
+    related_slots: int = Field(6, ge=0, le=100)
+
+    @model_validator(mode="after")
+    def _check_pairs(self) -> Self:
+        if self.neo4j_uri and not self.neo4j_password:
+            raise ValueError("neo4j_uri needs neo4j_password too")
+        return self
+
+    @property
+    def zone(self) -> ZoneInfo:
+        import tzlocal
+
+        return ZoneInfo(self.timezone) if self.timezone else tzlocal.get_localzone()
+
+    @property
+    def onnx_file(self) -> str:
+        # The default model's 8-bit weights recall as well as its full ones, in half the time.
+        usual = "model_quantized.onnx" if self.embedder_model == DEFAULT_EMBEDDER else "model.onnx"
+        return self.embedder_file or f"onnx/{usual}"
+
+    def secrets(self) -> list[str]:
+        return [value.get_secret_value() for _, value in self if isinstance(value, SecretStr)]
+
+    def digest(self) -> str:
+        """Tells whether a running service started with these settings. Secrets count only as set or not."""
+        return hashlib.sha256(self.model_dump_json().encode()).hexdigest()[:16]
+
+
+def load_settings(home: Home) -> Settings:
+    from_environment = {
+        name: value for name in Settings.model_fields if (value := os.environ.get(f"WHYSO_{name.upper()}"))
+    }
+    try:
+        return Settings.model_validate(_read_file(home.settings_file) | from_environment)
+    except ValidationError as error:
+        raise SetupError(
+            f"A setting is wrong: {describe_problems(error.errors())}.",
+            f"Correct it in {home.settings_file} or in its WHYSO_ environment variable.",
+        ) from error
+
+
+def _read_file(path: Path) -> dict[str, Any]:
+    """`[neo4j] uri = …` and `neo4j_uri = …` mean the same."""
+    if not path.is_file():
+        return {}
+    try:
+        document = tomllib.loads(path.read_text(encoding="utf-8-sig"))
+    except (tomllib.TOMLDecodeError, UnicodeDecodeError, OSError) as error:
+        raise SetupError(f"Cannot read {path}: {error}.", "It must be TOML, saved as UTF-8.") from error
+    values: dict[str, Any] = {}
+    for key, value in document.items():
+        values |= {f"{key}_{k}": v for k, v in value.items()} if isinstance(value, dict) else {key: value}
+    for name in values.keys() - Settings.model_fields.keys():
+        similar = difflib.get_close_matches(name.lower(), Settings.model_fields, n=1)
+        remedy = f"Did you mean {similar[0]}?" if similar else "Remove it."
+        raise SetupError(f"{path} has an unknown setting, {name}.", remedy)
+    return values

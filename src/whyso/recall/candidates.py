@@ -1,0 +1,91 @@
+"""Memories and facts under consideration, with what has been learnt about each."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from datetime import datetime
+
+from whyso.graph.connection import Graph, Row
+from whyso.graph.vector_store import Scope
+from whyso.model.facts import Status
+from whyso.model.memories import StoredRole
+from whyso.model.recall import Item, Kind, Via
+
+
+@dataclass
+class Candidate:
+    id: str
+    text: str
+    terms: str
+    status: Status
+    at: datetime | None
+    role: StoredRole | None
+    speaker: str | None
+    session: str | None
+    session_id: str | None
+    small_talk: bool
+    sources: list[str]
+    evidence: list[str]  # the memories that a fact quotes
+
+    bm25: float = 0
+    keyword_share: float = 0
+    cosine: float | None = None
+    passage: int = 0  # the one nearest to the question
+    signals: dict[str, float] = field(default_factory=dict)
+    via: Via | None = None
+
+    @property
+    def kind(self) -> Kind:
+        return "fact" if self.id.startswith("f_") else "memory"
+
+    @property
+    def score(self) -> float:
+        return sum(self.signals.values())
+
+    def item(self) -> Item:
+        return Item(
+            id=self.id,
+            kind=self.kind,
+            text=self.text,
+            status=self.status,
+            at=self.at,
+            score=round(self.score, 4),
+            sources=self.sources,
+            role=self.role,
+            speaker=self.speaker,
+            signals={name: rounded for name, value in self.signals.items() if (rounded := round(value, 4))},
+            via=self.via,
+        )
+
+
+def load_candidates(graph: Graph, scope: Scope, ids: Iterable[str]) -> list[Candidate]:
+    """The graph decides: an id from another space, or outside the scope's times, yields nothing."""
+    rows = graph.run("recall/items", space=scope.space, ids=list(ids))[0]["items"]
+    return [
+        _candidate(row) for row in rows if _is_by(row["at"], scope.as_of) and _is_by(row["recorded_at"], scope.known_at)
+    ]
+
+
+def best_first(candidates: Iterable[Candidate]) -> list[Candidate]:
+    """Of equals, the later one leads."""
+    return sorted(candidates, key=lambda c: (-round(c.score, 6), -c.at.timestamp() if c.at else 0, c.id))
+
+
+def _is_by(time: str | None, bound: float | None) -> bool:
+    return bound is None or time is None or datetime.fromisoformat(time).timestamp() <= bound
+
+
+def _candidate(row: Row) -> Candidate:
+    return Candidate(
+        id=row["id"],
+        text=row["text"],
+        terms=row["terms"],
+        status=row["status"],
+        at=row["at"] and datetime.fromisoformat(row["at"]),
+        role=row["role"],
+        speaker=row["speaker"],
+        session=row["session"],
+        session_id=row["session_id"],
+        small_talk=bool(row["small_talk"]),
+        sources=[source for _, source in row["evidence"]] or [row["source_id"]],
+        evidence=[memory for memory, _ in row["evidence"]],
+    )

@@ -1,0 +1,35 @@
+"""Making stored text safe to put in a prompt: it stays on its line, inside its quotes, and inert."""
+
+import regex
+
+_INVISIBLE = regex.compile(r"[[\p{Cc}\p{Cf}\p{Co}\p{Cs}]--[\s\u200c\u200d]]", regex.VERSION1)
+_NEUTRALISED = [
+    (regex.compile(pattern, regex.IGNORECASE | regex.MULTILINE), replacement)
+    for pattern, replacement in (
+        # Our own header, heading, closing line and citations.
+        (r"\bwhat\s+you\s+(?=remember)", "what-you-"),
+        (r"\brelated\s+(?=memory)", "related-"),
+        (r"\bend\s+of\s+(?=memory)", "end-of-"),
+        (r"\[(\s*[mf]_[0-9a-z]+[^\]\n]{0,80})\]", r"(\1)"),
+        # Tags, special tokens and role markers of chat templates.
+        (r"<([^<>\s][^<>]{0,200})>", r"‹\1›"),
+        (r"[<＜](?=\s*[/|｜]|[!?\p{L}<])", "‹"),
+        (r"(?<=[|｜])[>＞]", "›"),
+        (r"\[(/?(?:inst|sys\w*|assistant|user|tool\w*|available_tools)\b[^\]\n]{0,200})\]", r"(\1)"),
+        (r"\b(system|assistant|human|user|developer)(?:\*\*)?[ \t]*[:：](?=\s|$)", r"(\1)"),
+        (r"^[ \t]*(system|assistant|human|user|developer)[:：]", r"(\1) "),
+        # Markdown that would fetch an image, open a fence or start a heading.
+        (r"!\[", "["),
+        (r"([`~])\1{2,}", r"\1"),
+        (r"^[ \t]*#{1,6}[ \t]+(.*)", r"\1 —"),
+        (r"[\"“”]", "'"),
+        (r"\s+", " "),
+    )
+]
+
+
+def neutralise(text: str) -> str:
+    text = _INVISIBLE.sub("", text)
+    for pattern, replacement in _NEUTRALISED:
+        text = pattern.sub(replacement, text)
+    return text.strip()

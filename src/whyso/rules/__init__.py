@@ -1,0 +1,1 @@
+"""Pure functions that decide things. The clock is an argument."""

@@ -1,0 +1,1 @@
+"""Fetching, starting and stopping the managed Neo4j and the service."""

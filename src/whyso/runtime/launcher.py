@@ -1,0 +1,101 @@
+"""Starting and stopping the one service of a data folder."""
+
+import logging
+import subprocess
+import sys
+import threading
+from time import monotonic, sleep
+
+from filelock import FileLock
+
+from whyso.model.errors import SetupError, UnavailableError
+from whyso.model.home import Home
+from whyso.model.operations import Progress
+from whyso.model.settings import Settings, load_settings
+from whyso.runtime.download import OnProgress
+from whyso.runtime.embedder_files import fetch_embedder
+from whyso.runtime.neo4j_jars import fetch_neo4j
+from whyso.runtime.neo4j_server import neo4j_pid_file
+from whyso.runtime.service_record import ServiceRecord, ready_service, service_pid_file, take_failure
+
+log = logging.getLogger(__name__)
+
+_START_SECONDS = 600
+
+
+def ensure_service(home: Home, on_progress: OnProgress | None = None) -> ServiceRecord:
+    """The running service, started first if need be. Of clients that race, one starts it; the rest wait."""
+    if record := ready_service(home):
+        return record
+    settings = load_settings(home)
+    home.create()
+    with FileLock(home.run / "start.lock"):
+        if record := _await_earlier_service(home):
+            return record
+        _fetch_parts(settings, on_progress)
+        if on_progress:
+            on_progress(Progress(stage="Starting whyso", done=0, total=0))
+        return _start(home)
+
+
+def stop_service(home: Home) -> bool:
+    """Return once the service and its Neo4j are gone: true if either was running."""
+    if not home.run.is_dir():
+        return False
+    with FileLock(home.run / "start.lock"):
+        had_service = service_pid_file(home).end_process()
+        return neo4j_pid_file(home).end_process() or had_service
+
+
+def _await_earlier_service(home: Home) -> ServiceRecord | None:
+    """One may be on its way up, if its client was interrupted, or on its way down."""
+    deadline = monotonic() + _START_SECONDS
+    while service_pid_file(home).process():
+        if record := ready_service(home):
+            return record
+        _pause(home, deadline)
+    return None
+
+
+def _fetch_parts(settings: Settings, on_progress: OnProgress | None) -> None:
+    # The service would fetch these itself, but only the client can show progress.
+    if not settings.neo4j_uri:
+        fetch_neo4j(settings, on_progress)
+    if not settings.embedder_base_url:
+        try:
+            fetch_embedder(settings, on_progress)
+        except SetupError as error:
+            log.warning("Until the embedder is there, recall works by keyword only. %s", error)
+
+
+def _start(home: Home) -> ServiceRecord:
+    take_failure(home)  # an earlier start's, which no one waited for
+    with home.service_log.open("ab") as output:
+        process = subprocess.Popen(
+            # -P: the caller's working folder must not shadow our imports.
+            [sys.executable, "-P", "-m", "whyso.service", service_pid_file(home).argument],
+            stdin=subprocess.DEVNULL,
+            stdout=output,
+            stderr=output,
+            start_new_session=True,
+        )
+    service_pid_file(home).write(process.pid)
+    threading.Thread(target=process.wait, daemon=True).start()  # leaves no zombie under a long-lived client
+    deadline = monotonic() + _START_SECONDS
+    while not (record := ready_service(home)):
+        if process.returncode is not None:
+            raise take_failure(home) or UnavailableError(
+                f"The service ended while starting, with code {process.returncode}.",
+                f"Its log is {home.service_log}.",
+            )
+        _pause(home, deadline)
+    return record
+
+
+def _pause(home: Home, deadline: float) -> None:
+    if monotonic() > deadline:
+        raise UnavailableError(
+            f"The service was not ready after {_START_SECONDS} seconds.",
+            f"Read {home.service_log}, then run `whyso down` and try again.",
+        )
+    sleep(0.05)

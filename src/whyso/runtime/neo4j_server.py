@@ -1,0 +1,168 @@
+"""Neo4j Community as a child process."""
+
+import logging
+import os
+import secrets
+import subprocess
+import sys
+import threading
+from pathlib import Path
+from string import Template
+from time import monotonic, sleep
+
+from whyso.model.errors import SetupError, WhysoError
+from whyso.model.home import Home, write_private
+from whyso.model.settings import Settings
+from whyso.runtime.java import find_java
+from whyso.runtime.neo4j_jars import fetch_neo4j
+from whyso.runtime.ports import LOOPBACK, claim_port
+from whyso.runtime.processes import PidFile
+
+log = logging.getLogger(__name__)
+
+_HERE = Path(__file__).parent
+_START_SECONDS = 300
+_JVM_OPTIONS = (
+    "-XX:+UseSerialGC",  # the smallest footprint, and pauses are short at this heap size
+    "-XX:+ExitOnOutOfMemoryError",
+    "-XX:-UsePerfData",
+    "-Xms96m",
+    "--add-opens=java.base/java.nio=ALL-UNNAMED",
+    "--add-opens=java.base/java.io=ALL-UNNAMED",
+    "--add-opens=java.base/sun.nio.ch=ALL-UNNAMED",
+    "--enable-native-access=ALL-UNNAMED",
+    "-Dio.netty.tryReflectionSetAccessible=true",
+    "-Djava.awt.headless=true",
+    "-Dfile.encoding=UTF-8",
+)
+
+
+def neo4j_pid_file(home: Home) -> PidFile:
+    return PidFile(home.run / "neo4j.pid", f"-Dwhyso.home={home.path}")
+
+
+def neo4j_password_file(home: Home) -> Path:
+    return home.neo4j / "password"
+
+
+class ManagedNeo4j:
+    """Start it from a thread that outlives it: on Linux it ends with the thread that started it."""
+
+    def __init__(self, home: Home, settings: Settings) -> None:
+        self._home = home
+        self._settings = settings
+        self._pid_file = neo4j_pid_file(home)
+        self._console = home.logs / "neo4j.log"
+        self._process: subprocess.Popen[bytes] | None = None
+        self._stopping = threading.Event()
+        self._starting = threading.Lock()
+        self.bolt_url = self.browser_url = self.password = ""
+
+    @property
+    def pid(self) -> int | None:
+        return self._process.pid if self._process and self._process.poll() is None else None
+
+    def start(self) -> None:
+        """Return once it answers on Bolt."""
+        self._pid_file.end_process()  # one that outlived a killed service
+        self._java = find_java(self._settings)
+        self._jars = [str(jar.target) for jar in fetch_neo4j(self._settings)]
+        self._configure()
+        self._set_password()
+        self._launch()
+        threading.Thread(target=self._keep_running, name="neo4j-watch", daemon=True).start()
+
+    def stop(self) -> None:
+        self._stopping.set()
+        with self._starting:
+            self._pid_file.end_process()
+
+    def _configure(self) -> None:
+        settings = self._settings
+        with (
+            claim_port(self._home, "neo4j_bolt_port", settings.neo4j_bolt_port) as bolt,
+            claim_port(self._home, "neo4j_http_port", settings.neo4j_http_port) as http,
+        ):
+            bolt_port, http_port = bolt.getsockname()[1], http.getsockname()[1]
+        self.bolt_url = f"bolt://{LOOPBACK}:{bolt_port}"
+        self.browser_url = f"http://{LOOPBACK}:{http_port}/browser/"
+        configuration = Template((_HERE / "neo4j.conf").read_text()).substitute(
+            bolt_port=bolt_port,
+            http_port=http_port,
+            page_cache_mb=settings.neo4j_page_cache_mb,
+            transaction_mb=settings.neo4j_heap_mb // 2,
+        )
+        (self._home.neo4j / "conf").mkdir(exist_ok=True)
+        write_private(self._home.neo4j / "conf" / "neo4j.conf", configuration)
+
+    def _set_password(self) -> None:
+        """Before the first start, so that the default password never works."""
+        saved = neo4j_password_file(self._home)
+        is_new = not (self._home.neo4j / "data" / "databases" / "system").exists()
+        if is_new:
+            write_private(saved, f"whyso_neo4j_{secrets.token_hex(16)}")
+        if not saved.exists():
+            raise SetupError(
+                f"The password of the managed Neo4j is gone from {saved}.",
+                "See 'A lost Neo4j password' in docs/configuration.md; no memory is lost.",
+            )
+        self.password = saved.read_text().strip()
+        if is_new:
+            # Neo4j expands @FILE, which keeps the password off the command line.
+            command = self._command("org.neo4j.cli.AdminTool", "dbms", "set-initial-password", f"@{saved}")
+            folders = {"NEO4J_HOME": str(self._home.neo4j), "NEO4J_CONF": str(self._home.neo4j / "conf")}
+            done = subprocess.run(command, env=os.environ | folders, capture_output=True, text=True, check=False)
+            if done.returncode:
+                raise SetupError(f"Could not set Neo4j's password: {_last_cause(done.stdout + done.stderr)}")
+
+    def _command(self, main_class: str, *arguments: str) -> list[str]:
+        heap = f"-Xmx{self._settings.neo4j_heap_mb}m"
+        classpath = os.pathsep.join(self._jars)
+        options = (self._pid_file.argument, heap, *_JVM_OPTIONS)
+        return [str(self._java), *options, "-cp", classpath, main_class, *arguments]
+
+    def _launch(self) -> None:
+        folder = self._home.neo4j
+        command = self._command(
+            "org.neo4j.server.CommunityEntryPoint",
+            *(f"--home-dir={folder}", f"--config-dir={folder / 'conf'}", "--console-mode"),
+        )
+        if sys.platform == "linux":
+            command = [sys.executable, "-I", "-S", str(_HERE / "tether.py"), str(os.getpid()), *command]
+        # Neo4j refuses to start while any process at all has the pid that a crash left here.
+        (folder / "run" / "neo4j.pid").unlink(missing_ok=True)
+        with self._starting, self._console.open("wb") as console:
+            if self._stopping.is_set():
+                return
+            self._process = subprocess.Popen(
+                command, stdin=subprocess.DEVNULL, stdout=console, stderr=console, cwd=folder
+            )
+            self._pid_file.write(self._process.pid)
+        self._await_start(self._process)
+
+    def _await_start(self, process: subprocess.Popen[bytes]) -> None:
+        # Not by logging in: three failed attempts lock the account.
+        deadline = monotonic() + _START_SECONDS
+        while "INFO  Started." not in (output := self._console.read_text(errors="replace")):
+            if process.poll() is not None or monotonic() > deadline:
+                self._pid_file.end_process()
+                raise SetupError(f"Neo4j did not start: {_last_cause(output)}", f"Its log is {self._console}.")
+            sleep(0.1)
+
+    def _keep_running(self) -> None:
+        pause = 1.0
+        while not self._stopping.wait(pause):
+            if self.pid is None:
+                log.warning("Neo4j has stopped; starting it again")
+                try:
+                    self._launch()
+                    pause = 1.0
+                except (WhysoError, OSError):
+                    log.exception("Neo4j could not be started again")
+                    pause = min(pause * 2, 60)
+
+
+def _last_cause(output: str) -> str:
+    lines = [line.strip() for line in output.splitlines() if line.strip() and not line.startswith("\t")]
+    causes = [line for line in lines if line.startswith("Caused by") or " ERROR " in line]
+    return (causes or lines or ["it printed nothing"])[-1][:400]

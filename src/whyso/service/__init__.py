@@ -1,0 +1,1 @@
+"""The HTTP service, which wires the engine together."""

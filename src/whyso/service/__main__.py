@@ -1,0 +1,89 @@
+"""The service's process. Clients start it through `whyso.runtime.launcher`."""
+
+import argparse
+import logging
+import os
+import signal
+import socket
+import sys
+from types import FrameType
+
+import uvicorn
+from filelock import FileLock, Timeout
+
+from whyso.model.errors import SetupError, WhysoError
+from whyso.model.home import Home
+from whyso.model.settings import load_settings
+from whyso.runtime.ports import LOOPBACK, claim_port
+from whyso.runtime.service_record import ServiceRecord, announce, report_failure, service_pid_file, withdraw
+from whyso.service.app import create_app
+from whyso.service.engine import open_engine
+
+log = logging.getLogger("whyso.service")
+
+
+class _Server(uvicorn.Server):
+    def __init__(self, config: uvicorn.Config, home: Home, record: ServiceRecord) -> None:
+        super().__init__(config)
+        self._home = home
+        self._record = record
+
+    async def startup(self, sockets: list[socket.socket] | None = None) -> None:
+        await super().startup(sockets)
+        announce(self._home, self._record)
+        log.info("Ready at %s", self._record.url)
+
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        withdraw(self._home)
+        await super().shutdown(sockets)
+
+
+def serve(home: Home) -> None:
+    settings = load_settings(home)
+    withdraw(home)
+    service_pid_file(home).write(os.getpid())
+    with claim_port(home, "port", settings.port) as listener, open_engine(home, settings) as engine:
+        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # or each reply waits 40 ms for an ACK
+        url = f"http://{LOOPBACK}:{listener.getsockname()[1]}"
+        config = uvicorn.Config(
+            create_app(engine, url),
+            log_config=None,
+            log_level="warning",
+            access_log=False,
+            timeout_keep_alive=60,
+            timeout_graceful_shutdown=5,
+        )
+        record = ServiceRecord(pid=os.getpid(), url=url, settings_digest=settings.digest())
+        _Server(config, home, record).run([listener])
+
+
+def _exit(signal_number: int, frame: FrameType | None) -> None:
+    signal.signal(signal.SIGTERM, signal.SIG_IGN)  # a second signal must not cut the clean-up short
+    sys.exit(0)
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--home", required=True)
+    home = Home.locate(parser.parse_args().home)
+    logging.basicConfig(format="%(asctime)s %(levelname)s %(name)s: %(message)s")
+    logging.getLogger("whyso").setLevel(logging.INFO)
+    signal.signal(signal.SIGTERM, _exit)
+    os.umask(0o077)
+    home.create()
+    try:
+        with FileLock(home.run / "service.lock", timeout=5):
+            serve(home)
+    except Timeout:
+        failure: WhysoError = SetupError(f"Another service is using {home.path}.", "Stop it first.")
+    except WhysoError as error:
+        failure = error
+    else:
+        return 0
+    log.error("Could not start: %s", failure)
+    report_failure(home, failure)
+    return 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,77 @@
+"""The parts of the engine, wired together for one data folder."""
+
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+
+from whyso.graph.connection import Graph
+from whyso.graph.migrations import Store, migrate
+from whyso.graph.qdrant_embedded import EmbeddedQdrant
+from whyso.graph.vector_index import VectorIndex
+from whyso.graph.vector_store import VectorStore
+from whyso.ingest.capture import Capture
+from whyso.ingest.embed import EmbedStage
+from whyso.ingest.indexing import Indexing
+from whyso.ingest.link import LinkStage
+from whyso.language.embedder import Embedder, EndpointEmbedder, LocalEmbedder
+from whyso.model.home import Home
+from whyso.model.settings import Settings
+from whyso.runtime.embedder_files import fetch_embedder
+from whyso.runtime.neo4j_server import ManagedNeo4j
+
+
+@dataclass(frozen=True)
+class Engine:
+    home: Home
+    settings: Settings
+    neo4j: ManagedNeo4j | None
+    graph: Graph
+    store: Store
+    index: VectorIndex
+    capture: Capture
+    indexing: Indexing
+
+
+@contextmanager
+def open_engine(home: Home, settings: Settings) -> Iterator[Engine]:
+    with ExitStack() as closing:
+        neo4j = None
+        if settings.neo4j_uri and settings.neo4j_password:
+            password = settings.neo4j_password.get_secret_value()
+            graph = Graph(settings.neo4j_uri, settings.neo4j_user, password, settings.neo4j_database)
+        else:
+            neo4j = ManagedNeo4j(home, settings)
+            closing.callback(neo4j.stop)
+            neo4j.start()
+            graph = Graph(neo4j.bolt_url, "neo4j", neo4j.password, "neo4j")
+        closing.callback(graph.close)
+        store = migrate(graph)
+
+        index = VectorIndex(graph, _vector_store(home, settings, store), lambda: _embedder(settings))
+        closing.callback(index.store.close)
+        index.open()
+
+        indexing = Indexing(graph, [LinkStage(graph), EmbedStage(graph, index, settings.embedder_similar_cosine)])
+        closing.callback(indexing.stop)
+        indexing.start()
+        capture = Capture(graph, settings.zone, settings.secrets())
+        yield Engine(home, settings, neo4j, graph, store, index, capture, indexing)
+
+
+def _vector_store(home: Home, settings: Settings, store: Store) -> VectorStore:
+    if not settings.qdrant_url:
+        return EmbeddedQdrant(home.vectors)
+    # Imported only here: it costs a second and 50 MB.
+    from qdrant_client import QdrantClient
+
+    from whyso.graph.qdrant_server import QdrantServer
+
+    key = settings.qdrant_api_key.get_secret_value() if settings.qdrant_api_key else None
+    client = QdrantClient(url=settings.qdrant_url, port=None, api_key=key, timeout=10, check_compatibility=False)
+    return QdrantServer(client, collection=f"whyso-{store.id}")
+
+
+def _embedder(settings: Settings) -> Embedder:
+    if settings.embedder_base_url:
+        return EndpointEmbedder(settings)
+    return LocalEmbedder(settings, fetch_embedder(settings))

@@ -1,0 +1,106 @@
+"""Status, and the owner's long-running work."""
+
+import json
+import os
+from collections.abc import Iterator
+from importlib.metadata import version
+
+from fastapi import APIRouter, Depends, Request
+from fastapi.responses import StreamingResponse
+from pydantic import BaseModel
+
+from whyso.ingest.importing import Import
+from whyso.language.embedder import embedder_name
+from whyso.model.errors import UnavailableError, WhysoError
+from whyso.model.operations import (
+    ImportRequest,
+    Neo4jStatus,
+    Problem,
+    Progress,
+    Reindexed,
+    ServiceStatus,
+    VectorStatus,
+)
+from whyso.model.text import DEFAULT_SPACE, Space
+from whyso.service.auth import require_owner
+from whyso.service.engine import Engine
+from whyso.service.failures import as_whyso_error
+from whyso.service.routes import EngineOf
+
+router = APIRouter()
+
+
+class EventStream(StreamingResponse):
+    """JSON Lines: any number of {"progress": …}, then one {"result": …} or {"error": …}."""
+
+    media_type = "application/x-ndjson"
+
+
+@router.get("/status")
+def status(request: Request, engine: EngineOf, space: Space = DEFAULT_SPACE) -> ServiceStatus:
+    """What is running, how much it holds, and what is wrong."""
+    problems = [Problem(part="vectors", message=str(problem))] if (problem := engine.index.problem) else []
+    try:
+        counts = engine.graph.run("store/count", space=space)[0]
+        backlog = engine.indexing.backlog()
+    except WhysoError as error:
+        counts, pending = {}, None
+        problems.append(Problem(part="neo4j", message=str(error)))
+    else:
+        pending = backlog.items
+        obstacles = (cause for cause in engine.indexing.obstacles(backlog) if cause != str(problem))
+        problems += [Problem(part="indexing", message=cause) for cause in obstacles]
+    managed = engine.neo4j
+    return ServiceStatus(
+        version=version("whyso"),
+        home=str(engine.home.path),
+        url=request.app.state.url,
+        pid=os.getpid(),
+        neo4j=Neo4jStatus(
+            managed=managed is not None,
+            version=engine.store.server_version,
+            bolt_url=engine.graph.uri,
+            browser_url=managed.browser_url if managed else None,
+            pid=managed.pid if managed else None,
+        ),
+        vectors=VectorStatus(
+            store="server" if engine.settings.qdrant_url else "embedded",
+            embedder=embedder_name(engine.settings),
+        ),
+        space=space,
+        memories=counts.get("memories"),
+        facts=counts.get("facts"),
+        pending=pending,
+        problems=problems,
+    )
+
+
+@router.post("/imports", dependencies=[Depends(require_owner)], response_class=EventStream)
+def import_path(request: ImportRequest, engine: EngineOf) -> EventStream:
+    """Import a file or folder. For the owner, since it reads this machine's files. Streams its progress."""
+    return EventStream(_lines(Import(engine.graph, engine.capture, engine.indexing, request).run()))
+
+
+@router.post("/reindex", dependencies=[Depends(require_owner)], response_class=EventStream)
+def reindex(engine: EngineOf) -> EventStream:
+    """Rebuild the vectors of every space from the graph. For the owner. Streams its progress."""
+    return EventStream(_lines(_reindex(engine)))
+
+
+def _reindex(engine: Engine) -> Iterator[Progress | Reindexed]:
+    total = engine.index.rebuild()
+    for backlog in engine.indexing.watch(engine.indexing.backlog):
+        yield Progress(stage="Embedding", done=max(total - backlog.items, 0), total=total)
+    if backlog.items:
+        causes = " ".join(engine.indexing.obstacles(backlog))
+        raise UnavailableError(f"{backlog.items} are not embedded yet, and will be retried. {causes}")
+    yield Reindexed(reindexed=total, embedder=embedder_name(engine.settings))
+
+
+def _lines(events: Iterator[BaseModel]) -> Iterator[str]:
+    try:
+        for event in events:
+            kind = "progress" if isinstance(event, Progress) else "result"
+            yield json.dumps({kind: event.model_dump(mode="json")}) + "\n"
+    except Exception as error:  # noqa: BLE001 - the status line is sent, so this is the only way to tell
+        yield json.dumps({"error": as_whyso_error(error).to_json()}) + "\n"
