@@ -47,21 +47,25 @@ class Worker:
         while not self._stopping:
             self._woken.clear()
             try:
-                progressed = self._work()
+                has_more = self._work()
             except Exception as error:
                 if str(error) != str(self.problem):
                     log.error("The %s stage stands still: %s", self.stage.name, error, exc_info=_is_bug(error))
-                self.problem, progressed, pause = error, False, min(pause * 2, _LONGEST_PAUSE)
+                self.problem, has_more, pause = error, False, min(pause * 2, _LONGEST_PAUSE)
             else:
                 self.problem, pause = None, _IDLE_SECONDS
             self._on_progress()
-            if not progressed:
+            if not has_more:
                 self._woken.wait(pause)
 
     def _work(self) -> bool:
+        """True after a full batch. After a small one it pays to let the next fill, unless someone is waiting."""
         self.stage.prepare()
         self.problem = None
-        return sum(self._process(space, items) for space, items in self._due().items()) > 0
+        due = self._due()
+        done = sum(self._process(space, items) for space, items in due.items())
+        chars = sum(len(item.text) for items in due.values() for item in items)
+        return done > 0 and (sum(map(len, due.values())) == _BATCH_ITEMS or chars >= _BATCH_CHARS)
 
     def _due(self) -> dict[str, list[Marked]]:
         by_space = defaultdict(list)

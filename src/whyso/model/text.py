@@ -8,7 +8,7 @@ from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Fie
 from whyso.model.errors import InvalidInputError, describe_problems
 
 DEFAULT_SPACE = "default"
-MAX_TEXT_CHARS = 100_000
+MAX_TEXT_CHARS = 500_000
 MAX_LABEL_CHARS = 512
 MAX_SPACE_CHARS = 200
 

@@ -13,8 +13,8 @@ _NEUTRALISED = [
         (r"\[(\s*[mf]_[0-9a-z]+[^\]\n]{0,80})\]", r"(\1)"),
         # Tags, special tokens and role markers of chat templates.
         (r"<([^<>\s][^<>]{0,200})>", r"‹\1›"),
-        (r"[<＜](?=\s*[/|｜]|[!?\p{L}<])", "‹"),
-        (r"(?<=[|｜])[>＞]", "›"),
+        (r"[<＜](?=\s*[/|｜]|[!?\p{L}<‹])", "‹"),
+        (r"(?<=[|｜›])[>＞]", "›"),
         (r"\[(/?(?:inst|sys\w*|assistant|user|tool\w*|available_tools)\b[^\]\n]{0,200})\]", r"(\1)"),
         (r"\b(system|assistant|human|user|developer)(?:\*\*)?[ \t]*[:：](?=\s|$)", r"(\1)"),
         (r"^[ \t]*(system|assistant|human|user|developer)[:：]", r"(\1) "),

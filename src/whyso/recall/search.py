@@ -99,7 +99,7 @@ class Search:
         if is_small_talk(self._question.text):
             return "small_talk"
         size = self._keyword.space_size if self._keyword else self._space_size()
-        bar = gate.cosine_bar(self._settings.embedder_relevant_cosine, size)
+        bar = gate.cosine_bar(self._settings.embedder_relevant_cosine, size, self._question.text)
         if any(gate.is_relevant(c.cosine, c.keyword_share, bar) for c in found if not c.small_talk):
             return None
         return "nothing_relevant"

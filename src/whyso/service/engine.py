@@ -1,5 +1,7 @@
 """The parts of the engine, wired together for one data folder."""
 
+import logging
+import threading
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
@@ -14,10 +16,15 @@ from whyso.ingest.embed import EmbedStage
 from whyso.ingest.indexing import Indexing
 from whyso.ingest.link import LinkStage
 from whyso.language.embedder import Embedder, EndpointEmbedder, LocalEmbedder
+from whyso.model.errors import WhysoError
 from whyso.model.home import Home
+from whyso.model.recall import RecallRequest
 from whyso.model.settings import Settings
+from whyso.recall.search import Search
 from whyso.runtime.embedder_files import fetch_embedder
 from whyso.runtime.neo4j_server import ManagedNeo4j
+
+log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -55,7 +62,17 @@ def open_engine(home: Home, settings: Settings) -> Iterator[Engine]:
         closing.callback(indexing.stop)
         indexing.start()
         capture = Capture(graph, settings.zone, settings.secrets())
-        yield Engine(home, settings, neo4j, graph, store, index, capture, indexing)
+        engine = Engine(home, settings, neo4j, graph, store, index, capture, indexing)
+        threading.Thread(target=_warm_up, args=[engine], name="warm-up", daemon=True).start()
+        yield engine
+
+
+def _warm_up(engine: Engine) -> None:
+    """Neo4j takes seconds to plan its first queries. Spare the first real question that wait."""
+    try:
+        Search(engine.graph, engine.index, engine.settings, RecallRequest(query="home work", record=False)).run()
+    except WhysoError as error:
+        log.warning("The first recall failed: %s", error)
 
 
 def _vector_store(home: Home, settings: Settings, store: Store) -> VectorStore:

@@ -10,7 +10,7 @@ from whyso.model.errors import InvalidInputError
 from whyso.model.memories import Message
 from whyso.model.text import checked, repair
 
-_LONGEST_LINE = 2_000_000
+_LONGEST_LINE = 8_000_000  # the longest text, with every character escaped
 _OTHER_NAMES = {"content": "text", "timestamp": "at"}
 
 

@@ -28,7 +28,6 @@ def add_memories(request: AddRequest, engine: EngineOf) -> Added:
         backlog = engine.indexing.wait_for(added.ids)
         added.pending, added.warnings = backlog.items, engine.indexing.obstacles(backlog)
     else:
-        engine.indexing.wake()
         added.pending = added.added
     return added
 
@@ -45,7 +44,6 @@ def get_memories(
 def add_fact(request: RememberRequest, engine: EngineOf, caller: CallerOf) -> Remembered:
     """Remember a statement as a fact. Its authority follows from the token."""
     memory_id, fact_id = remember(engine.graph, engine.capture, request, caller)
-    engine.indexing.wake()
     warnings = engine.indexing.obstacles(engine.indexing.wait_for([memory_id, fact_id])) if request.wait else []
     return Remembered(fact=load_fact(engine.graph, request.space, fact_id), warnings=warnings)
 

@@ -1,0 +1,98 @@
+"""One real Neo4j for the run. Most tests share one service, with a space each."""
+
+import os
+import uuid
+
+import neo4j as driver
+import pytest
+from support.loopback import EmbeddingEndpoint
+from support.service import Service
+
+from whyso.language.embedder import LocalEmbedder
+from whyso.model.home import Home
+from whyso.model.settings import load_settings
+from whyso.runtime.embedder_files import fetch_embedder
+from whyso.runtime.neo4j_server import ManagedNeo4j
+
+# The developer's own settings must not point a test at their real stores.
+for name in [name for name in os.environ if name.startswith("WHYSO_")]:
+    if name not in ("WHYSO_CACHE", "WHYSO_NEO4J_MIRROR", "WHYSO_NEO4J_JAVA"):
+        del os.environ[name]
+
+
+@pytest.fixture(scope="session")
+def neo4j_home(tmp_path_factory):
+    home = Home.locate(tmp_path_factory.mktemp("neo4j"))
+    home.create()
+    return home
+
+
+@pytest.fixture(scope="session")
+def neo4j(neo4j_home):
+    server = ManagedNeo4j(neo4j_home, load_settings(neo4j_home))
+    try:
+        server.start()
+        yield server
+    finally:
+        server.stop()
+
+
+@pytest.fixture(scope="session")
+def cypher(neo4j):
+    with driver.GraphDatabase.driver(neo4j.bolt_url, auth=("neo4j", neo4j.password)) as connection:
+
+        def run(statement, **parameters):
+            with connection.session() as session:
+                return session.run(statement, parameters).data()
+
+        yield run
+
+
+@pytest.fixture(scope="session")
+def service(neo4j, tmp_path_factory):
+    shared = Service(tmp_path_factory.mktemp("service"), neo4j_uri=neo4j.bolt_url, neo4j_password=neo4j.password)
+    yield shared
+    shared.stop()
+
+
+@pytest.fixture
+def own_service(neo4j, service, cypher, tmp_path):
+    """A service with an empty graph to itself. The shared one starts again when it is next used."""
+
+    def wipe():
+        cypher("MATCH (n) CALL (n) { DETACH DELETE n } IN TRANSACTIONS")
+
+    service.stop()
+    wipe()
+    own = Service(tmp_path / "home", neo4j_uri=neo4j.bolt_url, neo4j_password=neo4j.password)
+    yield own
+    own.stop()
+    wipe()
+
+
+@pytest.fixture
+def space():
+    return f"test-{uuid.uuid4().hex[:8]}"
+
+
+@pytest.fixture
+def client(service, space):
+    with service.client(space) as owner:
+        yield owner
+
+
+@pytest.fixture(scope="session")
+def embedder(neo4j_home):
+    settings = load_settings(neo4j_home)
+    return LocalEmbedder(settings, fetch_embedder(settings))
+
+
+@pytest.fixture
+def endpoint(embedder):
+    with EmbeddingEndpoint(embedder) as server:
+        yield server
+
+
+def pytest_collection_modifyitems(items):
+    # Together, so that the shared service is not restarted between them.
+    items.sort(key=lambda item: "own_service" in item.fixturenames)

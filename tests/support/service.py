@@ -1,0 +1,84 @@
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+from time import monotonic, sleep
+
+import httpx
+
+from whyso import Client
+from whyso.model.home import Home
+from whyso.runtime.launcher import ensure_service, stop_service
+
+WHYSO = str(Path(sys.executable).with_name("whyso"))
+
+
+class Service:
+    """A data folder, used as a person would use it."""
+
+    def __init__(self, folder, **settings):
+        self.home = Home.locate(folder)
+        self.home.create()
+        self.settings = {}
+        self.configure(timezone="UTC", **settings)
+
+    def configure(self, **settings):
+        """Takes effect at the next start. None unsets."""
+        self.stop()
+        self.settings = {name: value for name, value in (self.settings | settings).items() if value is not None}
+        self.home.settings_file.write_text("".join(f"{k} = {json.dumps(v)}\n" for k, v in self.settings.items()))
+
+    def stop(self):
+        stop_service(self.home)
+
+    def client(self, space="default", owner=True):
+        return Client(space, home=self.home.path, owner=owner)
+
+    def http(self, caller="agent"):
+        url = ensure_service(self.home).url
+        headers = {"Authorization": f"Bearer {self.home.token_file(caller).read_text()}"} if caller else {}
+        return httpx.Client(base_url=url, headers=headers, timeout=120, trust_env=False)
+
+    @property
+    def environment(self):
+        return os.environ | {"WHYSO_HOME": str(self.home.path), "COLUMNS": "160"}
+
+    def cli(self, *arguments, fails=False, stdin=None, **environment):
+        done = subprocess.run(
+            [WHYSO, *map(str, arguments)],
+            env=self.environment | environment,
+            input=stdin,
+            capture_output=True,
+            text=True,
+            timeout=600,
+        )
+        assert "Traceback" not in done.stderr, done.stderr
+        assert (done.returncode != 0) == fails, done.stdout + done.stderr
+        return done
+
+    def json(self, *arguments, **options):
+        return json.loads(self.cli(*arguments, "--json", **options).stdout)
+
+
+def files_holding(text, *folders):
+    needles = (text.encode(), text.encode("utf-16-le"))
+    paths = (path for folder in folders for path in Path(folder).rglob("*") if path.is_file())
+    return [path for path in paths if any(needle in path.read_bytes() for needle in needles)]
+
+
+def eventually(condition, seconds=120):
+    deadline = monotonic() + seconds
+    while not (result := condition()):
+        assert monotonic() < deadline, "the condition never held"
+        sleep(0.1)
+    return result
+
+
+def said(*texts, **fields):
+    """Messages numbered from 0."""
+    return [{"id": str(number), "text": text, **fields} for number, text in enumerate(texts)]
+
+
+def sources(items):
+    return [source for item in items for source in item.sources]

@@ -1,0 +1,137 @@
+"""When a lane or the embedder fails, changes or loses its index."""
+
+import shutil
+
+import pytest
+from support.loopback import LoopbackServer
+from support.service import eventually, said, sources
+
+from whyso import UnavailableError
+from whyso.cypher import migrations
+
+MESSAGES = said("My greyhound hates fireworks", "The kiln needs a new thermocouple", "备用钥匙在车库里")
+BY_MEANING = "Is the dog afraid of loud bangs?"
+
+
+def found_by_meaning(client, query=BY_MEANING):
+    result = client.recall(query)
+    return result.degraded == [] and result.hits and result.hits[0].signals.get("dense") and result.hits[0].sources
+
+
+def test_c5_keywords_answer_while_vectors_are_off(own_service, endpoint):
+    endpoint.fails_on = lambda text: True
+    own_service.configure(**endpoint.settings)
+    client = own_service.client()
+
+    added = client.add(MESSAGES, wait=True)
+
+    assert (added.added, added.pending) == (3, 3)
+    assert "HTTP 500" in added.warnings[0]
+    for query, text in (("钥匙", "车库"), ("What does the kiln need?", "thermocouple")):
+        result = client.recall(query)
+        assert text in result.context
+        assert result.degraded == ["dense_failed"]
+    assert "HTTP 500" in own_service.cli("doctor", fails=True).stdout
+
+    endpoint.fails_on = lambda text: False
+    eventually(lambda: client.add(MESSAGES, wait=True).pending == 0)
+    assert found_by_meaning(client) == ["0"]
+
+
+def test_vectors_answer_while_keywords_are_off(own_service, endpoint, cypher):
+    own_service.configure(**endpoint.settings)
+    client = own_service.client()
+    client.add(MESSAGES, wait=True)
+    cypher("DROP INDEX whyso_terms")
+    try:
+        result = client.recall(BY_MEANING)
+        assert result.degraded == ["keyword_failed"]
+        assert "greyhound" in result.context
+
+        endpoint.fails_on = lambda text: True
+        with pytest.raises(UnavailableError, match="Both lanes"):
+            client.recall(BY_MEANING)
+    finally:
+        cypher(next(statement for statement in migrations()[1] if "FULLTEXT" in statement))
+        cypher("CALL db.awaitIndexes()")
+
+
+def test_c9_one_failing_message_holds_up_no_other_and_survives_a_restart(own_service, endpoint, monkeypatch):
+    monkeypatch.setenv("OPENAI_API_KEY", "stray-key")
+    endpoint.fails_on = lambda text: "thermocouple" in text
+    own_service.configure(**endpoint.settings)
+    client = own_service.client()
+
+    client.add(MESSAGES)
+
+    eventually(lambda: client.status().pending == 1 and client.status().problems)
+    assert found_by_meaning(client) == ["0"]
+    own_service.stop()
+    endpoint.fails_on = lambda text: False
+    eventually(lambda: client.status().pending == 0)
+    assert found_by_meaning(client, "pottery oven repair") == ["1"]
+    assert client.status().problems == []
+    assert "Bearer stray-key" not in endpoint.keys
+
+
+@pytest.mark.parametrize(
+    ("model", "transform", "named"),
+    [
+        ("second-model", lambda vector: vector[:256], "second-model (256 dimensions)"),
+        ("second-model", lambda vector: vector[::-1], "second-model (384 dimensions)"),
+        ("first-model", lambda vector: vector[::-1], "another first-model"),
+    ],
+    ids=["another size", "the same size", "the same name"],
+)
+def test_c8_a_changed_embedder_is_named_and_drops_no_write(own_service, endpoint, model, transform, named):
+    own_service.configure(**endpoint.settings)
+    client = own_service.client()
+    client.add(MESSAGES[1:], wait=True)
+    own_service.configure(embedder_model=model)
+    endpoint.transform = transform
+
+    added = client.add(MESSAGES[:1], wait=True)
+
+    assert (added.added, added.pending) == (1, 1)
+    result = client.recall("fireworks")
+    assert (sources(result.hits)[0], result.degraded) == ("0", ["embedder_changed"])
+    for message in (added.warnings[0], result.warnings[0], own_service.cli("status").stderr):
+        assert "from first-model (384 dimensions)" in message
+        assert named in message
+        assert "whyso reindex" in message
+
+    assert own_service.json("reindex")["embedder"] == model
+    assert found_by_meaning(client) == ["0"]
+    assert client.status().pending == 0
+
+
+def test_a_lost_or_damaged_vector_index_is_rebuilt_from_the_graph(own_service):
+    def damage(folder):
+        for path in folder.glob("shard/segments/*/*.json"):
+            path.write_text("{")
+
+    client = own_service.client()
+    client.add(MESSAGES, wait=True)
+    for harm in (shutil.rmtree, damage):
+        own_service.stop()
+        harm(own_service.home.vectors)
+        eventually(lambda: client.status().pending == 0)
+        assert found_by_meaning(client) == ["0"]
+    assert "rebuilt from the graph" in own_service.home.service_log.read_text()
+
+
+def test_a_qdrant_server_that_refuses_is_named_and_nothing_is_lost(own_service):
+    class Refusing(LoopbackServer):
+        def answer(self, request):
+            self.key = request.headers["api-key"]
+            request.reply(401, {"status": {"error": "no"}})
+
+    with Refusing() as qdrant:
+        own_service.configure(qdrant_url=qdrant.url, qdrant_api_key="a-key")
+        client = own_service.client()
+        client.add(MESSAGES)
+        result = client.recall("kiln")
+
+    assert "thermocouple" in result.context
+    assert "Qdrant server failed (HTTP 401)" in result.warnings[0]
+    assert qdrant.key == "a-key"

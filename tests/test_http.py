@@ -1,0 +1,60 @@
+import pytest
+
+
+def test_every_route_but_health_needs_a_token(service):
+    anonymous = service.http(caller=None)
+    paths = anonymous.get("/openapi.json").json()["paths"]
+    guarded = [(method, path) for path, methods in paths.items() for method in methods if path != "/health"]
+
+    assert ("post", "/v1/recall") in guarded
+    assert anonymous.get("/health").status_code == 200
+    for headers in ({}, {"Authorization": "Bearer wrong"}, {"Authorization": "Bearer é".encode()}):
+        assert {anonymous.request(method, path, headers=headers).status_code for method, path in guarded} == {401}
+
+
+def test_only_the_user_can_read_the_tokens_and_stores(service):
+    service.http()
+    home = service.home
+    tokens = [home.token_file("agent"), home.token_file("owner")]
+    assert tokens[0].read_text() != tokens[1].read_text()
+    assert [path for path in (*tokens, home.vectors, home.neo4j, home.logs) if path.stat().st_mode & 0o077] == []
+
+
+def test_replies_have_the_fixed_shapes(service, space):
+    http = service.http()
+    http.post("/v1/memories", json={"space": space, "wait": True, "messages": [{"text": "The kiln is gas fired"}]})
+    http.post("/v1/facts", json={"space": space, "text": "The glaze is blue"})
+
+    memories = http.get("/v1/memories", params={"space": space}).json()
+    facts = http.get("/v1/facts", params={"space": space, "status": "all"}).json()
+    options = {"limit": 3, "budget": 500, "as_of": None, "known_at": None, "session": "s", "record": False}
+    recalled = http.post("/v1/recall", json={"space": space, "query": "kiln", **options}).json()
+
+    assert memories["next"] is facts["next"] is None
+    assert memories["memories"][0].keys() >= {"id", "source_id", "text", "role", "speaker", "at"}
+    assert facts["facts"][-1].keys() >= {"id", "text", "status", "standing", "trust", "authority", "sources"}
+    assert facts["facts"][-1]["authority"] == "assistant"
+    assert recalled.keys() >= {"context", "hits", "related", "degraded"}
+    assert recalled["hits"][0].keys() >= {"id", "kind", "text", "status", "at", "score", "sources"}
+
+
+@pytest.mark.parametrize(
+    ("method", "path", "body", "status", "cause"),
+    [
+        ("POST", "/v1/memories", '{"messages": [', 422, "JSON"),
+        ("POST", "/v1/memories", '{"messages": [' + ",".join(['{"text": "a"}'] * 1001) + "]}", 422, "at most 1000"),
+        ("POST", "/v1/recall", '{"query": "a", "spase": "b"}', 422, "spase"),
+        ("POST", "/v1/recall", '{"query": "a", "space": ""}', 422, "space: needs"),
+        ("POST", "/v1/recall", '{"query": "a", "as_of": "soon"}', 422, "not a date"),
+        ("GET", "/v1/memories?cursor=abc", None, 422, "cursor"),
+        ("GET", "/v1/memories?space=%20", None, 422, "space: needs"),
+        ("GET", "/v1/facts?status=odd", None, 422, "status"),
+        ("GET", "/v1/nothing", None, 404, "Not Found"),
+        ("POST", "/v1/reindex", None, 403, "Only the owner"),
+    ],
+    ids=lambda value: str(value)[:30],
+)
+def test_a_bad_request_is_answered_with_its_cause(service, method, path, body, status, cause):
+    reply = service.http().request(method, path, content=body, headers={"Content-Type": "application/json"})
+    assert reply.status_code == status
+    assert cause in reply.json()["error"]["message"]

@@ -1,0 +1,128 @@
+import json
+
+import pytest
+
+from whyso import InvalidInputError, PermissionDeniedError
+from whyso.ingest.importers.detect import read_path
+from whyso.ingest.importers.source import Notice, Record
+from whyso.model.operations import ImportRequest
+
+TRANSCRIPT = (
+    '{"id": 1, "role": "user", "at": "2026-03-14T09:30:00Z", "text": "The café opens at nine"}\n'
+    '{"role": "assistant", "text": "Noted, a naïve guess was ten"}\n'
+)
+NOTE = """---
+date: 2026-04-02
+---
+# Canoe
+
+## Hull
+Cedar strips, six millimetres.
+
+```sh
+# not a heading
+```
+
+Varnish
+-------
+Three coats.
+"""
+
+
+def read(path, content):
+    path.write_bytes(content if isinstance(content, bytes) else content.encode())
+    findings = [finding for finding in read_path(ImportRequest(path=str(path))) if not isinstance(finding, Notice)]
+    return [finding.incoming.message if isinstance(finding, Record) else finding for finding in findings]
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        TRANSCRIPT.encode("utf-8-sig"),
+        TRANSCRIPT.encode("utf-16"),
+        TRANSCRIPT.encode("utf-16-le"),
+        TRANSCRIPT.encode("cp1252"),
+        TRANSCRIPT.replace("\n", "\r\n\r\n"),
+        TRANSCRIPT.replace("\n", "\r").strip(),
+        TRANSCRIPT.replace('"role": "user"', '"Role": "USER"').replace('"text"', '"content"'),
+    ],
+    ids=["bom", "utf-16", "utf-16 unmarked", "cp1252", "crlf", "cr", "other keys"],
+)
+def test_a_transcript_reads_the_same_however_it_was_saved(tmp_path, saved):
+    clean = read(tmp_path / "chat.jsonl", TRANSCRIPT)
+    assert [message.text for message in clean] == ["The café opens at nine", "Noted, a naïve guess was ten"]
+    assert read(tmp_path / "chat.jsonl", saved) == clean
+
+
+def test_markdown_is_read_by_section_and_plain_text_by_paragraph(tmp_path):
+    hull, varnish = read(tmp_path / "canoe.md", NOTE)
+    first, second = read(tmp_path / "2026-05-01 diary.txt", "One line,\nand more.\n\n\nAnother.\n")
+
+    assert hull.text.startswith("# Canoe\n\n## Hull\nCedar")
+    assert hull.text.endswith("# not a heading\n```")
+    assert (varnish.text, str(varnish.at.date())) == ("Varnish\n-------\nThree coats.", "2026-04-02")
+    assert (first.text, second.text, str(second.at.date())) == ("One line,\nand more.", "Another.", "2026-05-01")
+
+
+def test_an_oversized_paragraph_is_split_and_not_lost(tmp_path):
+    parts = read(tmp_path / "long.txt", "word " * 150_000)
+    assert (len(parts), sum(len(part.text.split()) for part in parts)) == (2, 150_000)
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (bytes(range(256)) * 4, "not a text file"),
+        (json.dumps([{"text": "a"}], indent=2), "not JSON Lines"),
+        ('{"text": "a", "metadata": ' + "[" * 100_000, "nested too deeply"),
+    ],
+    ids=["binary", "array", "nesting"],
+)
+def test_an_unreadable_file_is_refused_by_its_cause(tmp_path, content, cause):
+    [failure] = read(tmp_path / "file.dat", content)
+    assert cause in failure.reason
+
+
+def test_bad_lines_are_named_and_the_rest_is_imported_once(service, space, client, tmp_path):
+    path = tmp_path / "my chät.jsonl"
+    bad = '{"text": "cut of\n{"text": ""}\n{"text": "x", "at": "yesterday"}\n[1]\n{"id": 1, "text": "Other"}\n'
+    path.write_text(TRANSCRIPT + bad + '{"text": "yes"}\n{"text": "yes"}')
+
+    first = service.json("import", path, "--space", space)
+    second = service.cli("import", path, "--space", space)
+
+    assert (first["imported"], first["skipped"], first["failed"], first["pending"]) == (4, 0, 5, 0)
+    causes = {3: "not JSON", 4: "is empty", 5: "not a date", 6: "not a JSON object", 7: "id is taken"}
+    assert all(causes.pop(failure["line"]) in failure["reason"] for failure in first["failures"])
+    assert not causes
+    assert "Imported 0 memories; 4 already there; 5 failed." in second.stdout
+    assert "my chät.jsonl, line 5: at: 'yesterday' is not a date" in second.stderr
+    assert [memory.at is None for memory in client.memories()] == [False, True, True, True]
+
+
+def test_a_folder_is_imported_and_an_addition_adds_only_itself(client, tmp_path):
+    (tmp_path / ".trash").mkdir()
+    (tmp_path / ".trash" / "old.md").write_text("Thrown away")
+    (tmp_path / "photo.jpg").write_bytes(b"\xff\xd8")
+    (tmp_path / "canoe.md").write_text(NOTE)
+    assert client.import_path(tmp_path).imported == 2
+
+    (tmp_path / "canoe.md").write_text(NOTE + "\n## Paddles\nAsh.")
+    again = client.import_path(tmp_path)
+
+    assert (again.imported, again.skipped) == (1, 2)
+    assert "passed over" in again.warnings[0]
+    assert '2026-04-02, from canoe.md: "' in client.recall("How thick are the cedar strips?").context
+
+
+def test_importing_nothing_is_a_failure(service, client, tmp_path):
+    (tmp_path / "empty.jsonl").touch()
+    assert "holds no messages" in service.cli("import", tmp_path / "empty.jsonl", fails=True).stderr
+    assert "does not exist" in service.cli("import", tmp_path / "gone.jsonl", fails=True).stderr
+    with pytest.raises(InvalidInputError, match="does not exist"):
+        client.import_path(tmp_path / "gone.jsonl")
+
+
+def test_the_agent_cannot_make_the_service_read_files(service, space):
+    with pytest.raises(PermissionDeniedError):
+        service.client(space, owner=False).import_path(service.home.token_file("owner"))

@@ -1,0 +1,78 @@
+from datetime import UTC, datetime
+
+import pytest
+
+from whyso.language.names import name_key, names_in
+from whyso.language.passages import passages_of
+from whyso.language.small_talk import is_small_talk
+from whyso.language.terms import terms_of
+from whyso.model.times import parse_time
+
+
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [("running", "runs"), ("bought", "buy"), ("Café", "cafe"), ("Mara’s", "mara"), ("ＡＢＣ", "abc")],
+)
+def test_spellings_of_a_word_share_a_term(first, second):
+    assert terms_of(first) == terms_of(second) != []
+
+
+def test_terms_keep_languages_apart_and_pair_unspaced_characters():
+    assert terms_of("C++ or C# or C") == ["c++", "c#", "c"]
+    assert terms_of("the钥匙key") == ["钥", "匙", "钥匙", "key"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["hi", "Hello there!", "ok, thanks", "Hey Mel! How are you?", "Good morning :)", "👍", "你好", "thank you so much"],
+)
+def test_small_talk(text):
+    assert is_small_talk(text)
+
+
+@pytest.mark.parametrize(
+    "text", ["Who am I?", "Thanks, and where is the key?", "Hi, I live in Porto", "morning run", "钥匙"]
+)
+def test_not_small_talk(text):
+    assert not is_small_talk(text)
+
+
+def test_names_are_found_by_their_form():
+    names = names_in(
+        "Yesterday Mara Quist moved C++ and C# code to GitHub. Cooking waits in locker 41 on Monday, I think."
+    )
+    assert {name.text for name in names if name.certain} == {"Mara Quist", "C++", "C#", "GitHub", "locker 41"}
+    assert [name.text for name in names if not name.certain] == ["Cooking"]
+    assert name_key("QRV") == name_key("qrv")
+
+
+@pytest.mark.parametrize("text", ["One sentence here. " * 300, "字" * 3000, "x" * 5000])
+def test_passages_are_short_and_lose_nothing(text):
+    passages = passages_of(text)
+    assert "".join(passages).replace(" ", "") == text.replace(" ", "")
+    assert max(map(len, passages)) <= 840
+
+
+@pytest.mark.parametrize(
+    "written",
+    ["2026-03-14T09:30:00Z", "14 March 2026 09:30 UTC", "14/03/2026 10:30 +01:00", 1773480600, "1773480600000"],
+)
+def test_spellings_of_a_time(written):
+    assert parse_time(written) == datetime(2026, 3, 14, 9, 30, tzinfo=UTC)
+
+
+@pytest.mark.parametrize(
+    ("written", "cause"),
+    [
+        ("03/04/2026", "day/month or month/day"),
+        ("2026-02-30", "not a date"),
+        ("soon", "not a date"),
+        ("March 2026", "not a whole date"),
+        ("14 March 2026 09:30 CST", "not a date"),
+        ("0001-01-01", "out of range"),
+        ("2026-03-14T09:30+23:00", "18 hours"),
+    ],
+)
+def test_a_time_is_never_guessed(written, cause):
+    with pytest.raises(ValueError, match=cause):
+        parse_time(written)

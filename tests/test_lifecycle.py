@@ -1,0 +1,143 @@
+"""The service with a Neo4j of its own: starting, racing, being killed, stopping."""
+
+import json
+import os
+import socket
+import subprocess
+from contextlib import suppress
+
+import httpx
+import neo4j as driver
+import psutil
+import pytest
+from support.service import WHYSO, Service, eventually, said
+
+from whyso.runtime.neo4j_server import neo4j_pid_file
+from whyso.runtime.service_record import service_pid_file
+
+
+def processes_of(folder):
+    """The pids of services, and of Neo4j servers, whose data is under this folder."""
+    found = {"whyso.service": [], "org.neo4j.server.CommunityEntryPoint": []}
+    for process in psutil.process_iter(["cmdline"]):
+        words = process.info["cmdline"] or []
+        for program in found.keys() & set(words):
+            if any(str(folder) in word for word in words):
+                found[program].append(process.pid)
+    return tuple(found.values())
+
+
+@pytest.fixture(scope="module")
+def managed(tmp_path_factory):
+    service = Service(tmp_path_factory.mktemp("a hôme"))
+    yield service
+    service.stop()
+
+
+def test_clients_that_race_get_one_service(managed):
+    command = [WHYSO, "up", "--json"]
+    racers = [subprocess.Popen(command, env=managed.environment, stdout=subprocess.PIPE) for _ in range(4)]
+    states = [json.loads(racer.communicate(timeout=600)[0]) for racer in racers]
+
+    assert all(state == states[0] for state in states)
+    assert processes_of(managed.home.path) == ([states[0]["pid"]], [states[0]["neo4j"]["pid"]])
+    assert states[0]["neo4j"]["version"].startswith("5.26.")
+
+
+def test_the_managed_neo4j_is_private_and_serves_browser(managed):
+    state = managed.client().status()
+
+    listeners = [
+        c for pid in (state.pid, state.neo4j.pid) for c in psutil.Process(pid).net_connections() if not c.raddr
+    ]
+    assert [listener.laddr.ip.removeprefix("::ffff:") for listener in listeners] == ["127.0.0.1"] * 3
+    assert "Neo4j Browser" in httpx.get(state.neo4j.browser_url, trust_env=False).text
+    with (
+        driver.GraphDatabase.driver(state.neo4j.bolt_url, auth=("neo4j", "neo4j")) as default_login,
+        pytest.raises(driver.exceptions.AuthError),
+    ):
+        default_login.verify_connectivity()
+    password = (managed.home.neo4j / "password").read_text()
+    with driver.GraphDatabase.driver(state.neo4j.bolt_url, auth=("neo4j", password)) as login:
+        names = ["dbms.usage_report.enabled", "client.allow_telemetry"]
+        rows = login.execute_query("SHOW SETTINGS $names YIELD value", names=names).records
+        assert [row["value"] for row in rows] == ["false", "false"]
+
+
+def test_c11_ten_kills_leave_one_service_one_neo4j_and_every_write(managed):
+    client, written = managed.client("kills"), []
+    for kill in range(10):
+        if kill % 2:  # while it is starting
+            starter = subprocess.Popen([WHYSO, "up"], env=managed.environment, stderr=subprocess.DEVNULL)
+            service = eventually(service_pid_file(managed.home).process)
+            eventually(lambda service=service: service.children())
+            service.kill()
+            assert starter.wait(timeout=60) == 1
+            continue
+        written += client.add([{"text": f"written before kill {kill}"}]).ids
+        state = client.status()
+        assert processes_of(managed.home.path) == ([state.pid], [state.neo4j.pid])
+        psutil.Process(state.pid).kill()
+        if kill % 4 == 0:
+            with suppress(psutil.NoSuchProcess):
+                psutil.Process(state.neo4j.pid).kill()
+        eventually(lambda: not service_pid_file(managed.home).process())
+
+    eventually(lambda: client.status().pending == 0)
+    state = client.status()
+    assert processes_of(managed.home.path) == ([state.pid], [state.neo4j.pid])
+    assert [memory.id for memory in client.memories()] == written
+    assert {hit.id for hit in client.recall("written before a kill").hits if "dense" in hit.signals} == set(written)
+
+
+def test_a_dead_neo4j_is_reported_and_started_again(managed):
+    client = managed.client("revived")
+    client.add(said("The kiln is gas fired"), wait=True)
+
+    neo4j_pid_file(managed.home).process().kill()
+
+    eventually(lambda: "neo4j" in [problem.part for problem in client.status().problems])
+    eventually(lambda: not client.status().problems)
+    assert "gas fired" in client.recall("kiln").context
+
+
+def test_down_returns_when_both_are_gone(managed):
+    state = managed.client().status()
+    assert managed.json("down") == {"stopped": True}
+    assert not psutil.pid_exists(state.pid)
+    assert not psutil.pid_exists(state.neo4j.pid)
+    assert managed.json("down") == {"stopped": False}
+
+
+def test_a_reused_pid_is_left_alone(tmp_path):
+    service = Service(tmp_path)
+    with subprocess.Popen(["sleep", "60"]) as bystander:
+        service_pid_file(service.home).write(bystander.pid)
+        neo4j_pid_file(service.home).write(bystander.pid)
+        service.cli("down")
+        survived = bystander.poll() is None
+        bystander.kill()
+    assert survived
+
+
+@pytest.mark.parametrize("setting", ["WHYSO_PORT", "WHYSO_NEO4J_BOLT_PORT"])
+def test_a_port_in_use_is_named(tmp_path, setting):
+    with socket.create_server(("127.0.0.1", 0)) as holder:
+        port = str(holder.getsockname()[1])
+        failed = Service(tmp_path).cli("up", fails=True, **{setting: port})
+    assert f"Port {port} is in use" in failed.stderr
+    assert setting in failed.stderr
+    assert processes_of(tmp_path) == ([], [])
+
+
+def test_the_demo_needs_no_java_touches_no_real_store_and_leaves_nothing(tmp_path):
+    scratch = tmp_path / "scratch"
+    scratch.mkdir()
+    mine = Service(tmp_path / "home")
+
+    shown = mine.cli("demo", TMPDIR=str(scratch), PATH=os.devnull, JAVA_HOME="").stdout
+
+    assert "My neighbour Odile" in shown.partition("Related Memory")[2]
+    assert processes_of(scratch) == ([], [])
+    assert not list(scratch.glob("whyso*"))
+    assert not list(mine.home.neo4j.iterdir())

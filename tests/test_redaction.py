@@ -1,0 +1,88 @@
+import pytest
+from support.service import files_holding
+
+from whyso.rules.redaction import MARK, redact, redact_json
+
+KEY = "a1B2" * 9
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("postgres://app:not-a-real-pw@db.invalid/shop", "postgres://app:█@db.invalid/shop"),
+        ("redis://:p@ss/w0rd@cache.invalid:6379", "redis://:█@cache.invalid:6379"),
+        (f"令牌whyso_owner_{KEY}就是它", "令牌█就是它"),
+        (f"密钥sk-proj-{KEY}", "密钥█"),
+        (f"use ghp_{KEY}.", "use █."),
+        ("AKIA" + "EXAMPLE0" * 2, "█"),
+        (f"Authorization: Bearer {KEY}", "Authorization: Bearer █"),
+        (f"eyJ{KEY}.eyJ{KEY}.{KEY} expired", "█ expired"),
+        (f"-----BEGIN RSA PRIVATE KEY-----\n{KEY}\n-----END RSA PRIVATE KEY----- is mine", "█ is mine"),
+        (f"-----BEGIN PRIVATE KEY-----\n{KEY}\nand it was cut off", "█\nand it was cut off"),
+        ("DB_PASSWORD=swordfish\nDB_HOST=db", "DB_PASSWORD=█\nDB_HOST=db"),
+        ('{"api_key": "abcdef", "region": "eu"}', '{"api_key": "█", "region": "eu"}'),
+        ("My password is hunter2, by the way", "My password is █, by the way"),
+        ("The wifi password is swordfish.", "The wifi password is █."),
+        ("The password for the NAS is 'correct horse'", "The password for the NAS is '█'"),
+        ("mysql --password s3cret -h db", "mysql --password █ -h db"),
+        ("curl -s -u amy:s3cret https://api.invalid", "curl -s -u amy:█ https://api.invalid"),
+        ("https://api.invalid/?token=abc123&page=2&secret=xyz", "https://api.invalid/?token=█&page=2&secret=█"),
+        ("我的密码是abc12345，别说", "我的密码是█，别说"),
+    ],
+)
+def test_secrets_go_and_their_surroundings_stay(text, expected):
+    assert redact(text) == expected.replace("█", MARK)
+    assert redact(redact(text)) == redact(text)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "at commit 3f2a9c1d8e7b6a5f4e3d2c1b0a9f8e7d6c5b4a39",
+        "id 123e4567-e89b-12d3-a456-426614174000",
+        "The wifi password is on the fridge",
+        "It says my password is incorrect.",
+        "The secret is patience.",
+        "password = os.environ['DB_PASSWORD']",
+        "def login(password: str)",
+        "max_tokens=4096",
+        "see https://host.invalid:8443/people/amy@example.invalid",
+        "the task-force-for-the-2026-winter-festival",
+    ],
+)
+def test_ordinary_text_is_untouched(text):
+    assert redact(text) == text
+
+
+def test_metadata_is_redacted_by_key_and_by_value():
+    metadata = {"Password": "plain", "tags": [f"ghp_{KEY}"], "tokens_used": 12}
+    assert redact_json(metadata) == {"Password": MARK, "tags": [MARK], "tokens_used": 12}
+
+
+def test_c3_secrets_reach_no_store_log_or_model(own_service, endpoint, neo4j, neo4j_home):
+    own_service.configure(**endpoint.settings, embedder_api_key="our-own-key-77")
+    client = own_service.client()
+    client.status()
+    token = own_service.home.token_file("agent").read_text()
+    database = "DB is postgres://app:not-a-real-pw@db.invalid/shop, at commit 3f2a9c1"
+    client.add(
+        [
+            {"text": database},
+            {"text": f"我的令牌{token}", "metadata": {"note": database}},
+            {"text": "try our-own-key-77"},
+        ],
+        wait=True,
+    )
+    client.remember(database)
+
+    context = client.recall(database).context
+
+    assert "db.invalid" in context
+    assert "3f2a9c1" in context
+    own_service.stop()
+    places = (neo4j_home.path, own_service.home.logs, own_service.home.vectors, own_service.home.run)
+    assert files_holding("db.invalid/shop", *places), "the search must be able to see stored text"
+    assert any("db.invalid" in text for text in endpoint.texts)
+    for secret in ("not-a-real-pw", token[12:], "our-own-key-77"):
+        assert not files_holding(secret, *places)
+        assert not any(secret in text for text in [*endpoint.texts, context])
