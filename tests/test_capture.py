@@ -26,6 +26,11 @@ def test_a_message_comes_back_as_it_was_sent(client):
     assert memory.at.isoformat() == "2022-03-10T23:30:00+09:00"
 
 
+def test_a_date_from_before_standard_time_is_stored(client):
+    client.add([{"text": "An old letter", "at": "1850-01-01T12:00", "tz": "Europe/Lisbon"}])
+    assert [memory.at.year for memory in client.memories()] == [1850]
+
+
 def test_a_retry_adds_nothing_and_another_text_overwrites_nothing(client):
     first = client.add(said("The kiln is gas fired"))
     again = client.add(said("The kiln is gas fired"))

@@ -51,7 +51,26 @@ def read(path, content):
 def test_a_transcript_reads_the_same_however_it_was_saved(tmp_path, saved):
     clean = read(tmp_path / "chat.jsonl", TRANSCRIPT)
     assert [message.text for message in clean] == ["The café opens at nine", "Noted, a naïve guess was ten"]
-    assert read(tmp_path / "chat.jsonl", saved) == clean
+    again = read(tmp_path / "chat.jsonl", saved)
+    assert [(m.text, m.role, m.at) for m in again] == [(m.text, m.role, m.at) for m in clean]
+
+
+def test_a_torn_or_foreign_line_garbles_no_other(tmp_path):
+    content = (
+        '{"text": "José in São Paulo"}\n'.encode() + '{"text": "Müller"}\n'.encode("cp1252") + b'{"text": "cut \xc3'
+    )
+    first, second, torn = read(tmp_path / "chat.jsonl", content)
+    assert (first.text, second.text, torn.line) == ("José in São Paulo", "Müller", 3)
+
+
+def test_files_are_known_again_from_any_folder_and_told_apart_from_namesakes(client, tmp_path):
+    for folder, text in (("a", "First chat"), ("b", "Second chat")):
+        (tmp_path / folder).mkdir()
+        (tmp_path / folder / "chat.jsonl").write_text(json.dumps({"id": 1, "text": text}))
+    (tmp_path / "a" / "todo.txt").write_text("[] buy milk\n\n# of guests: 12\n\nCall Odile")
+
+    assert client.import_path(tmp_path).imported == 5
+    assert client.import_path(tmp_path / "a").skipped == 4
 
 
 def test_markdown_is_read_by_section_and_plain_text_by_paragraph(tmp_path):

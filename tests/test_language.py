@@ -55,7 +55,14 @@ def test_passages_are_short_and_lose_nothing(text):
 
 @pytest.mark.parametrize(
     "written",
-    ["2026-03-14T09:30:00Z", "14 March 2026 09:30 UTC", "14/03/2026 10:30 +01:00", 1773480600, "1773480600000"],
+    [
+        "2026-03-14T09:30:00Z",
+        "14 March 2026 09:30 UTC",
+        "Sat Mar 14 2026 10:30:00 GMT+0100 (Central European Standard Time)",
+        "14/03/2026 10:30 +01:00",
+        1773480600,
+        "1773480600000",
+    ],
 )
 def test_spellings_of_a_time(written):
     assert parse_time(written) == datetime(2026, 3, 14, 9, 30, tzinfo=UTC)
@@ -65,6 +72,8 @@ def test_spellings_of_a_time(written):
     ("written", "cause"),
     [
         ("03/04/2026", "day/month or month/day"),
+        ("03 04 2026", "day/month or month/day"),
+        ("26-03-14", "four-digit year"),
         ("2026-02-30", "not a date"),
         ("soon", "not a date"),
         ("March 2026", "not a whole date"),

@@ -130,7 +130,8 @@ def test_c5_cjk_text_is_found_by_keyword(client, query, source):
 
     assert result.hits[0].sources == [source]
     assert texts[int(source)] in result.context
-    assert client.recall("如何计算复利？").context == ""
+    off_topic = ("如何计算复利？", "フランスの首都はどこにありますか", "프랑스의 수도는 어디에 있어요?")
+    assert [client.recall(prompt).context for prompt in off_topic] == ["", "", ""]
 
 
 def test_c7_spaces_never_mix(service, cypher, space):
@@ -149,6 +150,11 @@ def test_c7_spaces_never_mix(service, cypher, space):
     assert not any("late" in fact.text for fact in second.facts(status="all"))
     assert cypher("MATCH (a)--(b) WHERE a.space <> b.space RETURN a") == []
     assert cypher("MATCH (n) WHERE n.space IS NULL RETURN n") == []
+
+
+def test_a_one_word_answer_comes_with_its_question(client):
+    client.add([{"role": "assistant", "text": "Are you allergic to peanuts?"}, {"text": "Yes"}], wait=True)
+    assert 'user: "Yes" (the reply)' in client.recall("Am I allergic to peanuts?").context
 
 
 def test_an_unknown_space_is_empty(client):

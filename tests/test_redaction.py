@@ -27,6 +27,18 @@ KEY = "a1B2" * 9
         ("mysql --password s3cret -h db", "mysql --password █ -h db"),
         ("curl -s -u amy:s3cret https://api.invalid", "curl -s -u amy:█ https://api.invalid"),
         ("https://api.invalid/?token=abc123&page=2&secret=xyz", "https://api.invalid/?token=█&page=2&secret=█"),
+        ("Server=db;Password=pw1;Database=shop", "Server=db;Password=█;Database=shop"),
+        ("postgres://a:pw@a.invalid/x;redis://u:p@b.invalid", "postgres://a:█@a.invalid/x;redis://u:█@b.invalid"),
+        ("postgres://app:123/abc@db.invalid/shop", "postgres://app:█@db.invalid/shop"),
+        ("**Password:** hunter2x9 and **Password**: Müller2024!", "**Password:** █ and **Password**: █"),
+        ("'password' => 'hunter', <password>hunter</password>", "'password' => '█', <password>█</password>"),
+        (r"{\"password\": \"hunter\"}", r"{\"password\": \"█\"}"),
+        ('password: str = "hunter"; password := "hunter"', 'password: str = "█"; password := "█"'),
+        ("password is “hunter”, 密码是：hunter2x9", "password is “█”, 密码是：█"),
+        ("DB_PASSWORD=abc(def)123 password: correct.horse.battery\r\n", "DB_PASSWORD=█ password: █\r\n"),
+        ("I changed my password to hunter2x9 today", "I changed my password to █ today"),
+        (f"\x1b[32mghp_{KEY} a\\nghp_{KEY} k%3Dsk-{KEY}", "\x1b[32m█ a\\n█ k%3D█"),
+        ("SECRET_KEY_BASE=" + "A1" * 400, "SECRET_KEY_BASE=█"),
         ("我的密码是abc12345，别说", "我的密码是█，别说"),
     ],
 )
@@ -45,7 +57,14 @@ def test_secrets_go_and_their_surroundings_stay(text, expected):
         "The secret is patience.",
         "password = os.environ['DB_PASSWORD']",
         "def login(password: str)",
-        "max_tokens=4096",
+        "max_tokens=4096 max_token=4096 first_pass = 3 PWD=/home/me/project",
+        '{"password":null,"user":"bob"}',
+        'connect(password=pw,host="db.invalid")',
+        "http://localhost:8080,admin@example.invalid",
+        "Use --token to authenticate, or the --password flag",
+        "The password is 12 characters long. The password is mandatory.",
+        "The secret is well-thought-out preparation",
+        "I gave the password to Mara.",
         "see https://host.invalid:8443/people/amy@example.invalid",
         "the task-force-for-the-2026-winter-festival",
     ],
@@ -55,7 +74,7 @@ def test_ordinary_text_is_untouched(text):
 
 
 def test_metadata_is_redacted_by_key_and_by_value():
-    metadata = {"Password": "plain", "tags": [f"ghp_{KEY}"], "tokens_used": 12}
+    metadata = {"Password": ["plain"], "tags": [f"ghp_{KEY}"], "tokens_used": 12}
     assert redact_json(metadata) == {"Password": MARK, "tags": [MARK], "tokens_used": 12}
 
 

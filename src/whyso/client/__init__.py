@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, Literal, Self
 
 from whyso.client.transport import Transport
+from whyso.model.errors import InvalidInputError
 from whyso.model.facts import Fact, FactPage, Remembered, RememberRequest, Status
 from whyso.model.home import Home
 from whyso.model.memories import MAX_MESSAGES, Added, AddRequest, Memory, MemoryPage, Message
@@ -47,6 +48,8 @@ class Client:
 
     def add(self, messages: Iterable[Message | Mapping[str, Any]], *, wait: bool = False) -> Added:
         """Store any number of messages; with `wait`, return only once they are fully indexed."""
+        if isinstance(messages, Mapping | Message | str):
+            raise InvalidInputError("`add` takes a list of messages.", 'Write add([{"text": "…"}]).')
         valid = [checked(Message, message) for message in messages]
         keyed = [m if m.id else m.model_copy(update={"id": uuid.uuid4().hex}) for m in valid]
         total = Added(ids=[], added=0, skipped=0)

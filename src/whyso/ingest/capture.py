@@ -12,7 +12,7 @@ from whyso.ingest.marks import INDEXING_STAGES
 from whyso.language.small_talk import is_small_talk
 from whyso.language.terms import terms_of
 from whyso.model.memories import Added, Message, StoredRole
-from whyso.model.times import in_zone, utc_now
+from whyso.model.times import in_zone, to_whole_minutes, utc_now
 from whyso.rules import identity
 from whyso.rules.redaction import redact, redact_json
 
@@ -108,7 +108,7 @@ class Capture:
             return None
         at = in_zone(at, zone)
         # An offset of zero is usually a machine's, and says nothing of where the speaker was.
-        return at if at.utcoffset() and not message.tz else at.astimezone(zone)
+        return to_whole_minutes(at if at.utcoffset() and not message.tz else at.astimezone(zone))
 
 
 def _batches(rows: list[Row]) -> list[list[Row]]:

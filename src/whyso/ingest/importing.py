@@ -49,7 +49,7 @@ class Import:
         self._result.skipped += added.skipped - len(added.conflicts)
         records = dict(zip(added.ids, batch, strict=True))
         for record in (records[memory_id] for memory_id in added.conflicts):
-            reason = "its id is taken by another text in the same session; give it another id or session"
+            reason = "its id is taken by another text in the same session; give it another id, or pass --session"
             self._fail(ImportFailure(file=record.file, line=record.line, reason=reason))
 
     def _fail(self, failure: ImportFailure) -> None:

@@ -9,6 +9,7 @@ from whyso.language.small_talk import is_small_talk
 from whyso.language.terms import STOP_WORDS
 
 MOST_NAMES = 16
+_LONGEST_NAME = 100
 
 _CAPITALISED = r"(?:\p{Ll}{1,2})?\p{Lu}[\p{Lu}\p{Ll}\p{M}\p{N}]*"
 _CAPITALISED += r"(?:(?:[.&-]|['’](?=\p{Lu}))[\p{Lu}\p{Ll}\p{N}]+)*(?:\+\+|#)?"
@@ -62,6 +63,8 @@ def _name(words: list[str], opens_sentence: bool, following: str) -> Name | None
         words, opens_sentence = words[1:], False
     words = words[: next((place for place, word in enumerate(words) if _is_ordinary(word)), None)]
     if not words or words[0][0].isdigit() or len(text := " ".join(words)) < 2 or following[:2] in ("'t", "’t"):
+        return None
+    if len(text) > _LONGEST_NAME:
         return None
     is_marked = len(words) > 1 or not regex.fullmatch(r"\p{Lu}[\p{Ll}-]+", text) or following in ("'s ", "’s ")
     return Name(text, certain=is_marked or not opens_sentence)

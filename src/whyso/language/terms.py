@@ -13,6 +13,9 @@ _WORD = rf"[[\p{{L}}\p{{M}}\p{{N}}]--[{_UNSPACED}]]+"
 _TOKEN = regex.compile(rf"([{_UNSPACED}]+)|({_WORD}(?:'{_WORD})?(?:(?:\+\+|#)(?!\w))?)", regex.VERSION1)
 _IS_UNSPACED = regex.compile(rf"[{_UNSPACED}]")
 _LATIN_ACCENTS = regex.compile(r"(?<=\p{Latin})\p{Mn}+")
+_PILED_MARKS = regex.compile(r"([\p{M}\uff9e\uff9f]{8})[\p{M}\uff9e\uff9f]+")  # normalising them takes quadratic time
+# Endings, particles and question words: the stop words of scripts that we index by character.
+_GRAMMAR = regex.compile(r"[\p{Hiragana}的了吗呢吧是在有我你他她什么怎哪这那는은를을에의습니까다요있어디무엇뭐입]")
 _LONGEST_TERM = 64
 
 STOP_WORDS = frozenset(
@@ -24,7 +27,7 @@ STOP_WORDS = frozenset(
     which while who whom whose why will with would you your yours yourself""".split()  # noqa: SIM905
 )
 # The stemmer knows suffixes only.
-_IRREGULAR = {
+IRREGULAR_FORMS = {
     form: forms[0]
     for line in """go went gone|buy bought|make made|take took taken|get got gotten|give gave given|see saw seen
     |run ran|eat ate eaten|drink drank|drive drove driven|write wrote written|meet met|win won|lose lost
@@ -45,7 +48,8 @@ def fold(text: str) -> str:
     """One spelling for upper and lower case, wide and narrow forms, and Latin letters with accents."""
     if text.isascii():
         return text.lower()
-    decomposed = unicodedata.normalize("NFKD", text.replace("’", "'")).casefold()
+    text = _PILED_MARKS.sub(r"\1", text.replace("’", "'"))
+    decomposed = unicodedata.normalize("NFKD", text).casefold()
     return unicodedata.normalize("NFC", _LATIN_ACCENTS.sub("", decomposed))
 
 
@@ -57,6 +61,17 @@ def terms_of(text: str) -> list[str]:
         elif term := _term(word[:_LONGEST_TERM]):
             terms.append(term)
     return terms
+
+
+def informativeness(term: str, is_unseen: bool) -> float:
+    """How much of its IDF a term deserves, given that characters and pairs are not words."""
+    if not is_unspaced(term):
+        return 1
+    if _GRAMMAR.search(term):
+        return 0.1
+    is_letter = len(term) == 1 and not regex.match(r"\p{Han}", term)
+    straddles_words = is_unseen and len(term) == 2 and not regex.match(r"[\p{Katakana}\p{Hangul}]", term)
+    return 0.3 if is_letter or straddles_words else 1
 
 
 def is_unspaced(term: str) -> bool:
@@ -75,4 +90,4 @@ def _term(word: str) -> str | None:
     if word in STOP_WORDS:
         return None
     with _stemming:
-        return str(_stemmer.stemWord(_IRREGULAR.get(word, word)))
+        return str(_stemmer.stemWord(IRREGULAR_FORMS.get(word, word)))

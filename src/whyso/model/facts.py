@@ -9,6 +9,7 @@ from whyso.model.text import DEFAULT_SPACE, Label, Request, Space, Text
 Status = Literal["active", "contested", "superseded", "retracted", "archived"]
 Standing = Literal["provisional", "crystallized", "permanent"]
 Authority = Literal["owner", "user", "document", "assistant", "inferred"]
+Method = Literal["rule", "explicit", "model"]
 
 
 class RememberRequest(Request):

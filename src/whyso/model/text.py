@@ -42,7 +42,12 @@ def _check_not_blank(text: str) -> str:
 
 
 def _check_space(name: str) -> str:
-    if not name or name != name.strip() or len(name) > MAX_SPACE_CHARS or re.search(r"[\x00-\x1f\x7f]", name):
+    if (
+        not name
+        or name != name.strip()
+        or len(name) > MAX_SPACE_CHARS
+        or re.search(r"[\x00-\x1f\x7f\ud800-\udfff]", name)
+    ):
         raise ValueError(f"needs 1 to {MAX_SPACE_CHARS} printable characters, with no blank at either end")
     return name
 

@@ -1,16 +1,16 @@
 """Reading times and zones as people write them."""
 
 import re
-from datetime import UTC, date, datetime, timedelta, tzinfo
+from datetime import UTC, date, datetime, timedelta, timezone, tzinfo
 from typing import Annotated
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 from pydantic import AfterValidator, BeforeValidator
 
 _EPOCH = re.compile(r"\d{9,10}(\.\d+)?|\d{12,13}(\.\d+)?")
-_DAY_AND_MONTH_FIRST = re.compile(r"(\d{1,2})[./-](\d{1,2})[./-]\d{2,4}\b")
+_DAY_AND_MONTH_FIRST = re.compile(r"(?<![\d:])(\d{1,2})[./ -](\d{1,2})[./ -]\d{2,4}\b")
 _YEARS = range(1000, 9000)  # leaves room for zone arithmetic at both ends
-_LONGEST_SPELLING = 64
+_LONGEST_SPELLING = 100
 
 
 def parse_time(value: object) -> datetime:
@@ -36,6 +36,9 @@ def _parse_spelling(text: str) -> datetime:
 def _parse_loosely(text: str) -> datetime:
     from dateutil import parser
 
+    text = re.sub(r"(?:GMT|UTC)(?=[+-]\d)| \([\w ]+\)$", "", text)  # dateutil reads GMT+1 as an hour behind
+    if not re.search(r"\d{4}", text):
+        raise ValueError(f"{text!r} is not a date with a four-digit year; write it like 2026-03-14")
     numbers = _DAY_AND_MONTH_FIRST.search(text) if not re.match(r"\d{4}", text) else None
     if numbers and int(numbers[1]) != int(numbers[2]) and max(int(numbers[1]), int(numbers[2])) <= 12:
         raise ValueError(f"{text!r} could be day/month or month/day; write it as YYYY-MM-DD")
@@ -70,6 +73,12 @@ def check_zone(name: str) -> str:
 def in_zone(moment: datetime, zone: tzinfo) -> datetime:
     """A time that names no offset is local to `zone`."""
     return moment if moment.tzinfo else moment.replace(tzinfo=zone)
+
+
+def to_whole_minutes(moment: datetime) -> datetime:
+    """With a fixed offset. Before standard time, zones had odd seconds, which ISO 8601 cannot write."""
+    minutes = (moment.utcoffset() or timedelta()) // timedelta(minutes=1)
+    return moment.astimezone(timezone(timedelta(minutes=minutes)))
 
 
 def utc_now() -> datetime:

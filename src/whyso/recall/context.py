@@ -55,7 +55,7 @@ class ContextBlock:
 
     def _add_related(self, target: Candidate, edge: Edge) -> None:
         via = edge.via()
-        if not target.small_talk and (line := self._line(target, self._room, via.reason)):
+        if (edge.is_reply or not target.small_talk) and (line := self._line(target, self._room, via.reason)):
             target.via = via
             self.related.append(target)
             self._related_lines.append(line)
@@ -70,10 +70,10 @@ class ContextBlock:
         return line
 
     def _by_promise(self, edges: Iterable[Edge], found: Mapping[str, Candidate]) -> list[Edge]:
-        """Edges from what is shown: the best targets first, and for each its most telling edge."""
+        """Edges from what is shown: replies, then the best targets, and for each its most telling edge."""
         return sorted(
             (edge for edge in edges if edge.anchor in self._anchors),
-            key=lambda edge: (-found[edge.target].score, -edge.passes * found[edge.anchor].score),
+            key=lambda edge: (not edge.is_reply, -found[edge.target].score, -edge.passes * found[edge.anchor].score),
         )
 
 

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from whyso.graph.connection import Graph
+from whyso.graph.connection import Graph, Row
 from whyso.model.recall import Via
 from whyso.model.settings import Settings
 from whyso.recall.candidates import Candidate
@@ -33,6 +33,7 @@ class Edge:
     outgoing: bool
     tier: str | None
     weight: float
+    is_reply: bool = False  # it leads from a question to the message after it
 
     @property
     def passes(self) -> float:
@@ -42,7 +43,7 @@ class Edge:
 
     def via(self) -> Via:
         if self.type == "NEXT":
-            reason = "came next" if self.outgoing else "came just before"
+            reason = "the reply" if self.is_reply else "came next" if self.outgoing else "came just before"
         elif self.type == "EVIDENCED_BY":
             reason = "its evidence" if self.outgoing else "drawn from it"
         else:
@@ -53,13 +54,18 @@ class Edge:
 def follow_edges(graph: Graph, anchors: Sequence[Candidate], settings: Settings) -> list[Edge]:
     """Every structural edge, and the associations that weigh most given their anchor's score."""
     scores = {anchor.id: anchor.score for anchor in anchors}
+    questions = {anchor.id for anchor in anchors if anchor.text.rstrip().endswith(("?", "？"))}
     rows = graph.run("recall/hop", anchors=list(scores), floor=settings.related_floor, limit=_EDGES_PER_ANCHOR)
     edges = sorted(
-        (Edge(**row) for row in rows[0]["edges"]),
+        (Edge(**row, is_reply=_is_next(row) and row["anchor"] in questions) for row in rows[0]["edges"]),
         key=lambda edge: (-edge.weight * scores[edge.anchor], edge.target, edge.anchor, edge.tier or ""),
     )
     associations = [edge for edge in edges if edge.type == "RELATED"][: settings.related_candidates]
     return [edge for edge in edges if edge.type != "RELATED"] + associations
+
+
+def _is_next(edge: Row) -> bool:
+    return bool(edge["type"] == "NEXT" and edge["outgoing"])
 
 
 def pass_scores(edges: Sequence[Edge], candidates: Mapping[str, Candidate]) -> None:

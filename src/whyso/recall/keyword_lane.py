@@ -8,7 +8,7 @@ from collections.abc import Iterable
 
 from whyso.graph.connection import Graph
 from whyso.graph.lucene import any_term
-from whyso.language.terms import is_unspaced
+from whyso.language.terms import informativeness
 from whyso.recall.candidates import Candidate
 from whyso.recall.question import Question
 
@@ -17,7 +17,6 @@ _B = 0.5
 _MOST_COUNTED = 2000  # a term that is in more items than this is simply common
 _SCAN_WHEN_FILTERED = 20_000
 _IMAGINED_ITEMS = 50  # so that in a nearly empty space a match still counts as rare
-_UNSEEN_PAIR_WEIGHT = 0.3  # most pairs of characters that no item has straddle two words
 
 
 class KeywordLane:
@@ -55,4 +54,4 @@ class KeywordLane:
     def _weight(self, term: str, frequency: int) -> float:
         size = self.space_size + _IMAGINED_ITEMS
         idf = math.log(1 + (size - frequency + 0.5) / (frequency + 0.5))
-        return idf * _UNSEEN_PAIR_WEIGHT if frequency == 0 and is_unspaced(term) else idf
+        return idf * informativeness(term, is_unseen=frequency == 0)

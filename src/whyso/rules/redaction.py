@@ -11,7 +11,8 @@ from typing import Any
 MARK = "[redacted]"
 
 # Not \b: to Python a CJK character is part of a word, so it would hide a token that follows one.
-_START = r"(?<![A-Za-z0-9])"
+# A token may also follow a colour code, a written-out \n, or a percent escape.
+_START = r"(?:(?<![A-Za-z0-9])|(?<=\\[nrt])|(?<=%[0-9A-F]{2})|(?<=[\d\[]m))"
 _OWN_TOKEN = r"whyso_(?:agent|owner|neo4j)_[A-Za-z0-9]{16,}"
 _VENDOR_TOKENS = (
     r"sk-(?=[\w-]{0,200}\d)[A-Za-z0-9_-]{20,}",
@@ -32,29 +33,42 @@ _BY_SHAPE = re.compile(
     re.DOTALL | re.ASCII,
 )
 _BY_PLACE = (
-    # To the last @, since people leave that character unescaped in passwords.
-    re.compile(r"(://[^\s:/@\[]{0,200}:)(?!\d{1,5}[/?#])[^\s\"<>]{1,300}(?=@[\w\[])"),
+    # To the last @ of this URL, since people leave that character unescaped in passwords.
+    re.compile(
+        r"((?:(?<=http)|(?<=https))://[^\s:/@\[]{0,200}:(?!\d{1,5}[/?#,;])"  # not a web address's port
+        r"|(?<!http)(?<!https)://[^\s:/@\[]{0,200}:(?!\d{4,5}[/?#,;]))"
+        r"(?:(?!://)[^\s\"<>]){1,300}(?=@[\w\[])"
+    ),
     re.compile(r"(?i)(\b(?:bearer|authorization:\s*(?:basic|token))\s+)(?=\S{0,200}[\d=])[\w.~+/=-]{12,}", re.ASCII),
     re.compile(r"(hooks\.slack\.com/services/|discord(?:app)?\.com/api/webhooks/)[\w/-]+", re.ASCII),
     re.compile(r"(\bcurl\b[^\n]{0,200}?\s(?:-u|--user)[ =][\"']?[^\s:]{1,100}:)[^\s\"']+"),
 )
 
-_SECRET_NAME = (
-    r"(?:pass(?:word|wd|phrase|code)|(?<![a-z])pwd|(?<=_)pass|secret(?:[ _-]?(?:access[ _-]?)?key)?"
-    r"|(?:api|access|private)[ _-]?key|token|密码|密碼|パスワード|비밀번호)"
-)
-_NAMED_VALUE = re.compile(
-    rf"(?P<name>(?P<flag>--)?{_SECRET_NAME})(?![a-z_])[\"']?"
-    r"(?P<joint>[ \t]{0,8}[:=：][ \t]{0,8}|(?: (?:for|to|of|on)(?: [\w.@'-]{1,40}){1,4}?)? (?:is|was)(?: now)?:? "
-    r"|[是为は]|[는은] ?|(?(flag) |(?!)))"
-    r"(?:(?P<quote>[\"'`])(?P<quoted>[^\"'`\n]{1,200})(?P=quote)|(?P<bare>[!-~]{1,300}))",
+_PASSWORD = r"pass(?:word|wd|phrase|code)|(?<![a-z])pwd|(?<=_)pass|密码|密碼|パスワード|비밀번호"
+_SECRET_NAME = rf"(?:{_PASSWORD}|secret(?:[ _-]?(?:access[ _-]?)?key(?:_base)?)?|(?:api|access|private)[ _-]?key|token)"
+_GAP = r"[^\S\r\n]{0,8}"
+_LABEL = re.compile(
+    rf"(?P<flag>--)?(?P<name>{_SECRET_NAME})(?![a-z_])[*\\\"'`]{{0,3}}(?:"
+    rf"(?P<assigns>(?:: ?\w{{1,20}}(?= =))?{_GAP}(?:=>|:=|=(?!=))|>(?=[^<\n]{{1,500}}</))"
+    rf"|{_GAP}[:：](?:\*\*)?"
+    r"|(?P<prose>(?: (?:for|to|of|on)(?: [\w.@'-]{1,40}){1,4}?)? (?:is|was)(?: now)?:?(?= )|(?P<to>(?<=word) to)(?= )"
+    r"|[是为は는은][:：]?)"
+    rf"|(?(flag)(?= )|(?!))){_GAP}",
     re.IGNORECASE,
 )
+_QUOTED = re.compile(r"(?:\\?[\"'`]|[“‘「]|\*\*)(?P<value>[^\"'`”’」\n]{1,4000}?)(?:\\?[\"'`]|[”’」]|\*\*)")
+# Up to a blank, a quote, CJK text, a closing tag, or the next of several settings.
+_BARE = re.compile(r"(?P<value>(?:(?![;,&]\\?[\"']?\w{1,40}\\?[\"']?[=:]|</)[^\s\"'`\u2e80-\uffff]){1,4000})")
 _ENDS_WITH_SECRET_NAME = re.compile(rf"(?:{_SECRET_NAME}|authorization|cookie)$", re.IGNORECASE)
-# Code that fetches a secret holds none: os.environ["X"], $X, <your key>, user.password, str.
+# Code that fetches a secret holds none: os.environ["X"], $X, <your key>, user.password, str, a path.
 _REFERENCE = re.compile(
-    r"\$\{?[A-Z_]+\}?$|\$[({].*|<.*|\{.*|\[redacted.*|[A-Za-z_][\w.]*[(\[].*|[A-Za-z_]+(?:\.[A-Za-z_]+)+$"
-    r"|(?i:none|null|true|false|str|string|password|token)$|=.*"
+    r"\$\{?[A-Z_]+\}?|\$[({].*|<.*|[{\[].*|[A-Za-z_][\w.]*[(\[](?:[A-Za-z_]*\]?)|/[\w.-]+/[\w./-]*"
+    rf"|(?i:(?:[a-z_]+\.)+\w*{_SECRET_NAME}|none|null|nil|true|false|str|string|pw|{_SECRET_NAME})"
+)
+_DESCRIBES_A_PASSWORD = re.compile(
+    r"(?i)[a-z]+(?:ed|ing|able|ible|ive|ly|ory)|(?:in|un)?(?:correct|valid|secure|safe|known|set)|wrong|right|weak"
+    r"|strong|long|short|empty|blank|lost|forgotten|stolen|fine|ok|good|bad|old|new|here|there|optional|hidden|reset"
+    r"|flag|option|argument|parameter|switch|to|and|or|is|for|with|if|instead|--?\w.*"
 )
 _SHORTEST_KNOWN_SECRET = 8
 
@@ -67,14 +81,14 @@ def redact(text: str, known_secrets: Iterable[str] = ()) -> str:
     text = _BY_SHAPE.sub(MARK, text)
     for pattern in _BY_PLACE:
         text = pattern.sub(rf"\1{MARK}", text)
-    return _NAMED_VALUE.sub(_redact_named_value, text)
+    return _redact_labelled(text)
 
 
 def redact_json(value: Any, known_secrets: Iterable[str] = ()) -> Any:
     if isinstance(value, dict):
         return {
             redact(key, known_secrets): MARK
-            if _ENDS_WITH_SECRET_NAME.search(key) and type(inner) in (str, int)
+            if _ENDS_WITH_SECRET_NAME.search(key) and inner and inner is not True
             else redact_json(inner, known_secrets)
             for key, inner in value.items()
         }
@@ -83,32 +97,38 @@ def redact_json(value: Any, known_secrets: Iterable[str] = ()) -> Any:
     return redact(value, known_secrets) if isinstance(value, str) else value
 
 
-def _redact_named_value(match: re.Match[str]) -> str:
-    group = "quoted" if match["quoted"] else "bare"
-    value = match[group] if match["quoted"] else re.split(r"&(?=\w+=)", match[group])[0].rstrip(".,;:)\"'")
-    if not value or _REFERENCE.match(value) or not _looks_secret(value, match):
-        # What was passed over may itself name a secret, as in token=${X};password=…
-        passed_over = match.start(group) - match.start()
-        return match[0][:passed_over] + _NAMED_VALUE.sub(_redact_named_value, match[0][passed_over:])
-    start = match.start(group) - match.start()
-    return match[0][:start] + MARK + _NAMED_VALUE.sub(_redact_named_value, match[0][start + len(value) :])
+def _redact_labelled(text: str) -> str:
+    pieces, done = [], 0
+    for label in _LABEL.finditer(text):
+        found = label.start() >= done and (_QUOTED.match(text, label.end()) or _BARE.match(text, label.end()))
+        if not found:
+            continue
+        is_quoted = found.re is _QUOTED
+        value = found["value"] if is_quoted else found["value"].rstrip(".,;:)}")
+        end = found.start("value") + len(value)
+        if value and not _REFERENCE.fullmatch(value) and _looks_secret(value, label, is_quoted, text[end : end + 8]):
+            pieces += [text[done : found.start("value")], MARK]
+            done = end
+    return "".join(pieces) + text[done:]
 
 
-def _looks_secret(value: str, match: re.Match[str]) -> bool:
-    """ "The password is hunter2" holds one; "the password is on the fridge" does not."""
-    if "=" in match["joint"] or match["flag"]:
+def _looks_secret(value: str, label: re.Match[str], is_quoted: bool, following: str) -> bool:
+    """`The password is hunter2` holds one; `the password is on the fridge` does not."""
+    is_password = re.fullmatch(_PASSWORD, label["name"], re.IGNORECASE) is not None
+    if value.isdigit() and len(value) < (4 if is_password else 7):  # a count
+        return False
+    if label["assigns"]:
         return True
-    is_password = not re.search(r"token|secret|key", match["name"], re.IGNORECASE)
-    if match["quoted"]:
+    if is_quoted:
         return is_password or " " not in value
-    is_unwordlike = bool(re.search(r"[\d_!@#$%^&*+=]|[a-z][A-Z]|-.*-", value))
+    if label["flag"]:
+        return not _DESCRIBES_A_PASSWORD.fullmatch(value)
+    is_unwordlike = bool(re.search(r"[\d_!@#$%^&*+=]|[a-z][A-Z]", value))
     if not is_password:
-        return len(value) >= 20 or (is_unwordlike and len(value) >= 8)
-    stands_alone = re.match(r"[.,;]|[ \t]*(?:\n|$)", match.string[match.start("bare") + len(value) :])
-    return is_unwordlike or (stands_alone is not None and not _DESCRIBES_A_PASSWORD.fullmatch(value))
-
-
-_DESCRIBES_A_PASSWORD = re.compile(
-    r"(?i)[a-z]+(?:ed|ing|able|ible|ive)|(?:in|un)?(?:correct|valid|secure|safe|known|set)|wrong|right|weak|strong"
-    r"|long|short|empty|blank|lost|forgotten|stolen|fine|ok|good|bad|old|new|here|there|optional|hidden|reset|secret"
-)
+        return (is_unwordlike and len(value) >= 8) or (len(value) >= 20 and not label["prose"])
+    stands_alone = not label["to"] and re.match(r"[.,;]|[ \t]*(?:[\r\n]|$)", following) is not None
+    return (
+        is_unwordlike
+        or "-" in value[1:-1].partition("-")[2]
+        or (stands_alone and not _DESCRIBES_A_PASSWORD.fullmatch(value))
+    )

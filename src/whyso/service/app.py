@@ -7,7 +7,7 @@ from fastapi import Depends, FastAPI
 from whyso.service.auth import authenticate, ensure_tokens
 from whyso.service.engine import Engine
 from whyso.service.failures import HANDLED, FailureReply, reply_with_failure
-from whyso.service.routes import memory, operations
+from whyso.service.routes import memory, operations, refuse_stray_input
 
 
 def create_app(engine: Engine, url: str) -> FastAPI:
@@ -20,7 +20,7 @@ def create_app(engine: Engine, url: str) -> FastAPI:
         app.include_router(
             router,
             prefix="/v1",
-            dependencies=[Depends(authenticate)],
+            dependencies=[Depends(authenticate), Depends(refuse_stray_input)],
             responses={status: {"model": FailureReply} for status in ("4XX", "5XX")},
         )
 

@@ -5,12 +5,14 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from whyso.ingest.importers.document import read_markdown, read_plain_text
-from whyso.ingest.importers.encoding import detect_encoding
+from whyso.ingest.importers.encoding import STRAY_BYTES, detect_encoding
 from whyso.ingest.importers.source import Finding, Importer, Notice, SourceFile
 from whyso.ingest.importers.transcript import read_transcript
 from whyso.model.errors import InvalidInputError
 from whyso.model.operations import ImportFailure, ImportRequest
-from whyso.model.text import MAX_LABEL_CHARS, repair
+from whyso.model.text import repair
+from whyso.rules.identity import digest
+from whyso.rules.redaction import redact
 
 _TRANSCRIPTS = (".jsonl", ".ndjson")
 _MARKDOWN = (".md", ".markdown")
@@ -31,6 +33,8 @@ def read_path(request: ImportRequest) -> Iterator[Finding]:
 
 
 def _read_folder(root: Path, request: ImportRequest) -> Iterator[Finding]:
+    if request.session:
+        raise InvalidInputError("A session can be given for one file, not for a folder.", "Leave out --session.")
     passed_over = 0
     for path in sorted(root.rglob("*")):
         name = path.relative_to(root)
@@ -47,26 +51,32 @@ def _read_folder(root: Path, request: ImportRequest) -> Iterator[Finding]:
 def _read_file(path: Path, name: str, request: ImportRequest) -> Iterator[Finding]:
     name = repair(name)
     try:
-        encoding = detect_encoding(path)
-        source = SourceFile(path, name, encoding, request.session or name[-MAX_LABEL_CHARS:], request.tz)
-        if not encoding.startswith("utf"):
-            yield Notice(f"{name} is not UTF-8, and was read as {encoding}.")
-        yield from _importer_for(source)(source)
+        encoding, doubt = detect_encoding(path)
+        with path.open(encoding=encoding, errors=STRAY_BYTES) as file:
+            opening = file.read(8192).lstrip()
+        importer = _importer_for(path.suffix.lower(), opening)
+        # Not the path, which changes with the folder that is imported. Transcripts have ids of their own,
+        # so two of one name are told apart by their first line.
+        first_line = f" {digest(redact(opening.splitlines()[0].strip()))[:6]}" if opening else ""
+        session = request.session or repair(path.name) + first_line * (importer is read_transcript)
+        if doubt:
+            yield Notice(f"{name} {doubt}.")
+        yield from importer(SourceFile(path, name, encoding, session, request.tz))
     except InvalidInputError as error:
         yield ImportFailure(file=name, line=None, reason=error.message)
     except OSError as error:
         yield ImportFailure(file=name, line=None, reason=f"cannot be read: {error.strerror}")
 
 
-def _importer_for(source: SourceFile) -> Importer:
-    with source.path.open(encoding=source.encoding, errors="replace") as file:
-        opening = file.read(8192).lstrip()
-    suffix = source.path.suffix.lower()
-    if re.match(r'\[\s*[{\]]|\{\s*\n\s*"', opening):
+def _importer_for(suffix: str, opening: str) -> Importer:
+    if (suffix in _TRANSCRIPTS and not opening.startswith("[")) or re.match(r'\{ *"[^"\n]+" *:', opening):
+        return read_transcript
+    if suffix in _MARKDOWN:
+        return read_markdown
+    if suffix == ".txt":
+        return read_plain_text
+    if suffix in (".json", *_TRANSCRIPTS) or re.match(r'(?:\[\s*)?\{\s*"', opening):
         raise InvalidInputError(
             "one JSON document, not JSON Lines; put each message on a line of its own (jq -c '.[]' does it)"
         )
-    if suffix in _TRANSCRIPTS or suffix == ".json" or re.match(r'\{\s*"', opening):
-        return read_transcript
-    has_headings = re.search(r"^#{1,6} \S", opening, re.MULTILINE)
-    return read_markdown if suffix in _MARKDOWN or has_headings else read_plain_text
+    return read_markdown if re.search(r"^#{1,6} \S", opening, re.MULTILINE) else read_plain_text

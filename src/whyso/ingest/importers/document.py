@@ -8,6 +8,7 @@ from itertools import pairwise
 from markdown_it import MarkdownIt
 
 from whyso.ingest.capture import Incoming
+from whyso.ingest.importers.encoding import STRAY_BYTES
 from whyso.ingest.importers.source import Finding, Notice, Record, SourceFile
 from whyso.model.errors import InvalidInputError
 from whyso.model.memories import Message
@@ -39,7 +40,7 @@ def read_plain_text(source: SourceFile) -> Iterator[Finding]:
 def _read(source: SourceFile) -> str:
     if source.path.stat().st_size > MAX_DOCUMENT_BYTES:
         raise InvalidInputError(f"a document may have up to {MAX_DOCUMENT_BYTES // 10**6} MB; split it up")
-    return source.path.read_text(encoding=source.encoding, errors="replace").replace("\0", " ")
+    return source.path.read_text(encoding=source.encoding, errors=STRAY_BYTES).replace("\0", " ")
 
 
 def _sections(text: str) -> Iterator[tuple[int, str]]:

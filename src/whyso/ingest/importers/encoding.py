@@ -18,11 +18,23 @@ _MARKS = (
 _CONTROL_BYTES = bytes([*range(9), *range(14, 26), *range(28, 32)])
 
 
-def detect_encoding(path: Path) -> str:
+def _as_windows_text(error: UnicodeError) -> tuple[str, int]:
+    assert isinstance(error, UnicodeDecodeError)
+    stray = error.object[error.start : error.end]
+    return stray.decode("cp1252", "replace") if error.encoding == "utf-8" else "\ufffd", error.end
+
+
+# Stray bytes in a UTF-8 file are usually lines that a Windows program added.
+STRAY_BYTES = "whyso-stray-bytes"
+codecs.register_error(STRAY_BYTES, _as_windows_text)
+
+
+def detect_encoding(path: Path) -> tuple[str, str | None]:
+    """The encoding and, where it is a guess, what to tell the user."""
     with path.open("rb") as file:
         sample = file.read(_SAMPLE_BYTES)
         if unicode_form := _marked_or_wide(sample):
-            return unicode_form
+            return unicode_form, None
         controls = len(sample) - len(sample.translate(None, _CONTROL_BYTES))
         if controls > max(len(sample) / 50, 2) or sample.startswith((b"%PDF-", b"PK\x03\x04")):
             raise InvalidInputError("not a text file; whyso reads JSON Lines transcripts, Markdown and plain text")
@@ -31,7 +43,10 @@ def detect_encoding(path: Path) -> str:
     text = codecs.getincrementaldecoder("utf-8")("replace").decode(sample)
     damaged = text.count("\ufffd") - sample.count("\ufffd".encode())
     beyond_ascii = len(text) - len(text.encode("ascii", "ignore"))
-    return "utf-8" if damaged <= beyond_ascii / 4 else _code_page(sample)
+    if damaged <= beyond_ascii / 2:
+        return "utf-8", "has bytes that are not UTF-8; they were read as cp1252" if damaged else None
+    code_page = _code_page(sample)
+    return code_page, f"is not UTF-8, and was read as {code_page}"
 
 
 def _marked_or_wide(sample: bytes) -> str | None:

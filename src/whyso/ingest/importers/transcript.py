@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import Any, TextIO
 
 from whyso.ingest.capture import Incoming
+from whyso.ingest.importers.encoding import STRAY_BYTES
 from whyso.ingest.importers.source import Finding, Notice, Record, SourceFile
 from whyso.model.errors import InvalidInputError
 from whyso.model.memories import Message
@@ -16,7 +17,7 @@ _OTHER_NAMES = {"content": "text", "timestamp": "at"}
 
 def read_transcript(source: SourceFile) -> Iterator[Finding]:
     unknown: set[str] = set()
-    with source.path.open(encoding=source.encoding, errors="replace") as file:
+    with source.path.open(encoding=source.encoding, errors=STRAY_BYTES) as file:
         for number, line in enumerate(_lines(file), start=1):
             if not line.strip("\ufeff\x1a \t\n"):
                 continue

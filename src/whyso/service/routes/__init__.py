@@ -1,9 +1,11 @@
 """The HTTP routes, and what they share."""
 
+import inspect
 from typing import Annotated
 
 from fastapi import Depends, Request
 
+from whyso.model.errors import InvalidInputError
 from whyso.service.engine import Engine
 
 
@@ -13,3 +15,16 @@ async def _engine(request: Request) -> Engine:
 
 
 EngineOf = Annotated[Engine, Depends(_engine)]
+
+
+async def refuse_stray_input(request: Request) -> None:
+    """FastAPI ignores these, and `POST /v1/memories?space=x` would then write to the default space."""
+    if request.method == "GET":
+        accepted = inspect.signature(request.scope["endpoint"]).parameters.keys()
+        remedy = "/openapi.json describes the routes."
+    else:
+        accepted, remedy = {}.keys(), "A POST takes its fields in the JSON body."
+        if await request.body() and "json" not in request.headers.get("content-type", ""):
+            raise InvalidInputError("The body is not marked as JSON.", "Send `Content-Type: application/json`.")
+    if stray := sorted(request.query_params.keys() - accepted):
+        raise InvalidInputError(f"This route takes no query parameter {stray[0]!r}.", remedy)
