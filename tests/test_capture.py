@@ -153,16 +153,3 @@ def test_a_bad_message_is_named_and_its_request_stores_nothing(service, client, 
     with pytest.raises(InvalidInputError, match=cause):
         client.add([{"text": "fine"}, message])
     assert list(client.memories()) == []
-
-
-def test_c10_all_of_1050_facts_are_listed_by_cursor(service, space):
-    with service.client(space) as client:
-        texts = [f"Crate {number} holds part {number * 7}" for number in range(1050)]
-        with ThreadPoolExecutor(2) as pool:
-            list(pool.map(lambda text: client.remember(text, wait=False), texts))
-
-        facts, memories = list(client.facts()), list(client.memories())
-
-    assert sorted(fact.text for fact in facts) == sorted(memory.text for memory in memories) == sorted(texts)
-    assert {source for fact in facts for source in fact.sources} == {memory.source_id for memory in memories}
-    assert service.http().get("/v1/facts", params={"space": space}).json()["next"]

@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import socket
 import subprocess
 from contextlib import suppress
@@ -10,10 +11,11 @@ import httpx
 import neo4j as driver
 import psutil
 import pytest
-from support.service import WHYSO, Service, eventually, said
+from support.service import WHYSO, Service, eventually, files_holding, said, tell
 
 from whyso.runtime.neo4j_server import neo4j_pid_file
 from whyso.runtime.service_record import service_pid_file
+from whyso.runtime.staging import clear_staging, mark_complete, staging_home
 
 
 def processes_of(folder):
@@ -101,6 +103,61 @@ def test_a_dead_neo4j_is_reported_and_started_again(managed):
     assert "gas fired" in client.recall("kiln").context
 
 
+def test_b13_erase_and_compact_leave_no_byte_and_compacting_is_safe_to_interrupt(managed):
+    client, home = managed.client("shed"), managed.home
+    tell(
+        client,
+        "The shed word is marzipan",
+        "My boat is called Marzipan.",
+        ("2026-01-01", "I live in Lisbon."),
+        "I moved to Porto.",
+    )
+    client.remember("The shed word is marzipan")
+    client.recall("marzipan")
+    managed.cli("erase", "--containing", "marzipan", "--yes", "--space", "shed")
+    managed.cli("reindex")
+    before = list(client.facts(status="all")), list(client.memories()), client.recall("Where do I live?").context
+    password = (home.neo4j / "password").read_text()
+    assert files_holding("arzipan", home.path), "erasing alone leaves bytes, which is why there is compact"
+
+    compacting = subprocess.Popen([WHYSO, "compact"], env=managed.environment, stderr=subprocess.DEVNULL)
+    eventually(neo4j_pid_file(staging_home(home)).process)
+    service_pid_file(home).process().kill()
+    assert compacting.wait(timeout=60) == 1
+    managed.cli("compact")
+
+    assert (
+        list(client.facts(status="all")),
+        list(client.memories()),
+        client.recall("Where do I live?").context,
+    ) == before
+    assert files_holding("arzipan", home.path) == []
+    assert files_holding("moved to Porto", home.path)
+    assert (home.neo4j / "password").read_text() == password
+    assert [len(pids) for pids in processes_of(home.path)] == [1, 1]
+
+
+@pytest.mark.parametrize("stage", ["copying", "complete", "old one removed", "swapped"])
+def test_an_interrupted_swap_is_finished_or_undone(tmp_path, stage):
+    home = Service(tmp_path).home
+    staging = staging_home(home)
+    staging.create()
+    (home.neo4j / "store").write_text("old")
+    (staging.neo4j / "store").write_text("new")
+    if stage != "copying":
+        mark_complete(home)
+    if stage in ("old one removed", "swapped"):
+        shutil.rmtree(home.neo4j)
+    if stage == "swapped":
+        staging.neo4j.rename(home.neo4j)
+
+    home.create()
+    clear_staging(home)
+
+    assert (home.neo4j / "store").read_text() == ("old" if stage == "copying" else "new")
+    assert not staging.path.exists()
+
+
 def test_down_returns_when_both_are_gone(managed):
     state = managed.client().status()
     assert managed.json("down") == {"stopped": True}
@@ -138,6 +195,7 @@ def test_the_demo_needs_no_java_touches_no_real_store_and_leaves_nothing(tmp_pat
     shown = mine.cli("demo", TMPDIR=str(scratch), PATH=os.devnull, JAVA_HOME="").stdout
 
     assert "My neighbour Odile" in shown.partition("Related Memory")[2]
+    assert all(part in shown for part in ("before that Lisbon", "CONTESTED", "It replaced"))
     assert processes_of(scratch) == ([], [])
     assert not list(scratch.glob("whyso*"))
     assert not list(mine.home.neo4j.iterdir())

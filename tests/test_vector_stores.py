@@ -56,6 +56,11 @@ def test_scopes_narrow_the_search(store):
     assert nearest(store, Scope("a", items=["undated", "foreign"])) == [("undated", 0)]
 
 
+def test_deleting_an_item_takes_all_its_passages(store):
+    store.delete(["near"])
+    assert nearest(store, Scope("a")) == [("later", 0), ("undated", 0)]
+
+
 def test_an_index_survives_closing_and_is_emptied_by_recreating(store, connect):
     store.close()
     again = connect()

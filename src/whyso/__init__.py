@@ -1,6 +1,7 @@
 """whyso: long-term memory for agents. Only the names in `__all__` are public."""
 
 from whyso.client import Client
+from whyso.model.decisions import Decision, Erased, Review
 from whyso.model.errors import (
     AuthenticationError,
     InvalidInputError,
@@ -10,16 +11,21 @@ from whyso.model.errors import (
     UnavailableError,
     WhysoError,
 )
-from whyso.model.facts import Fact, Remembered
+from whyso.model.facts import Entity, Fact, History, Remembered
 from whyso.model.memories import Added, Memory, Message
-from whyso.model.operations import Imported, Progress, Reindexed, ServiceStatus
-from whyso.model.recall import Item, Recalled, Via
+from whyso.model.operations import Enriched, Imported, Progress, Reindexed, ServiceStatus
+from whyso.model.recall import Item, Recalled, Via, Why
 
 __all__ = [
     "Added",
     "AuthenticationError",
     "Client",
+    "Decision",
+    "Enriched",
+    "Entity",
+    "Erased",
     "Fact",
+    "History",
     "Imported",
     "InvalidInputError",
     "Item",
@@ -31,9 +37,11 @@ __all__ = [
     "Recalled",
     "Reindexed",
     "Remembered",
+    "Review",
     "ServiceStatus",
     "SetupError",
     "UnavailableError",
     "Via",
+    "Why",
     "WhysoError",
 ]

@@ -2,6 +2,7 @@ import json
 import os
 import subprocess
 import sys
+import uuid
 from pathlib import Path
 from time import monotonic, sleep
 
@@ -82,3 +83,19 @@ def said(*texts, **fields):
 
 def sources(items):
     return [source for item in items for source in item.sources]
+
+
+def tell(client, *texts, **fields):
+    """Each text in a conversation of its own, unless a session is given. A pair is (date, text)."""
+    for text in texts:
+        at, text = text if isinstance(text, tuple) else (None, text)
+        client.add([{"text": text, "at": at, "session": uuid.uuid4().hex} | fields], wait=True)
+
+
+def believed(client, **filters):
+    return {fact.text: fact.status for fact in client.facts(**{"status": "all"} | filters)}
+
+
+def fact_with(client, words):
+    [fact] = [fact for fact in client.facts(status="all") if words in fact.text]
+    return fact

@@ -8,6 +8,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from whyso.cli.deciding import print_review
+from whyso.cli.facts_view import print_explanation
 from whyso.cli.options import UnusedSpaceOption, owner_client
 from whyso.cli.recalling import print_context
 from whyso.cli.terminal import say
@@ -17,11 +19,13 @@ from whyso.model.text import DEFAULT_SPACE
 from whyso.runtime.launcher import stop_service
 
 EXAMPLE = Path(__file__).with_name("example.jsonl")
-_QUESTIONS = (
-    "Who looks after the cat when I travel?",
-    "What went wrong with the ferry app's launch?",
-    "How do I reverse a linked list in Python?",
-)
+_QUESTIONS = {
+    "One hop brings an answer that shares no word with the question.": "Who looks after the cat when I travel?",
+    "A correction wins, and the old words are marked.": "Do I still live in Lisbon?",
+    "A conflict shows both sides.": "When is my birthday?",
+    "An off-topic prompt gets nothing.": "How do I reverse a linked list in Python?",
+}
+_WHY = "Where do I live?"
 _DOWNLOAD_SETTINGS = {"cache", "neo4j_java", "neo4j_mirror"}
 
 
@@ -38,10 +42,19 @@ def demo(space: UnusedSpaceOption = DEFAULT_SPACE) -> None:
         say(f"$ whyso import {EXAMPLE.name}", style="bold")
         say(f"Imported {imported.imported} memories.")
         with owner_client(space, home) as client:
-            for question in _QUESTIONS:
-                say(f'\n$ whyso recall "{question}"', style="bold")
+            for point, question in _QUESTIONS.items():
+                _show(point, f'recall "{question}"')
                 print_context(client.recall(question))
+            _show("Every belief can say why.", f'why "{_WHY}"')
+            print_explanation(client.why(_WHY).beliefs[0])
+            _show("Only what needs a person is put to you.", "review")
+            print_review(client.review())
     say("\nThe scratch folder and its processes are gone. Next: whyso import YOUR_FILE")
+
+
+def _show(point: str, command: str) -> None:
+    say(f"\n# {point}", style="cyan")
+    say(f"$ whyso {command}", style="bold")
 
 
 @contextmanager

@@ -99,6 +99,10 @@ def _rows(state: ServiceStatus) -> list[tuple[str, str]]:
         *([("Browser", neo4j.browser_url)] if neo4j.browser_url else []),
         ("Vectors", f"Qdrant ({state.vectors.store}), {state.vectors.embedder}"),
     ]
+    if model := state.model:
+        today = f"{model.calls:,} calls, {model.tokens:,} tokens, "
+        today += f"{model.accepted:,} proposals accepted, {model.rejected:,} rejected"
+        rows.append(("Model", f"{model.name}: {model.waiting:,} to read, {model.parked:,} parked; today {today}"))
     if state.memories is not None and state.facts is not None:
         held = f"{count(state.memories, 'memory', 'memories')}, {count(state.facts, 'fact', 'facts')}"
         rows += [("Space", f"{state.space}: {held}"), ("Pending", f"{state.pending:,}")]

@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from whyso.cli import demo, doctor, lifecycle, recalling, storing
+from whyso.cli import beliefs, deciding, demo, doctor, enriching, erasing, lifecycle, recalling, storing
 from whyso.cli.terminal import complain, say
 from whyso.model.errors import SetupError, WhysoError
 
@@ -18,6 +18,18 @@ for command in (
     storing.remember,
     storing.import_,
     recalling.recall,
+    beliefs.facts,
+    beliefs.why,
+    beliefs.history,
+    deciding.review,
+    deciding.approve,
+    deciding.reject,
+    deciding.correct,
+    deciding.feedback,
+    deciding.forget,
+    erasing.erase,
+    erasing.compact,
+    enriching.enrich,
     lifecycle.up,
     lifecycle.down,
     lifecycle.status,
@@ -25,6 +37,11 @@ for command in (
     lifecycle.reindex,
 ):
     app.command(command.__name__.rstrip("_"))(command)
+
+entity = typer.Typer(no_args_is_help=True, help="Show, merge and split entities, as in `whyso entity show Mara`.")
+for subcommand in (beliefs.show, beliefs.merge, beliefs.split):
+    entity.command()(subcommand)
+app.add_typer(entity, name="entity")
 
 
 def _print_version(wanted: bool) -> None:

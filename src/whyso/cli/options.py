@@ -12,6 +12,8 @@ from whyso.model.home import Home
 
 SpaceOption = Annotated[str, typer.Option("--space", help="Which isolated memory to use.", metavar="NAME")]
 UnusedSpaceOption = Annotated[str, typer.Option("--space", hidden=True)]  # so scripts can pass it to any command
+AsOfOption = Annotated[str | None, typer.Option(help="What was true then.", metavar="TIME")]
+KnownAtOption = Annotated[str | None, typer.Option(help="What whyso believed then.", metavar="TIME")]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 
 

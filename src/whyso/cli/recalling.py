@@ -5,13 +5,10 @@ from typing import Annotated
 
 import typer
 
-from whyso.cli.options import JsonOption, SpaceOption, owner_client
+from whyso.cli.options import AsOfOption, JsonOption, KnownAtOption, SpaceOption, owner_client
 from whyso.cli.terminal import note, print_json, print_table, say, warn
 from whyso.model.recall import DEFAULT_BUDGET, DEFAULT_LIMIT, Item, Recalled, Silence
 from whyso.model.text import DEFAULT_SPACE
-
-AsOfOption = Annotated[str | None, typer.Option(help="What was true then.", metavar="TIME")]
-KnownAtOption = Annotated[str | None, typer.Option(help="What whyso knew then.", metavar="TIME")]
 
 _SILENCES: dict[Silence, str] = {
     "small_talk": "Nothing recalled: this is small talk.",

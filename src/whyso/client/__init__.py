@@ -2,20 +2,53 @@
 
 import os
 import uuid
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import datetime
 from pathlib import Path
 from typing import Any, Literal, Self
 
-from whyso.client.transport import Transport
+from whyso.client.transport import Reply, Transport
+from whyso.model.decisions import (
+    ApproveRequest,
+    CorrectRequest,
+    Decision,
+    Erased,
+    EraseRequest,
+    FeedbackRequest,
+    ForgetRequest,
+    RejectRequest,
+    Review,
+)
 from whyso.model.errors import InvalidInputError
-from whyso.model.facts import Fact, FactPage, Remembered, RememberRequest, Status
+from whyso.model.facts import (
+    Entity,
+    Fact,
+    FactPage,
+    History,
+    MergeRequest,
+    Remembered,
+    RememberRequest,
+    SplitRequest,
+    Status,
+    WhyRequest,
+)
 from whyso.model.home import Home
 from whyso.model.memories import MAX_MESSAGES, Added, AddRequest, Memory, MemoryPage, Message
-from whyso.model.operations import Imported, ImportRequest, Reindexed, ServiceStatus
-from whyso.model.recall import DEFAULT_BUDGET, DEFAULT_LIMIT, Recalled, RecallRequest
-from whyso.model.text import DEFAULT_SPACE, checked
+from whyso.model.operations import (
+    Acknowledged,
+    EndSessionRequest,
+    Enriched,
+    EnrichRequest,
+    Imported,
+    ImportRequest,
+    Reindexed,
+    ServiceStatus,
+)
+from whyso.model.recall import DEFAULT_BUDGET, DEFAULT_LIMIT, Recalled, RecallRequest, Why
+from whyso.model.text import DEFAULT_SPACE, Request, checked, repair
 from whyso.runtime.download import OnProgress
+
+When = datetime | str | None
 
 
 class Client:
@@ -59,10 +92,28 @@ class Client:
             total = Added(**{name: value + getattr(part, name) for name, value in total})
         return total
 
-    def remember(self, text: str, *, wait: bool = True) -> Remembered:
-        """Store a statement as a fact."""
-        fields = {"space": self.space, "text": text, "id": uuid.uuid4().hex, "wait": wait}
-        return self._transport.post("/v1/facts", checked(RememberRequest, fields), Remembered)
+    def end_session(self, session: str | None = None, *, source: str | None = None) -> None:
+        """Say that a conversation has ended, so that the chat model, if one is set, reads it whole."""
+        self._post("/v1/sessions/end", EndSessionRequest, Acknowledged, session=session, source=source)
+
+    def remember(
+        self,
+        text: str,
+        *,
+        subject: str | None = None,
+        predicate: str | None = None,
+        value: str | None = None,
+        single: bool = False,
+        valid_from: When = None,
+        valid_to: When = None,
+        quote: str | None = None,
+        permanent: bool = False,
+        wait: bool = True,
+    ) -> Remembered:
+        """Store a statement as a fact. An agent's has the user's authority only if it can `quote` the user."""
+        fields: dict[str, Any] = {"subject": subject, "predicate": predicate, "value": value, "single": single}
+        fields |= {"valid_from": valid_from, "valid_to": valid_to, "quote": quote, "permanent": permanent}
+        return self._post("/v1/facts", RememberRequest, Remembered, text=text, id=uuid.uuid4().hex, wait=wait, **fields)
 
     def recall(
         self,
@@ -70,15 +121,14 @@ class Client:
         *,
         limit: int = DEFAULT_LIMIT,
         budget: int = DEFAULT_BUDGET,
-        as_of: datetime | str | None = None,
-        known_at: datetime | str | None = None,
+        as_of: When = None,
+        known_at: When = None,
         session: str | None = None,
         record: bool = True,
     ) -> Recalled:
         """Find what bears on `query`. The result's `context` is the block to put in a prompt."""
-        fields = {"space": self.space, "query": query, "limit": limit, "budget": budget, "record": record}
-        request = checked(RecallRequest, fields | {"as_of": as_of, "known_at": known_at, "session": session})
-        return self._transport.post("/v1/recall", request, Recalled)
+        fields = {"limit": limit, "budget": budget, "as_of": as_of, "known_at": known_at, "session": session}
+        return self._post("/v1/recall", RecallRequest, Recalled, query=query, record=record, **fields)
 
     def memories(self) -> Iterator[Memory]:
         """Every memory, in order of arrival."""
@@ -88,21 +138,93 @@ class Client:
             yield from page.memories
             cursor = page.next
 
-    def facts(self, *, status: Status | Literal["all"] | None = None) -> Iterator[Fact]:
+    def facts(
+        self, *, status: Status | Literal["all"] | None = None, as_of: When = None, known_at: When = None
+    ) -> Iterator[Fact]:
         """The active and contested facts, or those of one status, or all."""
+        filters = {
+            "space": self.space,
+            "status": status,
+            "as_of": as_of and str(as_of),
+            "known_at": known_at and str(known_at),
+        }
         cursor: str | None = "0"
         while cursor:
-            page = self._transport.get("/v1/facts", FactPage, space=self.space, status=status, cursor=cursor)
+            page = self._transport.get("/v1/facts", FactPage, cursor=cursor, **filters)
             yield from page.facts
             cursor = page.next
 
+    def why(self, about: str) -> Why:
+        """The grounds of a belief, given a fact's id, a memory's id or a question."""
+        return self._post("/v1/why", WhyRequest, Why, about=about)
+
+    def history(self, about: str) -> History:
+        """The timeline of an entity, by name, or of a fact, by id."""
+        return self._transport.get("/v1/history", History, space=self.space, about=repair(about))
+
+    def entity(self, name: str) -> Entity:
+        return self._transport.get("/v1/entity", Entity, space=self.space, name=repair(name))
+
+    def merge_entity(self, name: str, *, into: str) -> Entity:
+        """Make `name` an alias. For the owner."""
+        return self._post("/v1/entity/merge", MergeRequest, Entity, name=name, into=into)
+
+    def split_entity(self, name: str) -> Entity:
+        """Undo a merge. For the owner."""
+        return self._post("/v1/entity/split", SplitRequest, Entity, name=name)
+
+    def review(self) -> Review:
+        """What needs a person."""
+        return self._transport.get("/v1/review", Review, space=self.space)
+
+    def approve(self, token: str, *, both: bool = False) -> Decision:
+        """Accept a review item's proposal, or with `both`, both sides. For the owner."""
+        return self._post("/v1/approve", ApproveRequest, Decision, token=token, both=both)
+
+    def reject(self, token: str) -> Decision:
+        """Turn a review item's proposal down. For the owner."""
+        return self._post("/v1/reject", RejectRequest, Decision, token=token)
+
+    def correct(self, fact: str, text: str) -> Decision:
+        """Supersede a fact with a statement. For the owner."""
+        return self._post("/v1/correct", CorrectRequest, Decision, id=fact, text=text)
+
+    def feedback(self, fact: str, *, helpful: bool) -> Decision:
+        return self._post("/v1/feedback", FeedbackRequest, Decision, id=fact, helpful=helpful, key=uuid.uuid4().hex)
+
+    def forget(self, item: str) -> Decision:
+        """Retract a fact or a memory. Its history is kept."""
+        return self._post("/v1/forget", ForgetRequest, Decision, id=item)
+
+    def erase(
+        self,
+        ids: Sequence[str] = (),
+        *,
+        containing: str | None = None,
+        session: str | None = None,
+        everything: bool = False,
+        confirm: bool = False,
+    ) -> Erased:
+        """Remove memories and all that was derived from them; a preview unless `confirm`. For the owner."""
+        chosen = {"ids": ids, "containing": containing, "session": session, "everything": everything}
+        return self._post("/v1/erase", EraseRequest, Erased, confirm=confirm, **chosen)
+
     def import_path(
-        self, path: str | os.PathLike[str], *, session: str | None = None, tz: str | None = None
+        self,
+        path: str | os.PathLike[str],
+        *,
+        session: str | None = None,
+        tz: str | None = None,
+        include_erased: bool = False,
     ) -> Imported:
         """Import a file or folder, and return once it is searchable. For the owner."""
         absolute = os.path.abspath(Path(path).expanduser())  # noqa: PTH100 - a link keeps its own name
-        request = checked(ImportRequest, {"space": self.space, "path": absolute, "session": session, "tz": tz})
-        return self._transport.follow("/v1/imports", request, Imported)
+        fields = {"space": self.space, "path": absolute, "session": session, "tz": tz, "include_erased": include_erased}
+        return self._transport.follow("/v1/imports", checked(ImportRequest, fields), Imported)
+
+    def enrich(self, *, confirm: bool = False) -> Enriched:
+        """Have the chat model read what it has not; an estimate unless `confirm`. For the owner."""
+        return self._transport.follow("/v1/enrich", EnrichRequest(space=self.space, confirm=confirm), Enriched)
 
     def reindex(self) -> Reindexed:
         """Rebuild the vectors of every space from the graph. For the owner."""
@@ -111,3 +233,6 @@ class Client:
     def status(self) -> ServiceStatus:
         """What is running, how much it holds, and what is wrong."""
         return self._transport.get("/v1/status", ServiceStatus, space=self.space)
+
+    def _post(self, path: str, request: type[Request], reply: type[Reply], /, **fields: Any) -> Reply:
+        return self._transport.post(path, checked(request, {"space": self.space, **fields}), reply)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import Any, TypeVar
+from typing import Any, Protocol, TypeVar
 
 import neo4j
 from neo4j.exceptions import AuthError, DriverError, Neo4jError
@@ -12,6 +12,12 @@ from whyso.model.errors import SetupError, UnavailableError
 
 Row = dict[str, Any]
 T = TypeVar("T")
+
+
+class Queries(Protocol):
+    """The graph, or a transaction on it."""
+
+    def run(self, name: str, /, **parameters: Any) -> list[Row]: ...
 
 
 class Transaction:
@@ -46,6 +52,11 @@ class Graph:
     def run_statement(self, statement: str, parameters: Row | None = None) -> list[Row]:
         with self._session() as session:
             return _rows(session.run(statement, parameters))
+
+    def stream(self, name: str) -> Iterator[Row]:
+        """A result too large to hold, for as long as it takes."""
+        with self._session() as session:
+            yield from (dict(record) for record in session.run(neo4j.Query(cypher.query(name), timeout=0)))
 
     def write(self, space: str, work: Callable[[Transaction], T]) -> T:
         """Run `work` in one transaction that holds the space's lock. It may be run again."""

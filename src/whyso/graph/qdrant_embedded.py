@@ -58,6 +58,12 @@ class EmbeddedQdrant:
             shard.update(edge.UpdateOperation.upsert_points(rows))
             shard.flush()
 
+    def delete(self, items: Sequence[str]) -> None:
+        chosen = edge.Filter(must=[edge.FieldCondition("item", match=edge.MatchAny(list(items)))])
+        with self._opened() as shard:
+            shard.update(edge.UpdateOperation.delete_points_by_filter(chosen))
+            shard.flush()
+
     def search(self, vectors: Sequence[list[float]], scope: Scope, limit: int) -> list[list[Match]]:
         within = _filter(scope)
         requests = [

@@ -44,6 +44,11 @@ class QdrantServer:
         with _failures_named():
             self._client.upsert(self._collection, rows, wait=True)
 
+    def delete(self, items: Sequence[str]) -> None:
+        chosen = models.Filter(must=[models.FieldCondition(key="item", match=models.MatchAny(any=list(items)))])
+        with _failures_named():
+            self._client.delete(self._collection, models.FilterSelector(filter=chosen), wait=True)
+
     def search(self, vectors: Sequence[list[float]], scope: Scope, limit: int) -> list[list[Match]]:
         within = _filter(scope)
         requests = [models.QueryRequest(query=v, filter=within, limit=limit, with_payload=True) for v in vectors]

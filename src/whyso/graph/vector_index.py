@@ -3,7 +3,7 @@
 import threading
 import time
 import uuid
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
@@ -46,6 +46,12 @@ class VectorIndex:
                 self._open()
             except WhysoError as error:
                 self.problem = error
+
+    def delete(self, items: Sequence[str]) -> None:
+        """This works without an embedder, so that erasing never waits for one."""
+        with self.writing:
+            if items and (self.problem is None or self.store.open()):
+                self.store.delete(items)
 
     def rebuild(self) -> int:
         """Empty the index and mark everything for embedding; returns how many were marked."""

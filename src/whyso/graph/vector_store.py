@@ -80,6 +80,9 @@ class VectorStore(Protocol):
     def upsert(self, points: Sequence[Point]) -> None:
         """Durable on return."""
 
+    def delete(self, items: Sequence[str]) -> None:
+        """Every passage of these items."""
+
     def search(self, vectors: Sequence[list[float]], scope: Scope, limit: int) -> list[list[Match]]:
         """The nearest passages to each vector, best first."""
 

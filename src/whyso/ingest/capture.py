@@ -2,15 +2,18 @@
 
 import json
 import uuid
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import datetime, tzinfo
+from functools import partial
 from zoneinfo import ZoneInfo
 
 from whyso.graph.connection import Graph, Row, Transaction
 from whyso.ingest.marks import INDEXING_STAGES
+from whyso.language.assertions import is_worth_reading
 from whyso.language.small_talk import is_small_talk
 from whyso.language.terms import terms_of
+from whyso.language.transport_headers import split_header
 from whyso.model.memories import Added, Message, StoredRole
 from whyso.model.times import in_zone, to_whole_minutes, utc_now
 from whyso.rules import identity
@@ -30,60 +33,67 @@ class Incoming:
 
 
 class Capture:
-    def __init__(self, graph: Graph, zone: tzinfo, known_secrets: Sequence[str]) -> None:
+    def __init__(
+        self,
+        graph: Graph,
+        zone: tzinfo,
+        known_secrets: Sequence[str],
+        on_live_messages: Callable[[Transaction, list[str]], None],
+    ) -> None:
+        self._on_live_messages = on_live_messages
         self._graph = graph
         self._zone = zone
         self._secrets = known_secrets
 
-    def store(self, space: str, incoming: Sequence[Incoming], *, live: bool) -> Added:
+    def redact(self, text: str) -> str:
+        return redact(text, self._secrets)
+
+    def store(
+        self,
+        space: str,
+        incoming: Sequence[Incoming],
+        *,
+        live: bool,
+        stages: Sequence[str] = INDEXING_STAGES,
+        include_erased: bool = False,
+    ) -> Added:
         """Live messages are being said now: undated ones get this moment, and they are indexed first."""
         rows = [self._row(space, each, utc_now() if live else None) for each in incoming]
         result = Added(ids=[row["properties"]["id"] for row in rows], added=0, skipped=0)
+
+        def add_new(batch: list[Row], transaction: Transaction) -> tuple[int, list[str], int]:
+            keys = [{key: row["properties"][key] for key in ("id", "content")} for row in batch]
+            erased = {row["id"] for row in transaction.run("erase/tombstones", memories=keys, lift=include_erased)}
+            new, conflicts = _unstored(transaction, [row for row in batch if row["properties"]["id"] not in erased])
+            now = utc_now()
+            marks = {"stages": stages, "due": 0 if live else now.timestamp()}
+            transaction.run("capture/add_memories", space=space, memories=new, now=now.isoformat(), **marks)
+            if live and "extract" in stages:
+                self._on_live_messages(transaction, [row["properties"]["id"] for row in new])
+            return len(new), conflicts, len(erased)
+
         for batch in _batches(rows):
-            added, conflicts = self._commit(space, batch, live)
+            added, conflicts, erased = self._graph.write(space, partial(add_new, batch))
             result.added += added
             result.conflicts += conflicts
+            result.erased += erased
         result.skipped = len(rows) - result.added
         return result
-
-    def _commit(self, space: str, rows: list[Row], live: bool) -> tuple[int, list[str]]:
-        def add_new(transaction: Transaction) -> tuple[int, list[str]]:
-            stored = transaction.run("capture/stored_texts", ids=[row["properties"]["id"] for row in rows])
-            texts = {row["id"]: row["text"] for row in stored}
-            new, conflicts = [], []
-            for row in rows:
-                memory_id, text = row["properties"]["id"], row["properties"]["text"]
-                if memory_id not in texts:
-                    texts[memory_id] = text
-                    new.append(row)
-                elif texts[memory_id] != text:
-                    conflicts.append(memory_id)
-            now = utc_now()
-            transaction.run(
-                "capture/add_memories",
-                space=space,
-                memories=new,
-                stages=INDEXING_STAGES,
-                now=now.isoformat(),
-                due=0 if live else now.timestamp(),
-            )
-            return len(new), conflicts
-
-        return self._graph.write(space, add_new)
 
     def _row(self, space: str, incoming: Incoming, default_time: datetime | None) -> Row:
         message = incoming.message
         source, session = message.source or DEFAULT_SOURCE, message.session or DEFAULT_SESSION
         source_id = message.id or uuid.uuid4().hex
-        text = redact(message.text, self._secrets)
+        header, text = split_header(message.text) if incoming.role is None else ({}, message.text)
+        text = redact(text, self._secrets)
         speaker = redact((message.speaker or "").strip(), self._secrets) or None
         terms = terms_of(f"{speaker or ''} {text}")
-        metadata = message.metadata and json.dumps(redact_json(message.metadata, self._secrets), ensure_ascii=False)
+        fields = ({"transport": header} if header else {}) | (message.metadata or {})
+        metadata = fields and json.dumps(redact_json(fields, self._secrets), ensure_ascii=False)
         at = self._local_time(message, default_time)
         return {
             "seq": message.seq,
             "at": at and at.isoformat(),
-            "term_count": len(terms),
             "properties": {
                 "id": identity.memory_id(space, source, session, source_id),
                 "session_id": identity.session_id(space, source, session),
@@ -95,6 +105,10 @@ class Capture:
                 "speaker": speaker,
                 "text": text,
                 "terms": " ".join(terms),
+                "term_count": len(terms),
+                "wording": identity.digest(space, text),
+                "content": identity.digest(space, text, at and at.timestamp()),
+                "worth_reading": (incoming.role or message.role) != "assistant" and is_worth_reading(text),
                 "small_talk": is_small_talk(text),
                 "tz": message.tz,
                 "metadata": metadata or None,
@@ -109,6 +123,21 @@ class Capture:
         at = in_zone(at, zone)
         # An offset of zero is usually a machine's, and says nothing of where the speaker was.
         return to_whole_minutes(at if at.utcoffset() and not message.tz else at.astimezone(zone))
+
+
+def _unstored(transaction: Transaction, rows: list[Row]) -> tuple[list[Row], list[str]]:
+    """The rows that are new, and the ids of those that are stored with another text."""
+    stored = transaction.run("capture/stored_texts", ids=[row["properties"]["id"] for row in rows])
+    texts = {row["id"]: row["text"] for row in stored}
+    new, conflicts = [], []
+    for row in rows:
+        memory_id, text = row["properties"]["id"], row["properties"]["text"]
+        if memory_id not in texts:
+            texts[memory_id] = text
+            new.append(row)
+        elif texts[memory_id] != text:
+            conflicts.append(memory_id)
+    return new, conflicts
 
 
 def _batches(rows: list[Row]) -> list[list[Row]]:

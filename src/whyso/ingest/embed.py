@@ -38,6 +38,8 @@ class EmbedStage:
                 transaction.run("pending/clear", stage=self.name, ids=[item.id for item in items])
 
             self._graph.write(space, commit)
+            erased_meanwhile = self._graph.run("pending/vanished", ids=[item.id for item in items])
+            self._index.delete([row["id"] for row in erased_meanwhile])
 
     def _associations(self, space: str, points: list[Point]) -> list[Association]:
         if not points:

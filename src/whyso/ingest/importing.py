@@ -4,26 +4,38 @@ from collections.abc import Iterator
 
 from whyso.graph.connection import Graph
 from whyso.ingest.capture import Capture
+from whyso.ingest.enrich.reader import ModelReader
 from whyso.ingest.importers.detect import read_path
 from whyso.ingest.importers.source import Notice, Record
 from whyso.ingest.indexing import Indexing
 from whyso.model.operations import Imported, ImportFailure, ImportRequest, Progress
 
 _BATCH = 500
+_MOST_READ_UNASKED = 200  # a larger import spends no model calls until `enrich`
 _MOST_REPORTED = 100
 
 
 class Import:
-    def __init__(self, graph: Graph, capture: Capture, indexing: Indexing, request: ImportRequest) -> None:
+    def __init__(
+        self, graph: Graph, capture: Capture, indexing: Indexing, reader: ModelReader, request: ImportRequest
+    ) -> None:
         self._graph = graph
         self._capture = capture
         self._indexing = indexing
+        self._reader = reader
         self._request = request
+        self._ids: list[str] = []
+        self._erased = 0
         self._result = Imported()
 
     def run(self) -> Iterator[Progress | Imported]:
         yield from self._read()
         yield from self._await_indexing()
+        yield from self._await_model()
+        if self._erased:
+            self._result.warnings.append(
+                f"{self._erased:,} were erased earlier and stay out; --include-erased takes them."
+            )
         yield self._result
 
     def _read(self) -> Iterator[Progress]:
@@ -43,7 +55,14 @@ class Import:
         self._store(batch)
 
     def _store(self, batch: list[Record]) -> None:
-        added = self._capture.store(self._request.space, [record.incoming for record in batch], live=False)
+        added = self._capture.store(
+            self._request.space,
+            [record.incoming for record in batch],
+            live=False,
+            include_erased=self._request.include_erased,
+        )
+        self._ids += added.ids[: _MOST_READ_UNASKED + 1 - len(self._ids)]
+        self._erased += added.erased
         self._indexing.wake()
         self._result.imported += added.added
         self._result.skipped += added.skipped - len(added.conflicts)
@@ -65,3 +84,14 @@ class Import:
             yield Progress(stage="Indexing", done=max(total - backlog.items, 0), total=total)
         self._result.pending = backlog.items
         self._result.warnings += self._indexing.obstacles(backlog)
+
+    def _await_model(self) -> Iterator[Progress]:
+        if not self._reader.is_set or not self._result.imported:
+            return
+        if len(self._ids) > _MOST_READ_UNASKED:
+            self._result.warnings.append("The chat model has not read these. `whyso enrich` says what that would take.")
+            return
+        yield Progress(stage="Reading with the chat model", done=0, total=0)
+        self._reader.mark_whole(self._request.space, self._ids)
+        self._result.warnings += self._reader.wait_for(self._ids)[1]
+        self._indexing.wait_for(self._ids)

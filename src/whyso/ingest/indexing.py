@@ -6,8 +6,9 @@ from collections.abc import Callable, Iterator, Sequence
 from time import monotonic, sleep
 
 from whyso.graph.connection import Graph
-from whyso.ingest.marks import INDEXING_STAGES, Backlog, Stage
-from whyso.ingest.worker import Worker, describe
+from whyso.ingest.loop import describe
+from whyso.ingest.marks import BACKLOG_STAGES, Backlog, Stage
+from whyso.ingest.worker import Worker
 from whyso.model.errors import SetupError
 
 _PATIENCE_SECONDS = 6  # long enough for three retries
@@ -35,10 +36,10 @@ class Indexing:
             worker.wake()
 
     def backlog(self, space: str | None = None, arrival: int | None = None) -> Backlog:
-        return Backlog(**self._graph.run("pending/backlog", stages=INDEXING_STAGES, space=space, arrival=arrival)[0])
+        return Backlog(**self._graph.run("pending/backlog", stages=BACKLOG_STAGES, space=space, arrival=arrival)[0])
 
     def backlog_of(self, ids: Sequence[str]) -> Backlog:
-        return Backlog(**self._graph.run("pending/backlog_of", stages=INDEXING_STAGES, ids=list(set(ids)))[0])
+        return Backlog(**self._graph.run("pending/backlog_of", stages=BACKLOG_STAGES, ids=list(set(ids)))[0])
 
     def obstacles(self, backlog: Backlog) -> list[str]:
         stalled = [worker.problem for worker in self._workers if worker.stage.name in backlog.stages]
@@ -64,6 +65,9 @@ class Indexing:
                 return
             if backlog.items > 1000:
                 sleep(10 * cost)  # counting a long backlog must not slow the work on it
+            for worker in self._workers:  # one stage makes work for another
+                if worker.name in backlog.stages and not worker.problem and not backlog.error:
+                    worker.wake()
             with self._progress:
                 if self._rounds == rounds:
                     self._progress.wait(timeout=1)

@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 from typing import Protocol
 
-INDEXING_STAGES = ["link", "embed"]
+INDEXING_STAGES = ["link", "extract", "embed"]
+BACKLOG_STAGES = [*INDEXING_STAGES, "unembed"]
 
 
 @dataclass(frozen=True)

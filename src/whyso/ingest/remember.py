@@ -1,42 +1,143 @@
-"""A statement given outright: stored as a memory, and as a fact that quotes it."""
+"""Statements given outright: `remember`, and the owner's corrections."""
 
 import uuid
+from dataclasses import dataclass, replace
+from datetime import tzinfo
 
-from whyso.graph.connection import Graph
+import regex
+
+from whyso.beliefs.claims import Source, load_sources, make_claim
+from whyso.beliefs.decisions import Decisions
+from whyso.beliefs.receipts import decided
+from whyso.beliefs.settling import Settlement
+from whyso.graph.connection import Graph, Transaction
+from whyso.graph.lucene import any_term
 from whyso.ingest.capture import Capture, Incoming
-from whyso.model.errors import InvalidInputError
+from whyso.ingest.extract import claims_by_rule
+from whyso.ingest.support import unsupported
+from whyso.language.assertions import Span, assertions_in
+from whyso.language.statements import explicit
+from whyso.language.terms import terms_of
+from whyso.model.decisions import CorrectRequest, Decision
+from whyso.model.errors import InvalidInputError, PermissionDeniedError
 from whyso.model.facts import Authority, RememberRequest
 from whyso.model.home import Caller
 from whyso.model.memories import Message
-from whyso.rules.identity import fact_id
-from whyso.rules.trust import STARTING_TRUST
+from whyso.model.times import in_zone, to_whole_minutes, utc_now
+from whyso.rules.claims import Claim
+from whyso.rules.identity import digest
+
+_FREE_TEXT_FIELDS = ("text", "subject", "predicate", "value", "quote")
+_SEARCH_TERMS = 32
 
 
-def remember(graph: Graph, capture: Capture, request: RememberRequest, caller: Caller) -> tuple[str, str]:
-    """The ids of the memory and the fact."""
-    source_id = request.id or uuid.uuid4().hex
-    authority: Authority = "owner" if caller == "owner" else "assistant"
-    message = Message(
-        text=request.text,
-        id=source_id,
-        source="remember",
-        session=source_id,
-        role="user" if caller == "owner" else "assistant",
-    )
-    stored = capture.store(request.space, [Incoming(message)], live=True)
-    if stored.conflicts:
-        raise InvalidInputError("That id was already used for another statement.", "Give a new id, or none.")
-    memory = stored.ids[0]
-    graph.write(
-        request.space,
-        lambda transaction: transaction.run(
-            "capture/add_fact",
-            space=request.space,
-            memory=memory,
-            id=fact_id(memory),
-            authority=authority,
-            standing="crystallized" if authority == "owner" else "provisional",
-            trust=STARTING_TRUST[authority],
-        ),
-    )
-    return memory, fact_id(memory)
+@dataclass(frozen=True)
+class Outcome:
+    fact: str
+    changed: list[str]
+    memory: str
+    warnings: list[str]
+
+
+class Remembering:
+    def __init__(self, graph: Graph, capture: Capture, zone: tzinfo, caller: Caller) -> None:
+        self._graph = graph
+        self._capture = capture
+        self._zone = zone
+        self._caller = caller
+
+    def remember(self, request: RememberRequest) -> Outcome:
+        request = self._checked(request)
+        warnings = []
+        if quoted := self._users_words(request):
+            source, claims = quoted[0], [self._claim(request, *quoted, "user")]
+        else:
+            if request.quote and self._caller == "agent":
+                warnings.append("The user's stored words do not say that, so it counts as the assistant's word.")
+            source = self._store(request.space, request.id or uuid.uuid4().hex, request.text)
+            authority: Authority = "owner" if self._caller == "owner" else "assistant"
+            claims = [self._claim(request, source, Span(0, source.text), authority)]
+            if claims[0].predicate is None:  # it says several things, and the rules may know some
+                claims += [replace(claim, authority=authority, tentative=True) for claim in claims_by_rule(source)]
+
+        def commit(transaction: Transaction) -> tuple[str | None, list[str]]:
+            settlement = Settlement(transaction, request.space, self._caller)
+            first = settlement.add(claims)[0]
+            changed = settlement.commit()
+            return settlement.fact_of.get(first.id), changed
+
+        fact, changed = self._graph.write(request.space, commit)
+        if fact is None:
+            raise InvalidInputError("That statement was forgotten or erased.", "The owner can remember it anew.")
+        return Outcome(fact, [other for other in changed if other != fact], source.id, warnings)
+
+    def correct(self, request: CorrectRequest) -> Decision:
+        decisions = Decisions(self._graph, request.space, self._caller)
+        fact, text = decisions.fact_id(request.id), self._capture.redact(request.text)
+        key = digest("correct", fact, text)
+        if not decided(self._graph, request.space, [key]):
+            decisions.current_fact(fact)  # before anything is stored
+        source = self._store(request.space, key, text)
+        statement = RememberRequest(space=request.space, text=text)
+        return decisions.correct(fact, key, self._claim(statement, source, Span(0, source.text), "owner"))
+
+    def _checked(self, request: RememberRequest) -> RememberRequest:
+        if request.permanent and self._caller != "owner":
+            raise PermissionDeniedError("Only the owner may make a fact permanent.")
+        start, end = (t and to_whole_minutes(in_zone(t, self._zone)) for t in (request.valid_from, request.valid_to))
+        if start and end and end <= start:
+            raise InvalidInputError("valid_to must come after valid_from.")
+        texts = {name: self._capture.redact(text) for name in _FREE_TEXT_FIELDS if (text := getattr(request, name))}
+        if request.predicate and texts["value"] not in self._capture.redact(f"{request.predicate}: {texts['value']}"):
+            texts["value"] = "[redacted]"
+        return request.model_copy(update=texts | {"valid_from": start, "valid_to": end})
+
+    def _store(self, space: str, source_id: str, text: str) -> Source:
+        role = "user" if self._caller == "owner" else "assistant"
+        message = Message.model_validate(
+            {"text": text, "id": source_id, "source": "remember", "session": source_id, "role": role}
+        )
+        stored = self._capture.store(space, [Incoming(message)], live=True, stages=["link", "embed"])
+        sources = load_sources(self._graph, space, stored.ids)
+        if stored.conflicts or not sources:
+            raise InvalidInputError("That id was already used for another statement.", "Give a new id, or none.")
+        return sources[0]
+
+    def _users_words(self, request: RememberRequest) -> tuple[Source, Span] | None:
+        """The sentence in which the user asserted what the agent quotes, if it bears out the statement."""
+        words = (request.quote or request.text).strip(" .!\"'")
+        if self._caller == "owner" or not (terms := terms_of(words)[:_SEARCH_TERMS]):
+            return None
+        rows = self._graph.run("beliefs/user_words", search=any_term(request.space, terms), words=words)
+        sources = {source.id: source for source in load_sources(self._graph, request.space, (r["id"] for r in rows))}
+        for source in (sources[row["id"]] for row in rows if row["id"] in sources):
+            for span in assertions_in(source.text):
+                is_quoted = words.lower() in span.text.lower() or span.text.lower().rstrip(".!") in words.lower()
+                subject = request.subject or source.first_person
+                if is_quoted and not unsupported(request.text, subject, request.value, span.text, source, ""):
+                    return source, span
+        return None
+
+    def _claim(self, request: RememberRequest, source: Source, span: Span, authority: Authority) -> Claim:
+        now = source.at or utc_now()
+        if request.predicate and request.value:
+            entity, meaning = explicit.as_triple(request.subject, request.predicate, request.value, now)
+            meaning = replace(
+                meaning,
+                cardinality="one" if request.single else meaning.cardinality,
+                negated=meaning.negated or explicit.denies(request.text, request.value),
+                change=explicit.states_a_change(span.text),
+            )
+        else:
+            is_one_sentence = not regex.search(r"[.!?;\n]\s+\S", request.text.strip())
+            known = explicit.by_rule(request.text, now) if is_one_sentence else None
+            entity, meaning = known or (None, explicit.as_free_text(request.text))
+        if entity and entity.lower() == "user" and authority == "user":
+            entity = None  # whoever said the quoted words
+        meaning = replace(
+            meaning,
+            text=request.text.strip(),
+            valid_from=request.valid_from or meaning.valid_from,
+            valid_to=request.valid_to,
+        )
+        return replace(make_claim(source, span, entity, meaning, "explicit", authority), permanent=request.permanent)

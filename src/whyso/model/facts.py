@@ -1,10 +1,13 @@
 """Facts: claims that rest on memories."""
 
-from typing import Literal
+from datetime import datetime
+from typing import Literal, Self
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, model_validator
 
+from whyso.model.memories import StoredRole
 from whyso.model.text import DEFAULT_SPACE, Label, Request, Space, Text
+from whyso.model.times import Time
 
 Status = Literal["active", "contested", "superseded", "retracted", "archived"]
 Standing = Literal["provisional", "crystallized", "permanent"]
@@ -16,7 +19,23 @@ class RememberRequest(Request):
     space: Space = DEFAULT_SPACE
     text: Text
     id: Label | None = Field(None, description="Your id for this statement, so that a retry adds nothing.")
+    subject: Label | None = Field(None, description="Whom or what it is about. Default: the user.")
+    predicate: Label | None = Field(None, description="Such as lives_in. Needs `value`.")
+    value: Label | None = None
+    single: bool = Field(False, description="The predicate has one value at a time, so this replaces another.")
+    valid_from: Time | None = None
+    valid_to: Time | None = None
+    quote: Text | None = Field(None, description="The user's own stored words, which lend it their authority.")
+    permanent: bool = Field(False, description="For the owner: nothing but the owner will supersede it.")
     wait: bool = Field(True, description="Return only once it is indexed.")
+
+    @model_validator(mode="after")
+    def _check_structure(self) -> Self:
+        if bool((self.predicate or "").strip()) != bool((self.value or "").strip()):
+            raise ValueError("predicate and value go together")
+        if (self.subject or self.single) and not self.predicate:
+            raise ValueError("subject and single need a predicate and a value")
+        return self
 
 
 class Fact(BaseModel):
@@ -27,13 +46,84 @@ class Fact(BaseModel):
     trust: float
     authority: Authority
     sources: list[str] = Field(description="The ids given with the messages that it rests on.")
+    subject: str
+    predicate: str | None
+    value: str | None
+    valid_from: datetime | None = Field(description="When it became true; failing that, when it was first said.")
+    valid_to: datetime | None
+    recorded_at: datetime = Field(description="When whyso came to believe it.")
+    retired_at: datetime | None
+    superseded_by: str | None
+    contested_by: list[str]
 
 
 class Remembered(BaseModel):
     fact: Fact
+    changed: list[Fact] = Field([], description="Other facts that it superseded or contested.")
     warnings: list[str] = []
 
 
 class FactPage(BaseModel):
     facts: list[Fact]
     next: str | None = Field(description="The cursor of the next page; null on the last.")
+
+
+class Evidence(BaseModel):
+    memory: str
+    source_id: str
+    session: str
+    quote: str
+    role: StoredRole
+    speaker: str | None
+    at: datetime | None
+    authority: Authority
+    method: Method
+
+
+class Step(BaseModel):
+    """One recorded change of a fact, and how it stood afterwards."""
+
+    at: datetime
+    by: str
+    reason: str
+    status: Status
+    standing: Standing
+    trust: float
+
+
+class Explanation(BaseModel):
+    fact: Fact
+    evidence: list[Evidence]
+    replaced: list[Fact]
+    replaced_by: Fact | None
+    contradicted_by: list["Explanation"]
+    steps: list[Step]
+
+
+class WhyRequest(Request):
+    space: Space = DEFAULT_SPACE
+    about: Text = Field(description="A fact's or a memory's id, or a question.")
+
+
+class History(BaseModel):
+    facts: list[Fact] = Field(description="In the order in which they were true.")
+
+
+class Entity(BaseModel):
+    id: str
+    name: str
+    aliases: list[str]
+    maybe_same_as: list[str] = Field(description="What a model took for the same thing. Only the owner merges.")
+    mentions: int
+    facts: list[Fact]
+
+
+class MergeRequest(Request):
+    space: Space = DEFAULT_SPACE
+    name: Label
+    into: Label
+
+
+class SplitRequest(Request):
+    space: Space = DEFAULT_SPACE
+    name: Label

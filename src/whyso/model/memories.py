@@ -63,6 +63,7 @@ class Added(BaseModel):
     added: int
     skipped: int = Field(description="How many were there already.")
     conflicts: list[str] = Field([], description="Skipped ids that hold another text, which was kept.")
+    erased: int = Field(0, description="How many of the skipped were erased, and so were not stored again.")
     pending: int = Field(0, description="How many are stored but not yet fully indexed.")
     warnings: list[str] = []
 
@@ -74,6 +75,7 @@ class Memory(BaseModel):
     session: str
     seq: int
     text: str
+    status: Literal["active", "retracted"]
     role: StoredRole
     speaker: str | None = None
     at: datetime | None = None

@@ -21,8 +21,19 @@ class VectorStatus(BaseModel):
     embedder: str
 
 
+class ModelStatus(BaseModel):
+    name: str
+    waiting: int = Field(description="Memories that it has yet to read.")
+    parked: int = Field(description="Those of them that it has given up on, until `enrich`.")
+    attempts: int = Field(description="The most failed attempts that any of them has had.")
+    calls: int = Field(description="Today, as are the rest.")
+    tokens: int
+    accepted: int = Field(description="Its proposals that passed the checks.")
+    rejected: int
+
+
 class Problem(BaseModel):
-    part: Literal["neo4j", "vectors", "indexing"]
+    part: Literal["neo4j", "vectors", "indexing", "model"]
     message: str
 
 
@@ -34,10 +45,11 @@ class ServiceStatus(BaseModel):
     pid: int
     neo4j: Neo4jStatus
     vectors: VectorStatus
+    model: ModelStatus | None = Field(description="Null when no chat model is set.")
     space: str
     memories: int | None = Field(description="In `space`. Counts are null while Neo4j is down.")
     facts: int | None
-    pending: int | None = Field(description="Memories of any space that are not yet fully indexed.")
+    pending: int | None = Field(description="Memories of any space that are not yet fully processed.")
     problems: list[Problem]
 
 
@@ -52,6 +64,7 @@ class ImportRequest(Request):
     path: str = Field(description="An absolute path on the service's machine.")
     session: Label | None = Field(None, description="For records that name none. Default: the file's name.")
     tz: Zone | None = Field(None, description="For times that name no zone.")
+    include_erased: bool = Field(False, description="Import records again although they were erased.")
 
 
 class ImportFailure(BaseModel):
@@ -72,3 +85,27 @@ class Imported(BaseModel):
 class Reindexed(BaseModel):
     reindexed: int = Field(description="Memories and facts that were embedded again.")
     embedder: str
+
+
+class EndSessionRequest(Request):
+    space: Space = DEFAULT_SPACE
+    source: Label | None = None
+    session: Label | None = None
+
+
+class Acknowledged(BaseModel):
+    ok: bool = True
+
+
+class EnrichRequest(Request):
+    space: Space = DEFAULT_SPACE
+    confirm: bool = Field(False, description="Without it, this is an estimate.")
+
+
+class Enriched(BaseModel):
+    memories: int = Field(description="How many the model has yet to read, or had to when this began.")
+    fewest_calls: int
+    most_calls: int
+    started: bool = False
+    waiting: int = Field(0, description="How many are left for later.")
+    warnings: list[str] = []

@@ -5,7 +5,7 @@ from typing import Literal
 
 from pydantic import BaseModel, Field
 
-from whyso.model.facts import Status
+from whyso.model.facts import Explanation, Status
 from whyso.model.memories import StoredRole
 from whyso.model.text import DEFAULT_SPACE, Label, Query, Request, Space
 from whyso.model.times import Time
@@ -61,3 +61,8 @@ class Recalled(BaseModel):
     warnings: list[str] = Field([], description="The cause of each, in words.")
     silence: Silence | None = Field(None, description="Why `context` is empty, if it is.")
     tokens: int = Field(0, description="The estimated size of `context`.")
+
+
+class Why(BaseModel):
+    beliefs: list[Explanation]
+    memories: list[Item] = Field([], description="What was said, where no fact answers the question.")

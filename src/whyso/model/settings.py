@@ -72,6 +72,16 @@ class Settings(BaseModel):
     embedder_relevant_cosine: Share = 0.35
     embedder_similar_cosine: Share = 0.6
 
+    llm_base_url: HttpUrl | None = None
+    llm_model: str | None = None
+    llm_api_key: SecretStr | None = None
+    llm_daily_calls: int = Field(500, ge=0)
+    llm_daily_tokens: int = Field(1_000_000, ge=0)
+    llm_batch_seconds: float = Field(60, ge=0)
+    llm_session_end_seconds: float = Field(1800, ge=0)
+    llm_timeout_seconds: float = Field(120, gt=0)
+    llm_retry_seconds: float = Field(15, gt=0)
+
     related_candidates: int = Field(32, ge=0, le=1000)
     related_floor: Share = 0.3
     related_slots: int = Field(6, ge=0, le=100)
@@ -80,6 +90,8 @@ class Settings(BaseModel):
     def _check_pairs(self) -> Self:
         if self.neo4j_uri and not self.neo4j_password:
             raise ValueError("neo4j_uri needs neo4j_password too")
+        if bool(self.llm_base_url) != bool(self.llm_model):
+            raise ValueError("llm_base_url and llm_model go together (for OpenAI: https://api.openai.com/v1)")
         return self
 
     @property

@@ -6,9 +6,20 @@ from datetime import datetime
 
 from whyso.graph.connection import Graph, Row
 from whyso.graph.vector_store import Scope
-from whyso.model.facts import Status
+from whyso.model.facts import Evidence, Fact, Status
 from whyso.model.memories import StoredRole
 from whyso.model.recall import Item, Kind, Via
+
+FORGOTTEN = "[forgotten]"
+
+
+@dataclass(frozen=True)
+class QuotedClaim:
+    """A stretch of a memory that a fact rests on."""
+
+    fact: str
+    start: int
+    end: int
 
 
 @dataclass
@@ -24,7 +35,17 @@ class Candidate:
     session_id: str | None
     small_talk: bool
     sources: list[str]
-    evidence: list[str]  # the memories that a fact quotes
+
+    # Of a memory.
+    claims: list[QuotedClaim]
+    caveats: list[tuple[str, str]] = field(default_factory=list)  # how another fact bears on it, and that fact
+    restated_by: str | None = None  # a fact that says all that it says
+
+    # Of a fact.
+    belief: Fact | None = None
+    evidence: list[Evidence] = field(default_factory=list)
+    replaced: list[Row] = field(default_factory=list)  # the wording of each fact that it replaced
+    is_verbatim: bool = False
 
     bm25: float = 0
     keyword_share: float = 0
@@ -61,7 +82,11 @@ def load_candidates(graph: Graph, scope: Scope, ids: Iterable[str]) -> list[Cand
     """The graph decides: an id from another space, or outside the scope's times, yields nothing."""
     rows = graph.run("recall/items", space=scope.space, ids=list(ids))[0]["items"]
     return [
-        _candidate(row) for row in rows if _is_by(row["at"], scope.as_of) and _is_by(row["recorded_at"], scope.known_at)
+        _candidate(row)
+        for row in rows
+        if _is_by(row["at"], scope.as_of)
+        and _is_by(row["recorded_at"], scope.known_at)
+        and not (row["forgotten_at"] and _is_by(row["forgotten_at"], scope.known_at))
     ]
 
 
@@ -79,13 +104,13 @@ def _candidate(row: Row) -> Candidate:
         id=row["id"],
         text=row["text"],
         terms=row["terms"],
-        status=row["status"],
+        status="active",
         at=row["at"] and datetime.fromisoformat(row["at"]),
         role=row["role"],
         speaker=row["speaker"],
         session=row["session"],
         session_id=row["session_id"],
         small_talk=bool(row["small_talk"]),
-        sources=[source for _, source in row["evidence"]] or [row["source_id"]],
-        evidence=[memory for memory, _ in row["evidence"]],
+        sources=[row["source_id"]],
+        claims=[QuotedClaim(*claim) for claim in row["claims"]],
     )

@@ -15,6 +15,7 @@ RELATED_HEADING = "Related Memory"
 CLOSING_LINE = "(end of memory)"
 
 _SHARE_OF_BEST_SCORE = 0.55  # a weaker hit is more likely to distract than to help
+_MOST_RIVALS = 3
 _SHARE_KEPT_FOR_RELATED = 0.25
 
 
@@ -23,6 +24,7 @@ class ContextBlock:
         self.related: list[Candidate] = []
         self._weights = weights
         self._room = budget - estimate_tokens(f"{HEADER}\n{CLOSING_LINE}")
+        self._found: Mapping[str, Candidate] = {}
         self._main_lines: list[str] = []
         self._related_lines: list[str] = []
         self._anchors: set[str] = set()
@@ -31,10 +33,12 @@ class ContextBlock:
     def fill(
         self, hits: Sequence[Candidate], edges: Sequence[Edge], found: Mapping[str, Candidate], slots: int
     ) -> None:
-        direct = [hit for hit in hits if not hit.via and not hit.small_talk]
+        self._found = found
+        # What is believed now belongs in the main part, however it was reached.
+        direct = [hit for hit in hits if (hit.belief or not hit.via) and not hit.small_talk and not _is_retired(hit)]
         strong = [hit for hit in direct if hit.score >= direct[0].score * _SHARE_OF_BEST_SCORE]
         kept = int(self._room * _SHARE_KEPT_FOR_RELATED) if edges and slots else 0
-        for hit in _facts_for_their_quotes(strong):
+        for hit in strong:
             self._add_main(hit, self._room - kept if self._main_lines else self._room)
         self._room -= estimate_tokens(f"\n{RELATED_HEADING}\n")
         for edge in self._by_promise(edges, found):
@@ -48,13 +52,17 @@ class ContextBlock:
         return "\n".join([HEADER, *self._main_lines, *related, CLOSING_LINE])
 
     def _add_main(self, hit: Candidate, room: int) -> None:
-        if line := self._line(hit, room):
+        shown = self._found.get(hit.restated_by or hit.id, hit)
+        if line := self._line(shown, room):
             self._main_lines.append(line)
-        if hit.id in self._covered:
-            self._anchors |= {hit.id, *hit.evidence}
+        if shown.id in self._covered:
+            self._anchors |= {hit.id, shown.id, *(evidence.memory for evidence in shown.evidence)}
 
     def _add_related(self, target: Candidate, edge: Edge) -> None:
-        via = edge.via()
+        via, target = edge.via(), self._found.get(target.restated_by or target.id, target)
+        # A fact adds nothing beside the words that it was drawn from, and what is outdated is not worth a slot.
+        if target.status == "superseded" or any(evidence.memory in self._covered for evidence in target.evidence):
+            return
         if (edge.is_reply or not target.small_talk) and (line := self._line(target, self._room, via.reason)):
             target.via = via
             self.related.append(target)
@@ -64,9 +72,11 @@ class ContextBlock:
         saying = f"{candidate.speaker}: {candidate.text}"
         if candidate.id in self._covered or saying in self._covered:
             return None
-        if line := line_for(candidate, self._weights, room, note):
+        contested_by = candidate.belief.contested_by if candidate.belief else []
+        rivals = [self._found[rival] for rival in contested_by if rival in self._found][:_MOST_RIVALS]
+        if line := line_for(candidate, rivals, self._weights, room, note):
             self._room -= estimate_tokens(line + "\n")
-            self._covered |= {candidate.id, saying}
+            self._covered |= {candidate.id, saying, *(rival.id for rival in rivals)}
         return line
 
     def _by_promise(self, edges: Iterable[Edge], found: Mapping[str, Candidate]) -> list[Edge]:
@@ -77,7 +87,6 @@ class ContextBlock:
         )
 
 
-def _facts_for_their_quotes(hits: Sequence[Candidate]) -> list[Candidate]:
-    """A fact that repeats its memory word for word takes that memory's place."""
-    facts = {(memory, fact.text): fact for fact in hits for memory in fact.evidence}
-    return [facts.get((hit.id, hit.text), hit) for hit in hits]
+def _is_retired(hit: Candidate) -> bool:
+    """Its successor's line mentions it. A fact that simply ran out has no successor, and is shown with its dates."""
+    return hit.belief is not None and hit.status == "superseded" and hit.belief.superseded_by is not None

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from whyso.graph.vector_index import VectorIndex
 from whyso.graph.vector_store import Match, Scope
-from whyso.recall.candidates import Candidate
+from whyso.recall.candidates import FORGOTTEN, Candidate
 from whyso.recall.question import Question
 
 _PASSAGES_PER_ITEM = 3  # typical; long items must not crowd out the rest
@@ -24,7 +24,8 @@ class DenseLane:
         if others := [candidate.id for candidate in candidates if candidate.id not in self._nearest]:
             self._nearest |= self._search(replace(self._scope, items=others), len(others))
         for candidate in candidates:
-            if match := self._nearest.get(candidate.id):
+            # The vector of a partly forgotten memory would still find it by what was forgotten.
+            if (match := self._nearest.get(candidate.id)) and FORGOTTEN not in candidate.text:
                 candidate.cosine, candidate.passage = match.cosine, match.passage
 
     def _search(self, scope: Scope, items: int) -> dict[str, Match]:

@@ -38,7 +38,8 @@ class Fusion:
         for candidate in candidates:
             score = candidate.score
             session = self._sessions.get(candidate.session_id, 0) if candidate.session_id else score
-            is_named = bool(candidate.speaker and self._asked & set(terms_of(candidate.speaker)))
+            speaker = candidate.evidence[0].speaker if candidate.evidence else candidate.speaker
+            is_named = bool(speaker and self._asked & set(terms_of(speaker)))
             candidate.signals |= {
                 "session": score * _SESSION * session,
                 "named_speaker": score * _NAMED_SPEAKER * is_named,

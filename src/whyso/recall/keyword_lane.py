@@ -35,7 +35,7 @@ class KeywordLane:
         )[0]
         self.ids: list[str] = found["ids"]
         self.space_size: int = found["size"]
-        self._mean_length = max(found["terms"], 1) / max(self.space_size, 1)
+        self._mean_length = max(found["terms"], 1) / max(found["memories"], 1)
         self.weights = {
             term: self._weight(term, frequency)
             for term, frequency in zip(question.terms, found["frequencies"], strict=True)

@@ -1,6 +1,7 @@
 """How one memory or fact reads in the context block."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
+from datetime import datetime
 
 from whyso.language.passages import passages_of
 from whyso.language.terms import terms_of
@@ -11,32 +12,90 @@ from whyso.rules.identity import short_id
 
 _SHORTEST_EXCERPT = 20  # tokens
 _LONGEST_NAME = 60
+_LONGEST_NOTE = 120
+_MOST_CAVEATS = 2
+_JOINT = "; "
 
 
-def line_for(candidate: Candidate, weights: Mapping[str, float], room: int, note: str = "") -> str | None:
+def line_for(
+    candidate: Candidate, rivals: Sequence[Candidate], weights: Mapping[str, float], room: int, note: str = ""
+) -> str | None:
     """The line, with its text shortened if it would take more than `room` tokens. None if even that fails."""
-    tail = f"{f' ({note})' if note else ''} [{short_id(candidate.id)}]"
-    date = candidate.at.date().isoformat() if candidate.at else "undated"
-    if candidate.kind == "fact":
-        before, after = "- ", f" (noted {date}){tail}"
+    if rivals:
+        return _contest_line([candidate, *rivals], weights, room)
+    notes = [*(_fact_notes(candidate) if candidate.belief else _caveats(candidate)), *filter(None, [note])]
+    tail = f"{f' ({_JOINT.join(notes)})' if notes else ''} [{short_id(candidate.id)}]"
+    if candidate.belief:
+        before, after = ('- "', f'"{tail}') if candidate.is_verbatim else ("- ", tail)
     else:
-        before, after = f'- {date}, {_origin(candidate)}: "', f'"{tail}'
-    room -= estimate_tokens(f"{before}{after}\n")
+        origin = _origin(candidate.role, candidate.speaker, candidate.session)
+        before, after = f'- {_date(candidate.at)}, {origin}: "', f'"{tail}'
+    text = _fitted(candidate, weights, room - estimate_tokens(f"{before}{after}\n"))
+    return text and before + text + after
+
+
+def _contest_line(sides: list[Candidate], weights: Mapping[str, float], room: int) -> str | None:
+    """All sides or none."""
+    sides = sorted(sides, key=lambda side: (side.at.timestamp() if side.at else 0, side.id))
+    notes = [f"({_said_by(side)}, {_date(side.evidence[-1].at)})" for side in sides]
+    ids = f"[{', '.join(short_id(side.id) for side in sides)}]"
+    room -= estimate_tokens(f"- CONTESTED: {' / '.join(notes)} {ids}\n") + 2 * len(sides)
+    texts = [_fitted(side, weights, room // len(sides)) for side in sides]
+    shown = " / ".join(f'"{text}" {note}' for text, note in zip(texts, notes, strict=True))
+    return f"- CONTESTED: {shown} {ids}" if all(texts) else None
+
+
+def _fact_notes(fact: Candidate) -> Iterator[str]:
+    assert fact.belief is not None
+    belief = fact.belief
+    if belief.valid_to:
+        yield f"from {_date(belief.valid_from)} until {_date(belief.valid_to)}"
+    elif belief.valid_from and belief.predicate != "did":
+        is_only_said = belief.valid_from == fact.evidence[0].at and not fact.replaced
+        yield f"{'said' if is_only_said else 'since'} {_date(belief.valid_from)}"
+    if fact.replaced:
+        old = fact.replaced[-1]
+        is_same_kind = old["predicate"] == belief.predicate and old["value"] and old["value"] != belief.value
+        yield f"before that {_brief(old['value'] if is_same_kind and not old['negated'] else old['text'])}"
+    if belief.authority not in ("owner", "user"):
+        yield _said_by(fact)
+
+
+def _caveats(memory: Candidate) -> Iterator[str]:
+    for relation, text in list(dict.fromkeys(memory.caveats))[:_MOST_CAVEATS]:
+        yield f"{relation}: {_brief(text)}"
+
+
+def _said_by(fact: Candidate) -> str:
+    latest = fact.evidence[-1]
+    is_owners = fact.belief is not None and fact.belief.authority == "owner"
+    origin = "owner" if is_owners else _origin(latest.role, latest.speaker, latest.session)
+    return origin if origin.startswith("from ") else f"said by {origin}"
+
+
+def _origin(role: str | None, speaker: str | None, session: str | None) -> str:
+    if role == "document":
+        return f"from {neutralise(session or '')[-_LONGEST_NAME:]}"
+    if not speaker or speaker.lower() == role:
+        return str(role)
+    name = neutralise(speaker)[:_LONGEST_NAME]
+    return f"{name} ({role})" if role == "assistant" or name.lower() in ("system", "assistant", "owner") else name
+
+
+def _date(moment: datetime | None) -> str:
+    return moment.date().isoformat() if moment else "undated"
+
+
+def _brief(text: str) -> str:
+    text = neutralise(text[: 2 * _LONGEST_NOTE]).replace("(", "").replace(")", "").rstrip(".")
+    return text if len(text) <= _LONGEST_NOTE else text[:_LONGEST_NOTE] + "…"
+
+
+def _fitted(candidate: Candidate, weights: Mapping[str, float], room: int) -> str | None:
     text = _excerpt(candidate, weights)
-    if estimate_tokens(text) > room:
-        if room < _SHORTEST_EXCERPT:
-            return None
-        text = _shorten(text, weights, room)
-    return before + text + after
-
-
-def _origin(memory: Candidate) -> str:
-    if memory.role == "document":
-        return f"from {neutralise(memory.session or '')[-_LONGEST_NAME:]}"
-    if not memory.speaker or memory.speaker.lower() == memory.role:
-        return str(memory.role)
-    name = neutralise(memory.speaker)[:_LONGEST_NAME]
-    return f"{name} ({memory.role})" if memory.role == "assistant" or name.lower() in ("system", "assistant") else name
+    if estimate_tokens(text) <= room:
+        return text
+    return _shorten(text, weights, room) if room >= _SHORTEST_EXCERPT else None
 
 
 def _excerpt(candidate: Candidate, weights: Mapping[str, float]) -> str:

@@ -9,6 +9,7 @@ _NEUTRALISED = [
         # Our own header, heading, closing line and citations.
         (r"\bwhat\s+you\s+(?=remember)", "what-you-"),
         (r"\brelated\s+(?=memory)", "related-"),
+        (r"^\s*contested\s*:", "contested,"),
         (r"\bend\s+of\s+(?=memory)", "end-of-"),
         (r"\[(\s*[mf]_[0-9a-z]+[^\]\n]{0,80})\]", r"(\1)"),
         # Tags, special tokens and role markers of chat templates.

@@ -3,7 +3,9 @@
 import logging
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from datetime import UTC, datetime
 
+from whyso.beliefs.views import Facts
 from whyso.graph.connection import Graph
 from whyso.graph.vector_index import EmbedderChangedError, VectorIndex
 from whyso.language.small_talk import is_small_talk
@@ -11,6 +13,7 @@ from whyso.language.tokens import estimate_tokens
 from whyso.model.errors import UnavailableError, WhysoError
 from whyso.model.recall import Degradation, Recalled, RecallRequest, Silence
 from whyso.model.settings import Settings
+from whyso.recall.beliefs import BeliefLayer
 from whyso.recall.candidates import Candidate, best_first, load_candidates
 from whyso.recall.context import ContextBlock
 from whyso.recall.dense_lane import DenseLane
@@ -36,6 +39,9 @@ class Search:
         self._question = Question.of(request, redact(request.query, settings.secrets()), settings.zone)
         self._keyword: KeywordLane | None = None
         self._dense: DenseLane | None = None
+        scope = self._question.scope
+        times = (None if time is None else datetime.fromtimestamp(time, UTC) for time in (scope.as_of, scope.known_at))
+        self._beliefs = BeliefLayer(Facts(graph, request.space, *times))
         self._found: dict[str, Candidate] = {}
         self._failures: dict[Degradation, str] = {}
 
@@ -45,6 +51,7 @@ class Search:
         fusion.score(found)
         edges = self._hop(best_first(c for c in found if c.score > 0 and not c.small_talk)[:_ANCHORS], fusion)
         fusion.adjust(self._found.values())
+        self._beliefs.pass_to_current(self._found, lambda ids: fusion.score(self._load(ids)))
         hits = best_first(c for c in self._found.values() if c.score > 0)[: self._request.limit]
 
         block = ContextBlock(self._request.budget, self._keyword.weights if self._keyword else {})
@@ -76,7 +83,7 @@ class Search:
 
     def _load(self, ids: Iterable[str]) -> list[Candidate]:
         new = [item for item in dict.fromkeys(ids) if item not in self._found]
-        candidates = load_candidates(self._graph, self._question.scope, new) if new else []
+        candidates = self._beliefs.admit(load_candidates(self._graph, self._question.scope, new)) if new else []
         if self._keyword:
             self._keyword.measure(candidates)
         if self._dense:

@@ -8,7 +8,7 @@ from time import monotonic, sleep
 
 from filelock import FileLock
 
-from whyso.model.errors import SetupError, UnavailableError
+from whyso.model.errors import SetupError, UnavailableError, WhysoError
 from whyso.model.home import Home
 from whyso.model.operations import Progress
 from whyso.model.settings import Settings, load_settings
@@ -16,7 +16,8 @@ from whyso.runtime.download import OnProgress
 from whyso.runtime.embedder_files import fetch_embedder
 from whyso.runtime.neo4j_jars import fetch_neo4j
 from whyso.runtime.neo4j_server import neo4j_pid_file
-from whyso.runtime.service_record import ServiceRecord, ready_service, service_pid_file, take_failure
+from whyso.runtime.service_record import ServiceRecord, ready_service, service_pid_file, take_failure, take_progress
+from whyso.runtime.staging import staging_home
 
 log = logging.getLogger(__name__)
 
@@ -44,7 +45,28 @@ def stop_service(home: Home) -> bool:
         return False
     with FileLock(home.run / "start.lock"):
         had_service = service_pid_file(home).end_process()
+        neo4j_pid_file(staging_home(home)).end_process()
         return neo4j_pid_file(home).end_process() or had_service
+
+
+def compact_stores(home: Home, on_progress: OnProgress) -> None:
+    """Stop the service and compact its stores. Clients that want it meanwhile wait."""
+    settings = load_settings(home)
+    home.create()
+    with FileLock(home.run / "start.lock"):
+        _fetch_parts(settings, on_progress)
+        on_progress(Progress(stage="Compacting", done=0, total=0))
+        service_pid_file(home).end_process()
+        process = _spawn(home, "--compact")
+        try:
+            while process.returncode is None:
+                sleep(0.2)
+                if progress := take_progress(home):
+                    on_progress(progress)
+        finally:
+            service_pid_file(home).end_process()  # when interrupted
+        if process.returncode:
+            raise _failure(home, process)
 
 
 def _await_earlier_service(home: Home) -> ServiceRecord | None:
@@ -69,11 +91,21 @@ def _fetch_parts(settings: Settings, on_progress: OnProgress | None) -> None:
 
 
 def _start(home: Home) -> ServiceRecord:
-    take_failure(home)  # an earlier start's, which no one waited for
+    process = _spawn(home)
+    deadline = monotonic() + _START_SECONDS
+    while not (record := ready_service(home)):
+        if process.returncode is not None:
+            raise _failure(home, process)
+        _pause(home, deadline)
+    return record
+
+
+def _spawn(home: Home, *arguments: str) -> subprocess.Popen[bytes]:
+    take_failure(home)  # an earlier one's, which no one waited for
     with home.service_log.open("ab") as output:
         process = subprocess.Popen(
             # -P: the caller's working folder must not shadow our imports.
-            [sys.executable, "-P", "-m", "whyso.service", service_pid_file(home).argument],
+            [sys.executable, "-P", "-m", "whyso.service", service_pid_file(home).argument, *arguments],
             stdin=subprocess.DEVNULL,
             stdout=output,
             stderr=output,
@@ -81,15 +113,13 @@ def _start(home: Home) -> ServiceRecord:
         )
     service_pid_file(home).write(process.pid)
     threading.Thread(target=process.wait, daemon=True).start()  # leaves no zombie under a long-lived client
-    deadline = monotonic() + _START_SECONDS
-    while not (record := ready_service(home)):
-        if process.returncode is not None:
-            raise take_failure(home) or UnavailableError(
-                f"The service ended while starting, with code {process.returncode}.",
-                f"Its log is {home.service_log}.",
-            )
-        _pause(home, deadline)
-    return record
+    return process
+
+
+def _failure(home: Home, process: subprocess.Popen[bytes]) -> WhysoError:
+    return take_failure(home) or UnavailableError(
+        f"The service ended unexpectedly, with code {process.returncode}.", f"Its log is {home.service_log}."
+    )
 
 
 def _pause(home: Home, deadline: float) -> None:

@@ -99,7 +99,7 @@ class ManagedNeo4j:
         """Before the first start, so that the default password never works."""
         saved = neo4j_password_file(self._home)
         is_new = not (self._home.neo4j / "data" / "databases" / "system").exists()
-        if is_new:
+        if is_new and not saved.exists():
             write_private(saved, f"whyso_neo4j_{secrets.token_hex(16)}")
         if not saved.exists():
             raise SetupError(

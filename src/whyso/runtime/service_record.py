@@ -7,6 +7,7 @@ from pydantic import BaseModel, ValidationError
 
 from whyso.model.errors import WhysoError, error_from_json
 from whyso.model.home import Home, write_private
+from whyso.model.operations import Progress
 from whyso.runtime.processes import PidFile
 
 
@@ -48,6 +49,19 @@ def take_failure(home: Home) -> WhysoError | None:
     error = error_from_json(json.loads(path.read_text(encoding="utf-8")))
     path.unlink()
     return error
+
+
+def report_progress(home: Home, progress: Progress) -> None:
+    write_private(home.run / "progress.json", progress.model_dump_json())
+
+
+def take_progress(home: Home) -> Progress | None:
+    path = home.run / "progress.json"
+    if not path.exists():
+        return None
+    progress = Progress.model_validate_json(path.read_bytes())
+    path.unlink()
+    return progress
 
 
 def _record_file(home: Home) -> Path:

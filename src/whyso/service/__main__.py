@@ -16,7 +16,9 @@ from whyso.model.home import Home
 from whyso.model.settings import load_settings
 from whyso.runtime.ports import LOOPBACK, claim_port
 from whyso.runtime.service_record import ServiceRecord, announce, report_failure, service_pid_file, withdraw
+from whyso.runtime.staging import clear_staging
 from whyso.service.app import create_app
+from whyso.service.compaction import compact
 from whyso.service.engine import open_engine
 
 log = logging.getLogger("whyso.service")
@@ -40,8 +42,6 @@ class _Server(uvicorn.Server):
 
 def serve(home: Home) -> None:
     settings = load_settings(home)
-    withdraw(home)
-    service_pid_file(home).write(os.getpid())
     with claim_port(home, "port", settings.port) as listener, open_engine(home, settings) as engine:
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # or each reply waits 40 ms for an ACK
         url = f"http://{LOOPBACK}:{listener.getsockname()[1]}"
@@ -59,13 +59,15 @@ def serve(home: Home) -> None:
 
 def _exit(signal_number: int, frame: FrameType | None) -> None:
     signal.signal(signal.SIGTERM, signal.SIG_IGN)  # a second signal must not cut the clean-up short
-    sys.exit(0)
+    sys.exit(128 + signal_number)
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--home", required=True)
-    home = Home.locate(parser.parse_args().home)
+    parser.add_argument("--compact", action="store_true", help="compact the stores instead of serving")
+    arguments = parser.parse_args()
+    home = Home.locate(arguments.home)
     logging.basicConfig(format="%(asctime)s %(levelname)s %(name)s: %(message)s")
     logging.getLogger("whyso").setLevel(logging.INFO)
     signal.signal(signal.SIGTERM, _exit)
@@ -73,14 +75,17 @@ def main() -> int:
     home.create()
     try:
         with FileLock(home.run / "service.lock", timeout=5):
-            serve(home)
+            withdraw(home)
+            service_pid_file(home).write(os.getpid())
+            clear_staging(home)
+            (compact if arguments.compact else serve)(home)
     except Timeout:
         failure: WhysoError = SetupError(f"Another service is using {home.path}.", "Stop it first.")
     except WhysoError as error:
         failure = error
     else:
         return 0
-    log.error("Could not start: %s", failure)
+    log.error("Stopped: %s", failure)
     report_failure(home, failure)
     return 1
 

@@ -13,8 +13,11 @@ from whyso.graph.vector_index import VectorIndex
 from whyso.graph.vector_store import VectorStore
 from whyso.ingest.capture import Capture
 from whyso.ingest.embed import EmbedStage
+from whyso.ingest.enrich.reader import ModelReader
+from whyso.ingest.extract import ExtractStage
 from whyso.ingest.indexing import Indexing
 from whyso.ingest.link import LinkStage
+from whyso.ingest.unembed import UnembedStage
 from whyso.language.embedder import Embedder, EndpointEmbedder, LocalEmbedder
 from whyso.model.errors import WhysoError
 from whyso.model.home import Home
@@ -37,6 +40,7 @@ class Engine:
     index: VectorIndex
     capture: Capture
     indexing: Indexing
+    reader: ModelReader
 
 
 @contextmanager
@@ -58,11 +62,14 @@ def open_engine(home: Home, settings: Settings) -> Iterator[Engine]:
         closing.callback(index.store.close)
         index.open()
 
-        indexing = Indexing(graph, [LinkStage(graph), EmbedStage(graph, index, settings.embedder_similar_cosine)])
-        closing.callback(indexing.stop)
-        indexing.start()
-        capture = Capture(graph, settings.zone, settings.secrets())
-        engine = Engine(home, settings, neo4j, graph, store, index, capture, indexing)
+        embed = EmbedStage(graph, index, settings.embedder_similar_cosine)
+        indexing = Indexing(graph, [LinkStage(graph), ExtractStage(graph), embed, UnembedStage(graph, index)])
+        reader = ModelReader(graph, index, settings)
+        for background in (indexing, reader):
+            closing.callback(background.stop)
+            background.start()
+        capture = Capture(graph, settings.zone, settings.secrets(), reader.mark_live)
+        engine = Engine(home, settings, neo4j, graph, store, index, capture, indexing, reader)
         threading.Thread(target=_warm_up, args=[engine], name="warm-up", daemon=True).start()
         yield engine
 

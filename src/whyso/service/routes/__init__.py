@@ -3,7 +3,7 @@
 import inspect
 from typing import Annotated
 
-from fastapi import Depends, Request
+from fastapi import Depends, Query, Request
 
 from whyso.model.errors import InvalidInputError
 from whyso.service.engine import Engine
@@ -15,6 +15,7 @@ async def _engine(request: Request) -> Engine:
 
 
 EngineOf = Annotated[Engine, Depends(_engine)]
+PageSize = Annotated[int, Query(ge=1, le=1000)]
 
 
 async def refuse_stray_input(request: Request) -> None:

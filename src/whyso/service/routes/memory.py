@@ -1,23 +1,18 @@
 """Storing, listing and recalling."""
 
-from typing import Annotated, Literal
+from fastapi import APIRouter
 
-from fastapi import APIRouter, Query
-
-from whyso.graph.listing import list_facts, list_memories, load_fact
-from whyso.ingest.capture import Incoming
-from whyso.ingest.remember import remember
-from whyso.model.facts import FactPage, Remembered, RememberRequest, Status
+from whyso.graph.listing import list_memories
+from whyso.ingest.capture import DEFAULT_SESSION, DEFAULT_SOURCE, Incoming
 from whyso.model.memories import Added, AddRequest, MemoryPage
+from whyso.model.operations import Acknowledged, EndSessionRequest
 from whyso.model.recall import Recalled, RecallRequest
 from whyso.model.text import DEFAULT_SPACE, Space
 from whyso.recall.search import Search
-from whyso.service.auth import CallerOf
-from whyso.service.routes import EngineOf
+from whyso.rules.identity import session_id
+from whyso.service.routes import EngineOf, PageSize
 
 router = APIRouter()
-
-PageSize = Annotated[int, Query(ge=1, le=1000)]
 
 
 @router.post("/memories")
@@ -26,7 +21,10 @@ def add_memories(request: AddRequest, engine: EngineOf) -> Added:
     added = engine.capture.store(request.space, [Incoming(message) for message in request.messages], live=True)
     if request.wait:
         backlog = engine.indexing.wait_for(added.ids)
-        added.pending, added.warnings = backlog.items, engine.indexing.obstacles(backlog)
+        unread, obstacles = (0, []) if "extract" in backlog.stages else engine.reader.wait_for(added.ids)
+        if engine.reader.is_set and not backlog.items:  # for the vectors of the model's facts
+            backlog = engine.indexing.wait_for(added.ids)
+        added.pending, added.warnings = max(backlog.items, unread), engine.indexing.obstacles(backlog) + obstacles
     else:
         added.pending = added.added
     return added
@@ -40,24 +38,12 @@ def get_memories(
     return list_memories(engine.graph, space, cursor, limit)
 
 
-@router.post("/facts")
-def add_fact(request: RememberRequest, engine: EngineOf, caller: CallerOf) -> Remembered:
-    """Remember a statement as a fact. Its authority follows from the token."""
-    memory_id, fact_id = remember(engine.graph, engine.capture, request, caller)
-    warnings = engine.indexing.obstacles(engine.indexing.wait_for([memory_id, fact_id])) if request.wait else []
-    return Remembered(fact=load_fact(engine.graph, request.space, fact_id), warnings=warnings)
-
-
-@router.get("/facts")
-def get_facts(
-    engine: EngineOf,
-    space: Space = DEFAULT_SPACE,
-    status: Status | Literal["all"] | None = None,
-    cursor: str | None = None,
-    limit: PageSize = 200,
-) -> FactPage:
-    """List facts: by default the active and contested ones; `status=all` includes history."""
-    return list_facts(engine.graph, space, status, cursor, limit)
+@router.post("/sessions/end")
+def end_session(request: EndSessionRequest, engine: EngineOf) -> Acknowledged:
+    """Say that a conversation has ended, so that the chat model, if one is set, reads it whole."""
+    key = (request.source or DEFAULT_SOURCE, request.session or DEFAULT_SESSION)
+    engine.reader.end_session(request.space, session_id(request.space, *key))
+    return Acknowledged()
 
 
 @router.post("/recall")

@@ -13,6 +13,7 @@ from whyso.ingest.importing import Import
 from whyso.language.embedder import embedder_name
 from whyso.model.errors import UnavailableError, WhysoError
 from whyso.model.operations import (
+    EnrichRequest,
     ImportRequest,
     Neo4jStatus,
     Problem,
@@ -43,11 +44,13 @@ def status(request: Request, engine: EngineOf, space: Space = DEFAULT_SPACE) -> 
     try:
         counts = engine.graph.run("store/count", space=space)[0]
         backlog = engine.indexing.backlog()
+        model, model_problems = engine.reader.status()
+        pending = engine.graph.run("pending/count")[0]["items"] if model else backlog.items
     except WhysoError as error:
-        counts, pending = {}, None
+        counts, pending, model = {}, None, None
         problems.append(Problem(part="neo4j", message=str(error)))
     else:
-        pending = backlog.items
+        problems += [Problem(part="model", message=cause) for cause in model_problems]
         obstacles = (cause for cause in engine.indexing.obstacles(backlog) if cause != str(problem))
         problems += [Problem(part="indexing", message=cause) for cause in obstacles]
     managed = engine.neo4j
@@ -67,6 +70,7 @@ def status(request: Request, engine: EngineOf, space: Space = DEFAULT_SPACE) -> 
             store="server" if engine.settings.qdrant_url else "embedded",
             embedder=embedder_name(engine.settings),
         ),
+        model=model,
         space=space,
         memories=counts.get("memories"),
         facts=counts.get("facts"),
@@ -78,13 +82,19 @@ def status(request: Request, engine: EngineOf, space: Space = DEFAULT_SPACE) -> 
 @router.post("/imports", dependencies=[Depends(require_owner)], response_class=EventStream)
 def import_path(request: ImportRequest, engine: EngineOf) -> EventStream:
     """Import a file or folder. For the owner, since it reads this machine's files. Streams its progress."""
-    return EventStream(_lines(Import(engine.graph, engine.capture, engine.indexing, request).run()))
+    return EventStream(_lines(Import(engine.graph, engine.capture, engine.indexing, engine.reader, request).run()))
 
 
 @router.post("/reindex", dependencies=[Depends(require_owner)], response_class=EventStream)
 def reindex(engine: EngineOf) -> EventStream:
     """Rebuild the vectors of every space from the graph. For the owner. Streams its progress."""
     return EventStream(_lines(_reindex(engine)))
+
+
+@router.post("/enrich", dependencies=[Depends(require_owner)], response_class=EventStream)
+def enrich(request: EnrichRequest, engine: EngineOf) -> EventStream:
+    """Have the chat model read what it has not; an estimate unless `confirm`. For the owner. Streams its progress."""
+    return EventStream(_lines(engine.reader.enrich(request)))
 
 
 def _reindex(engine: Engine) -> Iterator[Progress | Reindexed]:

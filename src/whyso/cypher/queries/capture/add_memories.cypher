@@ -7,7 +7,7 @@ CALL (space, new) {
                 session.name = new.properties.session, session.next_seq = 0
   WITH session, coalesce(new.seq, session.next_seq) AS seq, space.arrivals + 1 AS arrival
   SET session.next_seq = CASE WHEN seq < session.next_seq THEN session.next_seq ELSE seq + 1 END,
-      space.arrivals = arrival, space.memories = space.memories + 1, space.terms = space.terms + new.term_count
+      space.arrivals = arrival, space.memories = space.memories + 1, space.terms = space.terms + new.properties.term_count
   CREATE (memory:Memory)-[:IN_SESSION]->(session)
   SET memory = new.properties, memory.space = $space, memory.status = 'active',
       memory.seq = seq, memory.arrival = arrival,

@@ -1,5 +1,6 @@
-// Unfinished work on these memories and facts.
-UNWIND $ids AS id
+// Unfinished work on these memories and facts, and on the facts drawn from them.
+UNWIND $ids AS given
+UNWIND [given] + COLLECT { MATCH (:Memory {id: given})<-[:EVIDENCED_BY]-(fact) RETURN fact.id } AS id
 UNWIND $stages AS stage
 MATCH (mark:Pending {target: id, stage: stage})
 RETURN count(DISTINCT mark.target) AS items, count(mark) AS marks,

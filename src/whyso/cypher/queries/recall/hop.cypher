@@ -3,7 +3,7 @@ UNWIND $anchors AS id
 MATCH (anchor:Memory|Fact {id: id})
 CALL (anchor) {
   MATCH (anchor)-[edge:NEXT|EVIDENCED_BY]-(target)
-  RETURN edge, target LIMIT $limit
+  RETURN edge, target ORDER BY type(edge) DESC, target.arrival DESC LIMIT $limit
   UNION ALL
   MATCH (anchor)-[edge:RELATED {state: 'active'}]-(target)
   WHERE edge.weight >= $floor

@@ -3,7 +3,8 @@ UNWIND $ids AS id
 MATCH (item:Memory|Fact {id: id})
 WHERE item.space = $space
 RETURN collect(item {
-  .id, .text, .terms, .status, .role, .speaker, .session, .session_id, .small_talk, .source_id,
+  .id, .text, .terms, .role, .speaker, .session, .session_id, .small_talk, .source_id,
   at: toString(item.at), recorded_at: toString(item.recorded_at),
-  evidence: [(item)-[:EVIDENCED_BY]->(memory) | [memory.id, memory.source_id]]
+  forgotten_at: CASE WHEN item:Memory THEN toString(item.retired_at) END,
+  claims: [(item)<-[:QUOTES]-(claim) WHERE claim.fact IS NOT NULL | [claim.fact, claim.start, claim.end]]
 }) AS items

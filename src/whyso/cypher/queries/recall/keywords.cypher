@@ -1,7 +1,8 @@
 // The best keyword matches, and this space's own term statistics to score them by.
 // The space is inside each Lucene query, because the procedure's limit applies before any Cypher filter.
 OPTIONAL MATCH (space:Space {space: $space})
-RETURN coalesce(space.memories + space.facts, 0) AS size, coalesce(space.terms, 0) AS terms,
+RETURN coalesce(space.memories + space.facts, 0) AS size,
+       coalesce(space.memories, 0) AS memories, coalesce(space.terms, 0) AS terms,
   COLLECT {
     CALL db.index.fulltext.queryNodes('whyso_terms', $search, {limit: $scan}) YIELD node
     WHERE ($as_of IS NULL OR node.at IS NULL OR node.at.epochSeconds <= $as_of)

@@ -1,0 +1,169 @@
+"""Approve, reject, correct, feedback and forget: one state machine, open to decided, once, with a receipt."""
+
+import uuid
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from datetime import timedelta
+
+from whyso.beliefs.claims import THE_USER, claim_from_row, entity_id_of
+from whyso.beliefs.receipts import decided, receipt_id, write_receipt
+from whyso.beliefs.review import open_reviews
+from whyso.beliefs.settling import Settlement
+from whyso.beliefs.views import CURRENT, Facts, View, resolve_id
+from whyso.graph.connection import Graph, Transaction
+from whyso.model.decisions import Decision, ReviewItem
+from whyso.model.errors import InvalidInputError, NotFoundError, PermissionDeniedError
+from whyso.model.home import Caller
+from whyso.model.times import utc_now
+from whyso.rules.claims import UNBELIEVED, Claim
+from whyso.rules.identity import digest
+
+_A_MOMENT = timedelta(microseconds=1)
+_DONE = {"approve": "approved", "approve_both": "approved for both sides", "reject": "rejected"}
+
+
+class Decisions:
+    def __init__(self, graph: Graph, space: str, caller: Caller) -> None:
+        self._graph = graph
+        self._space = space
+        self._caller = caller
+
+    def approve(self, token: str, both: bool) -> Decision:
+        def apply(settlement: Settlement) -> None:
+            item = self._review_item(settlement, token)
+            proposal = self._claims(settlement, item.proposal.id)
+            if item.against is None:
+                if both:
+                    raise InvalidInputError(f"{token} is not a contest, so it has no second side.")
+                settlement.update(proposal[0], permanent=True)
+            elif both:
+                others = [claim.id for claim in self._claims(settlement, item.against.id)]
+                for claim in proposal:
+                    settlement.update(claim, compatible=[*claim.compatible, *others])
+            else:
+                endorsed = replace(proposal[0], id=f"c_{digest(token)}", valid_from=item.proposal.valid_from)
+                self._overrule(settlement, endorsed, self._claims(settlement, item.against.id))
+
+        return self._decide(token, "approve_both" if both else "approve", [], apply)
+
+    def reject(self, token: str) -> Decision:
+        def apply(settlement: Settlement) -> None:
+            item = self._review_item(settlement, token)
+            if item.against:  # declining a promotion changes nothing but the receipt
+                self._retract(settlement, self._claims(settlement, item.proposal.id, with_echoes=True))
+
+        return self._decide(token, "reject", [], apply)
+
+    def correct(self, fact: str, key: str, correction: Claim) -> Decision:
+        def apply(settlement: Settlement) -> None:
+            self.current_fact(fact, settlement.transaction)
+            self._overrule(settlement, correction, self._claims(settlement, fact))
+
+        return self._decide(key, "correct", [fact], apply)
+
+    def feedback(self, prefix: str, helpful: bool, key: str | None) -> Decision:
+        fact, action = self.fact_id(prefix), "helpful" if helpful else "unhelpful"
+
+        def apply(settlement: Settlement) -> None:
+            claim = self._claims(settlement, fact)[0]
+            settlement.update(claim, **{action: getattr(claim, action) + 1})
+
+        return self._decide(f"feedback {fact} {key or uuid.uuid4()}", action, [fact], apply)
+
+    def forget(self, prefix: str) -> Decision:
+        item = resolve_id(self._graph, self._space, prefix)
+
+        def apply(settlement: Settlement) -> None:
+            transaction = settlement.transaction
+            if item.startswith("f_"):
+                claims = self._claims(settlement, item, with_echoes=True)
+            else:
+                claims = [claim_from_row(row["claim"]) for row in transaction.run("beliefs/claims_of", memories=[item])]
+                transaction.run("decide/retract_memory", id=item, now=utc_now().isoformat())
+            self._check_may_forget(Facts(transaction, self._space).load(c.fact for c in claims if c.fact))
+            self._retract(settlement, claims)
+
+        return self._decide(f"forget {item}", "forget", [item], apply)
+
+    def fact_id(self, prefix: str) -> str:
+        fact = resolve_id(self._graph, self._space, prefix)
+        if not fact.startswith("f_"):
+            raise InvalidInputError(
+                f"{prefix} is a memory, and this needs a fact.", f"`whyso why {prefix}` shows its facts."
+            )
+        return fact
+
+    def current_fact(self, fact: str, transaction: Transaction | None = None) -> View:
+        facts = Facts(transaction or self._graph, self._space)
+        view = facts.get(fact)
+        if not view or facts.status(view) not in CURRENT:
+            raise InvalidInputError(f"{fact[:8]} is no longer believed.", f"`whyso history {fact[:8]}` shows what is.")
+        return view
+
+    def _decide(self, key: str, action: str, about: list[str], apply: Callable[[Settlement], None]) -> Decision:
+        def decide(transaction: Transaction) -> list[str] | None:
+            if earlier := decided(transaction, self._space, [key]).get(key):
+                if earlier != action:
+                    raise InvalidInputError(
+                        f"That was already {_DONE.get(earlier, earlier)}.", "`whyso correct` changes a fact."
+                    )
+                return None
+            settlement = Settlement(transaction, self._space, f"{self._caller}:{action}")
+            apply(settlement)
+            changed = settlement.commit()
+            write_receipt(transaction, self._space, key, self._caller, action, list(dict.fromkeys(about + changed)))
+            return changed
+
+        changed = self._graph.write(self._space, decide)
+        return Decision(
+            outcome="already_applied" if changed is None else "applied",
+            receipt=receipt_id(self._space, key),
+            changed=Facts(self._graph, self._space).records(changed or []),
+        )
+
+    def _review_item(self, settlement: Settlement, token: str) -> ReviewItem:
+        for item in open_reviews(Facts(settlement.transaction, self._space)):
+            if item.token == token:
+                return item
+        raise NotFoundError(f"Nothing in the space {self._space} awaits that token.", "`whyso review` lists what does.")
+
+    def _claims(self, settlement: Settlement, fact: str, with_echoes: bool = False) -> list[Claim]:
+        if not (view := Facts(settlement.transaction, self._space).get(fact)):
+            raise NotFoundError(f"{fact[:8]} is no longer a fact of its own.")
+        claims = {claim.id: claim for claim in settlement.claims_in([view.state.slot]) if claim.fact == fact}
+        own = [claims.pop(claim) for claim in view.state.claims if claim in claims]
+        return own + list(claims.values()) * with_echoes
+
+    def _overrule(self, settlement: Settlement, claim: Claim, losers: Sequence[Claim]) -> None:
+        """The ruling is itself a claim, said after all that it rules on."""
+        now = max([utc_now(), *(loser.said_at for loser in losers if loser.said_at), *filter(None, [claim.said_at])])
+        ruling = replace(
+            claim,
+            authority="owner",
+            method="explicit",
+            speaker=entity_id_of(self._space, THE_USER),
+            said_at=now + _A_MOMENT,
+            overrides=True,
+            tentative=False,
+            contradicts=tuple(loser.id for loser in losers),
+            linked_slots=(losers[0].slot,),
+            helpful=0,
+            unhelpful=0,
+        )
+        settlement.add([ruling])
+
+    def _retract(self, settlement: Settlement, claims: Sequence[Claim]) -> None:
+        for claim in claims:
+            if not claim.retracted_as:
+                settlement.update(claim, retracted_as=claim.fact or UNBELIEVED)
+
+    def _check_may_forget(self, views: Sequence[View]) -> None:
+        """An agent could otherwise win a contest by forgetting the other side."""
+        for view in views if self._caller != "owner" else ():
+            state = view.state
+            is_the_owners = state.authority == "owner" or state.standing == "permanent"
+            if is_the_owners or (state.status == "contested" and state.authority != "assistant"):
+                raise PermissionDeniedError(
+                    f"Only the owner may forget {view.id[:8]}: it is contested, or the owner's own word.",
+                    f"Ask them to run `whyso forget {view.id[:8]}`.",
+                )

@@ -1,0 +1,53 @@
+"""Erasing: the one operation that changes the past."""
+
+import uuid
+from functools import partial
+
+from whyso.beliefs.entities import regroup
+from whyso.beliefs.receipts import write_receipt
+from whyso.beliefs.settling import Settlement
+from whyso.beliefs.views import resolve_id
+from whyso.graph.connection import Graph, Transaction
+from whyso.model.decisions import Erased, EraseRequest
+
+_BATCH = 500
+_EXAMPLES = 10
+_STAGES = ["link", "extract", "embed", "model"]
+
+
+def erase(graph: Graph, request: EraseRequest) -> Erased:
+    """Batch by batch, so if it is interrupted, run it again. Vectors follow, from their marks."""
+    space = request.space
+    rows = graph.run(
+        "erase/select",
+        space=space,
+        ids=[resolve_id(graph, space, prefix) for prefix in request.ids],
+        **request.model_dump(include={"containing", "session", "everything"}),
+    )
+    result = Erased(erased=request.confirm, memories=len(rows), facts=len({f for row in rows for f in row["facts"]}))
+    if not request.confirm:
+        result.examples = [row["opening"] for row in rows[:_EXAMPLES]]
+        return result
+    ids = [row["id"] for row in rows]
+    for start in range(0, len(ids), _BATCH):
+        graph.write(space, partial(_erase_memories, space, ids[start : start + _BATCH]))
+    graph.write(space, partial(_erase_leftovers, request))
+    return result
+
+
+def _erase_memories(space: str, ids: list[str], transaction: Transaction) -> None:
+    settlement = Settlement(transaction, space, "owner:erase")
+    for row in transaction.run("erase/claims", space=space, ids=ids):
+        claim = row["gone"]
+        settlement.touch([claim["slot"], *claim["linked_slots"]], erased_claims=[claim["id"]])
+    neighbours = transaction.run("erase/memories", space=space, ids=ids, stages=_STAGES)
+    transaction.run("link/chain", ids=[row["neighbour"] for row in neighbours])
+    settlement.commit()
+    write_receipt(transaction, space, uuid.uuid4().hex, "owner", "erase", ids)
+
+
+def _erase_leftovers(request: EraseRequest, transaction: Transaction) -> None:
+    space = request.space
+    gone = transaction.run("erase/leftovers", space=space, containing=request.containing, everything=request.everything)
+    if relatives := {other for row in gone for other in row["relatives"]} - {row["id"] for row in gone}:
+        regroup(Settlement(transaction, space, "owner:erase"), relatives)

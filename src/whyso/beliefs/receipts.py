@@ -1,0 +1,29 @@
+"""Receipts of decisions: what, when, by whom. They hold ids and codes, never anyone's words."""
+
+from collections.abc import Iterable, Mapping, Sequence
+
+from whyso.graph.connection import Queries
+from whyso.rules.identity import digest
+
+
+def receipt_id(space: str, key: str) -> str:
+    return f"r_{digest(space, key)}"
+
+
+def write_receipt(
+    graph: Queries,
+    space: str,
+    key: str,
+    by: str,
+    reason: str,
+    about: Sequence[str],
+    counts: Mapping[str, int] | None = None,
+) -> None:
+    receipt = receipt_id(space, key)
+    graph.run("decide/write_receipt", id=receipt, space=space, by=by, reason=reason, about=about, counts=counts or {})
+
+
+def decided(graph: Queries, space: str, keys: Iterable[str]) -> dict[str, str]:
+    """For each key that has a receipt, its reason."""
+    key_of = {receipt_id(space, key): key for key in keys}
+    return {key_of[row["id"]]: row["reason"] for row in graph.run("decide/receipts", ids=list(key_of))}

@@ -1,0 +1,154 @@
+"""Reading facts on both timelines: what was true at one moment, as it was believed at another."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from typing import Literal
+
+from whyso.beliefs.state import State
+from whyso.graph.connection import Queries, Row
+from whyso.graph.listing import parse_cursor
+from whyso.model.errors import InvalidInputError, NotFoundError
+from whyso.model.facts import Evidence, Fact, FactPage, Status
+from whyso.model.times import utc_now
+
+CURRENT: tuple[Status, ...] = ("active", "contested")
+_LINKS_BEFORE_LOADING_SLOTS = 2
+
+
+@dataclass(frozen=True)
+class View:
+    id: str
+    state: State
+    recorded_at: str
+    retired_at: str | None
+    claims: list[Row]  # each with its memory; the first gives the wording
+
+    @property
+    def text(self) -> str:
+        return str(self.claims[0]["text"])
+
+    @property
+    def evidence(self) -> list[Evidence]:
+        spans = {(claim["memory"], claim["quote"]): claim for claim in self.claims if not claim["overrides"]}
+        found = [Evidence(**claim) for claim in spans.values() or self.claims[:1]]
+        return sorted(found, key=lambda evidence: evidence.at.timestamp() if evidence.at else float("-inf"))
+
+
+class Facts:
+    """One space's facts, loaded as they are asked for."""
+
+    def __init__(
+        self, graph: Queries, space: str, as_of: datetime | None = None, known_at: datetime | None = None
+    ) -> None:
+        self.graph = graph
+        self.space = space
+        self._as_of = as_of
+        self._moment = as_of or known_at or utc_now()
+        self._known_at = known_at.astimezone(UTC).isoformat() if known_at else None
+        self._views: dict[str, View | None] = {}
+
+    def load(self, ids: Iterable[str]) -> list[View]:
+        """Those that exist at this time. What they replaced, their rivals and all their successors are loaded too."""
+        wanted = list(dict.fromkeys(ids))
+        fetched = self._fetch(wanted)
+        self._fetch([other for view in fetched for other in view.state.replaces])
+        links = 0
+        while fetched:
+            linked = [other for view in fetched for other in (view.state.superseded_by, *view.state.rivals) if other]
+            if (links := links + 1) == _LINKS_BEFORE_LOADING_SLOTS and linked:  # a long chain, in one query
+                slots = list({view.state.slot for view in fetched})
+                linked += [row["id"] for row in self.graph.run("facts/in_slots", slots=slots)]
+            fetched = self._fetch(linked)
+        return [view for fact in wanted if (view := self.get(fact))]
+
+    def get(self, fact: str | None) -> View | None:
+        if fact and fact not in self._views:
+            self._fetch([fact])
+        view = self._views[fact] if fact else None
+        if not view or view.state.withdrawn or not view.claims:
+            return None
+        return None if self._as_of and view.state.valid_from and view.state.valid_from > self._as_of else view
+
+    def status(self, view: View) -> Status:
+        if view.state.status == "retracted":
+            return "retracted"
+        if self._has_ended(view):
+            return "superseded"
+        return "contested" if self.rivals(view) else "active"
+
+    def rivals(self, view: View) -> list[View]:
+        others = [] if self._has_ended(view) else map(self.get, view.state.rivals)
+        return [rival for rival in others if rival and not self._has_ended(rival)]
+
+    def current(self, view: View) -> View:
+        """The end of its line of successors."""
+        while self._has_ended(view) and (successor := self.get(view.state.superseded_by)):
+            view = successor
+        return view
+
+    def record(self, view: View) -> Fact:
+        wording, state = view.claims[0], view.state
+        return Fact.model_validate(
+            state.model_dump()
+            | {key: wording[key] for key in ("text", "predicate", "value")}
+            | {"id": view.id, "subject": wording["subject_name"], "status": self.status(view)}
+            | {"recorded_at": view.recorded_at, "retired_at": view.retired_at}
+            | {"sources": list({e.memory: e.source_id for e in view.evidence}.values())}
+            | {"contested_by": [rival.id for rival in self.rivals(view)]}
+        )
+
+    def records(self, ids: Iterable[str]) -> list[Fact]:
+        return [self.record(view) for view in self.load(ids)]
+
+    def page(self, status: Status | Literal["all"] | None, cursor: str | None, limit: int) -> FactPage:
+        facts: list[Fact] = []
+        after = parse_cursor(cursor)
+        while rows := self.graph.run("facts/page", space=self.space, after=after, limit=max(limit + 1, 200)):
+            records = {fact.id: fact for fact in self.records(row["id"] for row in rows)}
+            for row in rows:
+                fact = records.get(row["id"])
+                if fact and (status == "all" or fact.status in ((status,) if status else CURRENT)):
+                    if len(facts) == limit:
+                        return FactPage(facts=facts, next=str(after))
+                    facts.append(fact)
+                after = row["arrival"]
+        return FactPage(facts=facts, next=None)
+
+    def _has_ended(self, view: View) -> bool:
+        end = view.state.valid_to
+        if view.state.superseded_by is None:
+            return end is not None and end <= self._moment
+        if end is None or end <= self._moment:
+            return True
+        # It is still true at an earlier time, or if the change was announced for later; a fast clock is neither.
+        successor = None if self._as_of else self.get(view.state.superseded_by)
+        return bool(successor and any(evidence.at and evidence.at >= end for evidence in successor.evidence))
+
+    def _fetch(self, ids: Iterable[str]) -> list[View]:
+        if not (new := [fact for fact in dict.fromkeys(ids) if fact not in self._views]):
+            return []
+        rows = self.graph.run("facts/views", space=self.space, ids=new, known_at=self._known_at)[0]["views"]
+        views = [
+            View(r["id"], State.model_validate_json(r["state"]), r["recorded_at"], r["retired_at"], r["evidence"])
+            for r in rows
+        ]
+        self._views |= dict.fromkeys(new) | {view.id: view for view in views}
+        return views
+
+
+def looks_like_id(text: str) -> bool:
+    return re.fullmatch(r"\[?[mf]_[0-9a-f]{3,}\]?", text.strip()) is not None
+
+
+def resolve_id(graph: Queries, space: str, prefix: str) -> str:
+    if not looks_like_id(prefix):
+        raise InvalidInputError("That is not the id of a fact or a memory.", "Ids look like f_3a9c21 or m_77d0e4.")
+    prefix = prefix.strip("[] ")
+    found = graph.run("facts/by_prefix", space=space, prefix=prefix)
+    if not found:
+        raise NotFoundError(f"There is no {prefix} in the space {space}.", "`whyso facts` lists the facts.")
+    if len(found) > 1:
+        raise InvalidInputError(f"More than one id starts with {prefix}.", "Give more of it; --json shows whole ids.")
+    return str(found[0]["id"])

@@ -1,0 +1,141 @@
+"""facts, why, history and entity."""
+
+from typing import Annotated, Literal
+
+import typer
+
+from whyso.cli.facts_view import day, print_explanation, print_facts, quote_line
+from whyso.cli.options import AsOfOption, JsonOption, KnownAtOption, SpaceOption, owner_client
+from whyso.cli.terminal import count, note, print_json, print_table, say
+from whyso.model.facts import Entity
+from whyso.model.text import DEFAULT_SPACE
+
+NameArgument = Annotated[str, typer.Argument(help="An entity's name or alias. `user` is you.")]
+
+
+def facts(
+    status: Annotated[
+        Literal["active", "contested", "superseded", "retracted", "archived", "all"] | None,
+        typer.Option(help="Default: active and contested."),
+    ] = None,
+    as_of: AsOfOption = None,
+    known_at: KnownAtOption = None,
+    space: SpaceOption = DEFAULT_SPACE,
+    as_json: JsonOption = False,
+) -> None:
+    """List what is believed.
+
+    \b
+    Examples:
+      whyso facts
+      whyso facts --status all
+      whyso facts --as-of 2026-02-01
+    """
+    with owner_client(space) as client:
+        found = list(client.facts(status=status, as_of=as_of, known_at=known_at))
+    if as_json:
+        print_json({"facts": [fact.model_dump(mode="json") for fact in found]})
+    else:
+        print_facts(found)
+
+
+def why(
+    about: Annotated[str, typer.Argument(help="A fact's or a memory's id, or a question.")],
+    space: SpaceOption = DEFAULT_SPACE,
+    as_json: JsonOption = False,
+) -> None:
+    """Show why something is believed: the quotes, what it replaced, what speaks against it, and each change.
+
+    \b
+    Examples:
+      whyso why f_3a9c21
+      whyso why "Where do I live?"
+    """
+    with owner_client(space) as client:
+        result = client.why(about)
+    if as_json:
+        print_json(result)
+        return
+    for number, belief in enumerate(result.beliefs):
+        if number:
+            say()
+        print_explanation(belief)
+    if not result.beliefs:
+        note("No fact says so, but this was said:" if result.memories else "No fact bears on that.")
+    for memory in result.memories:
+        say(quote_line(memory.at, memory.speaker or memory.role or "", memory.text, memory.id))
+
+
+def history(
+    about: Annotated[str, typer.Argument(help="An entity's name, or a fact's id.")] = "user",
+    space: SpaceOption = DEFAULT_SPACE,
+    as_json: JsonOption = False,
+) -> None:
+    """Show what was true when, of an entity or around a fact.
+
+    \b
+    Examples:
+      whyso history user
+      whyso history f_3a9c21
+    """
+    with owner_client(space) as client:
+        result = client.history(about)
+    if as_json:
+        print_json(result)
+    elif not result.facts:
+        note("No facts.")
+    else:
+        rows = [
+            (day(f.valid_from), day(f.valid_to) if f.valid_to else "", f.text, f.status, f.id[:8]) for f in result.facts
+        ]
+        print_table(rows, "From", "Until", "Fact", "Status", "Id")
+
+
+def show(name: NameArgument, space: SpaceOption = DEFAULT_SPACE, as_json: JsonOption = False) -> None:
+    """Show an entity, its aliases and its facts.
+
+    \b
+    Example:
+      whyso entity show Mara
+    """
+    with owner_client(space) as client:
+        _print_entity(client.entity(name), as_json)
+
+
+def merge(
+    name: Annotated[str, typer.Argument(help="The name that becomes an alias. It need not be known yet.")],
+    into: NameArgument,
+    space: SpaceOption = DEFAULT_SPACE,
+    as_json: JsonOption = False,
+) -> None:
+    """Say that two names are one thing. `split` undoes it.
+
+    \b
+    Example:
+      whyso entity merge Bob Robert
+    """
+    with owner_client(space) as client:
+        _print_entity(client.merge_entity(name, into=into), as_json)
+
+
+def split(name: NameArgument, space: SpaceOption = DEFAULT_SPACE, as_json: JsonOption = False) -> None:
+    """Make an alias an entity of its own again, with what was said under that name.
+
+    \b
+    Example:
+      whyso entity split Bob
+    """
+    with owner_client(space) as client:
+        _print_entity(client.split_entity(name), as_json)
+
+
+def _print_entity(entity: Entity, as_json: bool) -> None:
+    if as_json:
+        print_json(entity)
+        return
+    say(f"{entity.name}, named in {count(entity.mentions, 'memory', 'memories')}", style="bold")
+    if entity.aliases:
+        say(f"Also called: {', '.join(entity.aliases)}")
+    if entity.maybe_same_as:
+        say(f"May be the same as: {', '.join(entity.maybe_same_as)} (`whyso entity merge` says so)")
+    print_facts(entity.facts)

@@ -1,0 +1,131 @@
+"""review, approve, reject, correct, feedback and forget."""
+
+from typing import Annotated, Literal
+
+import typer
+
+from whyso.cli.facts_view import day, named, print_changes
+from whyso.cli.options import JsonOption, SpaceOption, owner_client
+from whyso.cli.terminal import note, print_json, say
+from whyso.model.decisions import Decision, Review, ReviewKind
+from whyso.model.text import DEFAULT_SPACE
+
+TokenArgument = Annotated[str, typer.Argument(help="An oa_… token from `whyso review`.")]
+FactArgument = Annotated[str, typer.Argument(metavar="ID", help="A fact's id, or the start of it.")]
+
+_QUESTIONS: dict[ReviewKind, str] = {
+    "contest": "These conflict.",
+    "weak_source": "A weaker source contradicts a belief.",
+    "promotion": "This has been said again and again. Make it permanent?",
+}
+
+
+def review(space: SpaceOption = DEFAULT_SPACE, as_json: JsonOption = False) -> None:
+    """List what needs your word. Nothing else waits for it.
+
+    \b
+    Example:
+      whyso review
+    """
+    with owner_client(space) as client:
+        result = client.review()
+    if as_json:
+        print_json(result)
+    else:
+        print_review(result)
+
+
+def print_review(result: Review) -> None:
+    for item in result.items:
+        say(f"{item.token}  {_QUESTIONS[item.kind]}", style="bold")
+        for verb, fact in (("approve", item.proposal), ("reject", item.against)):
+            if fact:
+                say(f"  {verb:<7} keeps: {named(fact)} ({fact.authority}, {day(fact.valid_from)})")
+    if result.items:
+        say(
+            "Answer with `whyso approve TOKEN` or `whyso reject TOKEN`; if both are true, add --both to approve.", "dim"
+        )
+    else:
+        note("Nothing needs your word.")
+
+
+def approve(
+    token: TokenArgument,
+    both: Annotated[bool, typer.Option("--both", help="Both sides of the contest are true.")] = False,
+    space: SpaceOption = DEFAULT_SPACE,
+    as_json: JsonOption = False,
+) -> None:
+    """Accept what a review item proposes.
+
+    \b
+    Example:
+      whyso approve oa_5c1e07b2d4
+    """
+    with owner_client(space) as client:
+        _print(client.approve(token, both=both), "Approved.", as_json)
+
+
+def reject(token: TokenArgument, space: SpaceOption = DEFAULT_SPACE, as_json: JsonOption = False) -> None:
+    """Turn down what a review item proposes.
+
+    \b
+    Example:
+      whyso reject oa_5c1e07b2d4
+    """
+    with owner_client(space) as client:
+        _print(client.reject(token), "Rejected.", as_json)
+
+
+def correct(
+    fact: FactArgument,
+    text: Annotated[str, typer.Argument(help="What is true instead.")],
+    space: SpaceOption = DEFAULT_SPACE,
+    as_json: JsonOption = False,
+) -> None:
+    """Replace a fact, even a permanent one, with your own statement.
+
+    \b
+    Example:
+      whyso correct f_3a9c21 "My birthday is 5 April"
+    """
+    with owner_client(space) as client:
+        _print(client.correct(fact, text), "Corrected.", as_json)
+
+
+def feedback(
+    fact: FactArgument,
+    verdict: Annotated[Literal["helpful", "unhelpful"], typer.Argument()],
+    space: SpaceOption = DEFAULT_SPACE,
+    as_json: JsonOption = False,
+) -> None:
+    """Raise or lower a fact's trust, and so its rank.
+
+    \b
+    Example:
+      whyso feedback f_3a9c21 helpful
+    """
+    with owner_client(space) as client:
+        _print(client.feedback(fact, helpful=verdict == "helpful"), "Noted.", as_json)
+
+
+def forget(
+    item: Annotated[str, typer.Argument(metavar="ID", help="A fact's or a memory's id, or the start of it.")],
+    space: SpaceOption = DEFAULT_SPACE,
+    as_json: JsonOption = False,
+) -> None:
+    """Stop believing and recalling something. Its history is kept; `whyso erase` removes that too.
+
+    \b
+    Example:
+      whyso forget f_3a9c21
+    """
+    with owner_client(space) as client:
+        _print(client.forget(item), "Forgotten.", as_json)
+
+
+def _print(decision: Decision, done: str, as_json: bool) -> None:
+    if as_json:
+        print_json(decision)
+    else:
+        say(done if decision.outcome == "applied" else "That was already done.")
+        print_changes(decision.changed)

@@ -1,0 +1,14 @@
+// Drop a model's uncommitted proposals, which may repeat erased words, and entities that nothing refers to.
+// A name that the owner merged stays, unless it or the whole space is what is being erased.
+CALL () {
+  MATCH (mark:Pending {space: $space})
+  SET mark.proposals = null
+}
+MATCH (entity:Entity {space: $space})
+WITH entity, $everything OR coalesce(toLower(entity.name) CONTAINS toLower($containing), false) AS is_named
+WHERE is_named OR NOT EXISTS {
+  MATCH (entity)-[:SAME_AS*0..2]-(:Entity)<-[:MENTIONS|ABOUT]-()
+}
+WITH entity, [(entity)-[:SAME_AS]-(other) | other.id] AS relatives, entity.id AS id
+DETACH DELETE entity
+RETURN id, relatives

@@ -1,0 +1,63 @@
+"""A background thread that works when there is work, and backs off when it fails."""
+
+import logging
+import threading
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+
+from whyso.model.errors import WhysoError
+
+log = logging.getLogger(__name__)
+
+_IDLE_SECONDS = 1.0
+_LONGEST_PAUSE = 30.0
+
+
+class Loop(ABC):
+    def __init__(self, name: str, on_progress: Callable[[], None]) -> None:
+        self.name = name
+        self.problem: Exception | None = None  # why all of its work stands still
+        self._on_progress = on_progress
+        self._woken = threading.Event()
+        self._stopping = False
+        self._thread = threading.Thread(target=self._run, name=name, daemon=True)
+
+    def start(self) -> None:
+        self._thread.start()
+
+    def wake(self) -> None:
+        self._woken.set()
+
+    def stop(self) -> None:
+        self._stopping = True
+        self.wake()
+        if self._thread.is_alive():
+            self._thread.join(timeout=5)
+
+    def _run(self) -> None:
+        pause = _IDLE_SECONDS
+        while not self._stopping:
+            self._woken.clear()
+            try:
+                has_more = self._work()
+            except Exception as error:
+                if str(error) != str(self.problem):
+                    log.error("The %s stage stands still: %s", self.name, error, exc_info=as_bug(error))
+                self.problem, has_more, pause = error, False, min(pause * 2, _LONGEST_PAUSE)
+            else:
+                self.problem, pause = None, _IDLE_SECONDS
+            self._on_progress()
+            if not has_more:
+                self._woken.wait(pause)
+
+    @abstractmethod
+    def _work(self) -> bool:
+        """One round. True if the next should follow at once."""
+
+
+def describe(error: Exception) -> str:
+    return str(error) if isinstance(error, WhysoError) else f"An unexpected {type(error).__name__}; see the log."
+
+
+def as_bug(error: Exception) -> Exception | None:
+    return None if isinstance(error, WhysoError) else error

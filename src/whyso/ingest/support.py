@@ -1,0 +1,75 @@
+"""Whether a speaker's words bear out a statement that a model or an agent made of them."""
+
+import re
+from typing import Literal
+
+from whyso.beliefs.claims import Source, entity_key
+from whyso.language.dates import MONTHS
+from whyso.language.names import names_in
+from whyso.language.statements import explicit
+from whyso.language.statements.keys import key_of
+from whyso.language.terms import is_mostly_latin, terms_of
+
+Rejection = Literal["malformed", "no_source", "wrong_subject", "unsupported", "wrong_number", "wrong_polarity"]
+
+_SHARE_OF_TERMS = 0.6  # the rest may be paraphrase
+_FIRST_PERSON = re.compile(r"(?i)\b(?:i|my|me|mine|we|our|us)\b")
+_OTHER_PERSON = re.compile(r"(?i)^\W*(?:my|our) (?P<relation>\w+) (?:\w+ )?\w+(?:s|ed)\b|^\W*(?:he|she|they)\b")
+_RESOLVED_DATE = re.compile(
+    rf"(?i)\b\d{{4}}-\d\d(?:-\d\d)?\b|\b(?:\d\d? )?(?:{'|'.join(MONTHS)})(?: \d\d?,?)? \d{{4}}\b"
+)
+
+
+def unsupported(
+    statement: str, subject: str, value: str | None, quote: str, source: Source, context: str
+) -> Rejection | None:
+    """The first check that fails. `context` is what came before the quote, where a pronoun may point."""
+    is_speaker = entity_key(subject) in ("user", entity_key(source.first_person))
+    said, around = set(terms_of(quote)), set(terms_of(f"{context} {quote}"))
+    names = set(terms_of(f"user {source.first_person} {subject}"))
+    claimed = set(terms_of(_RESOLVED_DATE.sub(" ", statement))) - names
+    own_value = set(terms_of(_RESOLVED_DATE.sub(" ", value or ""))) - set(terms_of(f"user {source.first_person}"))
+
+    if not is_speaker and not set(terms_of(subject)) <= around:
+        return "wrong_subject"
+    if is_speaker and (source.role != "user" or _is_about_another(quote, statement)):
+        return "wrong_subject"
+    # What came before may lend a name or a topic, but the quote itself must say a fair part of it.
+    if len(claimed & said) < max(len(claimed) / 3, 1) or not own_value <= around:
+        return "unsupported"
+    # A swapped name or last word changes everything, however much else agrees.
+    named = {
+        term for name in names_in(_RESOLVED_DATE.sub(" ", statement)) if name.certain for term in terms_of(name.text)
+    }
+    if not (named | set([] if value else terms_of(statement)[-1:])) & claimed <= around:
+        return "unsupported"
+    # A value found in the quote leaves the verb free to be a paraphrase.
+    if len(claimed & around) + bool(own_value & said) < _SHARE_OF_TERMS * len(claimed):
+        return "unsupported"
+    if not _numbers(_RESOLVED_DATE.sub(" ", statement)) <= _numbers(f"{context} {quote} {subject}"):
+        return "wrong_number"
+    if not _same_polarity(statement, quote, value or ""):
+        return "wrong_polarity"
+    return None
+
+
+def _is_about_another(quote: str, statement: str) -> bool:
+    """ "My sister lives in Madrid" does not bear out "the user lives in Madrid"."""
+    other = _OTHER_PERSON.match(quote)
+    if not other or _FIRST_PERSON.search(quote[other.end() :]):
+        return False
+    return not other["relation"] or not set(terms_of(other["relation"])) <= set(terms_of(statement))
+
+
+def _numbers(text: str) -> set[str]:
+    return set(re.findall(r"\d+", key_of(text)))
+
+
+def _same_polarity(statement: str, quote: str, value: str) -> bool:
+    if not is_mostly_latin(quote):
+        return True
+    ended = r"(?i)\b(?:quit|stop\w*|gave up|left|sold|hates?|dislikes?|can(?:not|['’]t) stand|avoids?|no|used to)\b"
+    says_no = [explicit.denies(text, value) or re.search(ended, text) for text in (statement, quote)]
+    return bool(says_no[0]) == bool(says_no[1]) or (
+        not explicit.denies(statement, value) and not explicit.denies(quote, value)
+    )

@@ -1,0 +1,116 @@
+"""The sentences in which a speaker asserts something in their own voice.
+
+Not questions, hypotheticals, quotations, reported speech, text handed over for a task, or our own recall pasted back.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import regex
+
+from whyso.language.small_talk import is_small_talk
+from whyso.language.terms import terms_of
+
+_FLAGS = regex.IGNORECASE | regex.MULTILINE
+_NOT_THE_SPEAKERS = regex.compile(
+    r"(?s:```.*?(?:```|\Z))|(?s:<memory-context>.*?(?:</memory-context>|\Z))"
+    r"|(?s:What you remember \(quoted history.*?(?:\(end of memory\)|\Z))"
+    r"|^.*\[[mf]_[0-9a-f]{3,}[^\]\n]{0,80}\].*$"
+    r"|^[ \t]*>.*$"
+    r"|(?s:^-* ?(?:begin )?(?:forwarded|original) message.*)"
+    # A quotation of three words or more; a shorter one is a name.
+    r'|"(?=[^"\s]++\s[^"\s]++\s)[^"]{1,2000}+"|“(?=[^”\s]++\s[^”\s]++\s)[^”]{1,2000}+”'
+    r"|«[^»]{1,2000}+»|「[^」]{1,2000}+」"
+    r"|(?<!\w)['‘](?=\S++ \S++ )(?:[^'’\n]|['’](?=\w)){1,600}+['’]",
+    _FLAGS,
+)
+# After one of these, the rest of the message is material for a task, or make-believe.
+_HANDS_OVER = regex.compile(
+    r"\b(?:translate|proofread|rewrite|rephrase|paraphrase|summari[sz]e|pretend|imagine|suppose|assume|role-?play"
+    r"|hypothetical(?:ly)?|let['’]?s say|act as|repeat after|what if|in (?:my|the|this) (?:story|novel|dream|game)"
+    r"|(?:write|draft|compose) (?:me )?an? |(?:fix|check|correct) (?:the|my) (?:grammar|spelling)|how do (?:you|i) say)"
+    r"|(?:\b(?:wrote|writes|said|says|reads|replied|texted|asked|(?<!remember )this|following|below|example"
+    r"|e-?mail|message|letter|text|sentence|quote|draft|bio)\b[^.:\n]{0,40}):(?=\s)",
+    _FLAGS,
+)
+_SENTENCE_END = regex.compile(r"(?<!\b(?:Mr|Mrs|Ms|Dr|St|vs|e\.g|i\.e))[.!?…]++(?=\s|\Z)|[。！？]|\n")
+_OPENER = regex.compile(
+    r"[\s*•-]*+(?:(?:update|correction|fyi|note|btw|reminder|remember(?: this)?|ps|good news|news)\s?:\s*)?", _FLAGS
+)
+_UNSURE = regex.compile(
+    r"[?？]|吗|^(?:who|what|where|why|how|which|do|does|did|is|are|am|can|have i|has)\b"
+    r"|\b(?:if|unless|whether|would|wouldn['’]t|could|might|should|maybe|perhaps|probably|possibly|wish|hope|hopefully"
+    r"|guess|wonder|doubt|not sure|(?:i|we) (?:think|thought|believe|dreamt|dreamed)|seems?|apparently|supposedly"
+    r"|said|says|saying|told|tells|wrote|claims?|claimed|thinks|heard|according to|rumou?r|kidding|joking|jk|as if"
+    r"|not true|yeah right)\b|(?-i:\bmay\b(?! \d))|['’]d\b|\S: ",
+    regex.IGNORECASE,
+)
+_JOINT = regex.compile(
+    r"(?i)(?:, (?:and|but|so)\b| because\b|;| [-—–] | (?:and|but) (?=i\b)|, (?=(?:can|could|would|what|how|do|any)\b))"
+)
+_COVERS_THE_SENTENCE = regex.compile(r"(?i)\b(?:if|unless|dream\w*|not true|yeah right|joking|kidding)\b")
+_TAKEN_BACK = regex.compile(r"\b(?:just kidding|only joking|jk)\b", regex.IGNORECASE)
+_PERSONAL = regex.compile(r"(?i)\b(?:i|my|we|our|always|never)\b")
+_ORDER = regex.compile(
+    r"(?i)(?:please |now )*(?:check|run|show|list|find|open|read|send|fetch|get|give|tell|explain|search|look|try|make"
+    r"|create|add|fix|delete|remove|print|report|poll|ping|verify|restart|refresh|continue|help|go)\b"
+)
+_READ_FOR_WORTH = 6000
+_LONGEST_SENTENCE = 600
+
+
+@dataclass(frozen=True)
+class Span:
+    start: int
+    text: str
+
+    @property
+    def end(self) -> int:
+        return self.start + len(self.text)
+
+
+def assertions_in(text: str) -> list[Span]:
+    if _TAKEN_BACK.search(text):
+        return []
+    own = _NOT_THE_SPEAKERS.sub(lambda match: "\0" * (len(match[0]) - 1) + _after(match[0]), text)
+    handed_over = _HANDS_OVER.search(own)
+    end = handed_over.start() if handed_over else len(own)
+    sure = (_sure_part(sentence) for sentence in _sentences(own) if len(sentence.text) <= _LONGEST_SENTENCE)
+    return [span for span in sure if span and span.end <= end and len(span.text) > 1 and "\0" not in span.text]
+
+
+def _sure_part(sentence: Span) -> Span | None:
+    """In "I live in Porto, so what would you suggest?" the first clause is asserted all the same."""
+    if not (doubt := _UNSURE.search(sentence.text)):
+        return sentence
+    joints = list(_JOINT.finditer(sentence.text, 0, doubt.end()))
+    if not joints or _COVERS_THE_SENTENCE.search(sentence.text):
+        return None
+    return Span(sentence.start, sentence.text[: joints[-1].start()])
+
+
+def is_worth_reading(text: str) -> bool:
+    """Whether a chat model might find a fact in it. Small talk, questions and bare orders hold none."""
+    if is_small_talk(text):
+        return False
+    return any(
+        (len(sentence.text.split()) >= 3 or len(terms_of(sentence.text)) > 5 or _PERSONAL.search(sentence.text))
+        and (_PERSONAL.search(sentence.text) or not _ORDER.match(sentence.text))
+        and not is_small_talk(sentence.text)
+        for sentence in assertions_in(text[:_READ_FOR_WORTH])
+    )
+
+
+def _after(masked: str) -> str:
+    """A quotation that ends a sentence must not join the next to its own."""
+    return "\n" if regex.search(r"[.!?`)>\]]['\"”’]?$", masked) else "\0"
+
+
+def _sentences(text: str) -> Iterator[Span]:
+    start = 0
+    for end in [*(match.end() for match in _SENTENCE_END.finditer(text)), len(text)]:
+        opener = _OPENER.match(text, start, end)
+        begin = opener.end() if opener else start
+        if sentence := text[begin:end].rstrip():
+            yield Span(begin, sentence)
+        start = end

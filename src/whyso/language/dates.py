@@ -1,0 +1,108 @@
+"""Dates in everyday English, read against the moment at which they were said."""
+
+import re
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+from dateutil.relativedelta import relativedelta
+
+MONTHS = "january february march april may june july august september october november december".split()  # noqa: SIM905
+WEEKDAYS = "monday tuesday wednesday thursday friday saturday sunday".split()  # noqa: SIM905
+NUMBER_WORDS = {
+    word: number
+    for number, word in enumerate(
+        "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen".split()  # noqa: SIM905
+    )
+} | {"twenty": 20, "thirty": 30, "forty": 40, "fifty": 50}
+
+MONTH = rf"(?:{'|'.join(MONTHS)}|jan|feb|mar|apr|jun|jul|aug|sept?|oct|nov|dec)"
+WEEKDAY = rf"(?:{'|'.join(WEEKDAYS)})"
+_DAY = r"(?:the )?\d{1,2}(?:st|nd|rd|th)?"
+_PAST = re.compile(
+    r"\b(?:(?:since|as of|back) )?(?:"
+    r"(?P<yesterday>(?:the day before )?yesterday(?: (?:morning|afternoon|evening))?|last night)"
+    r"|(?P<today>(?:earlier )?today|this (?:morning|afternoon|evening))"
+    rf"|(?:about )?(?P<count>\d{{1,3}}|an?|a couple(?: of)?|a few|{'|'.join(NUMBER_WORDS)})"
+    r" (?P<unit>day|week|month|year)s? ago"
+    r"|(?P<which>last|this) (?P<period>weekend|week|month|year)"
+    rf"|(?:last|on|(?<=since )|(?<=as of )) ?(?P<weekday>{WEEKDAY})"
+    r"|(?:on )?(?P<iso>\d{4}-\d\d-\d\d)"
+    rf"|(?:in|on|last|(?<=since )|(?<=as of )) ?"
+    rf"(?P<calendar>(?:{_DAY} (?:of )?)?{MONTH}\b(?: {_DAY}\b)?(?:,? \d{{4}})?)"
+    r"|(?:in|(?<=since )) ?(?P<year>(?:19|20)\d\d)"
+    r")\b(?!['’]s)",
+    re.IGNORECASE,
+)
+_ANY_TIME = re.compile(
+    rf"(?i)\b(?:{MONTH}|{WEEKDAY}|(?:19|20)\d\d|yesterday|tomorrow|ago|since|until|till|last|next|spring|summer|autumn"
+    r"|winter)\b|[年月昨]"
+)
+
+
+@dataclass(frozen=True)
+class PastTime:
+    phrase: str
+    start: datetime | None  # None when it is relative to a message that has no time
+    label: str  # "on 2022-03-09", "in 2022-02"
+
+
+def find_past_time(text: str, now: datetime | None, zone_of: datetime) -> PastTime | None:
+    """The first phrase that dates something in the past. `zone_of` lends its zone when there is no `now`."""
+    if not (match := _PAST.search(text)):
+        return None
+    is_absolute = match["iso"] or match["year"] or re.search(r"\d{4}", match["calendar"] or "")
+    if now is None and not is_absolute:
+        return PastTime(match[0], None, match[0])
+    try:
+        start, label = _resolve(match, (now or zone_of).replace(hour=0, minute=0, second=0, microsecond=0))
+    except ValueError:  # no such day, or not a past one
+        return None
+    return PastTime(match[0], start, f"{start:{label}}")
+
+
+def mentions_a_time(text: str) -> bool:
+    return _ANY_TIME.search(text) is not None
+
+
+def _resolve(match: re.Match[str], today: datetime) -> tuple[datetime, str]:
+    on_day = "on %Y-%m-%d"
+    if match["yesterday"] or match["today"]:
+        return today - timedelta(days=bool(match["yesterday"]) + ("before" in match[0].lower())), on_day
+    if match["weekday"]:
+        back = (today.weekday() - WEEKDAYS.index(match["weekday"].lower())) % 7
+        return today - timedelta(days=back or 7 * ("last" in match[0].lower())), on_day
+    if match["iso"]:
+        return datetime.fromisoformat(match["iso"]).replace(tzinfo=today.tzinfo), on_day
+    if match["year"]:
+        return today.replace(year=int(match["year"]), month=1, day=1), "in %Y"
+    if match["calendar"]:
+        return _on_the_calendar(match["calendar"].lower(), today)
+    if match["period"]:
+        return _units_ago(match["period"].lower(), int(match["which"].lower() == "last"), today)
+    count = match["count"].lower()
+    number = int(count) if count.isdigit() else NUMBER_WORDS.get(count, {"a": 1, "an": 1, "a few": 3}.get(count, 2))
+    return _units_ago(match["unit"].lower(), number, today)
+
+
+def _units_ago(unit: str, count: int, today: datetime) -> tuple[datetime, str]:
+    match unit:
+        case "day":
+            return today - timedelta(days=count), "on %Y-%m-%d"
+        case "weekend":
+            return today - timedelta(days=(today.weekday() - 5) % 7), "on the weekend of %Y-%m-%d"
+        case "week":
+            return today - timedelta(days=today.weekday(), weeks=count), "in the week of %Y-%m-%d"
+        case "month":
+            return today.replace(day=1) - relativedelta(months=count), "in %Y-%m"
+    return today.replace(year=today.year - count, month=1, day=1), "in %Y"
+
+
+def _on_the_calendar(phrase: str, today: datetime) -> tuple[datetime, str]:
+    month = next(number for number, name in enumerate(MONTHS, 1) if re.search(rf"\b{name[:3]}", phrase))
+    year, day = re.search(r"\d{4}", phrase), re.search(r"(?<!\d)\d{1,2}(?!\d)", phrase)
+    start = today.replace(year=int(year[0]) if year else today.year, month=month, day=int(day[0]) if day else 1)
+    if not year and start > today:
+        if start - today < timedelta(days=60):
+            raise ValueError("more likely a plan than a memory")
+        start -= relativedelta(years=1)
+    return start, "on %Y-%m-%d" if day else "in %Y-%m"

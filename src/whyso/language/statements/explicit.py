@@ -1,0 +1,61 @@
+"""Statements given outright, or by a model. They take the rules' topics where they can, so that all three meet."""
+
+from dataclasses import replace
+from datetime import datetime
+
+import regex
+
+from whyso.language.statements import statements_in
+from whyso.language.statements.keys import key_of
+from whyso.rules.claims import Meaning
+
+_NEGATION = regex.compile(r"(?i)\b(?:not|never|no longer|cannot|any ?more)\b|n['’]t\b")
+_CHANGE = regex.compile(
+    r"(?i)\b(?:now|no longer|any ?more|instead|actually|these days|moved|switched|changed|quit|stopped|became)\b"
+)
+_USER = regex.compile(r"(?i)^(?:the )?user\b")
+
+
+def is_negated(text: str) -> bool:
+    return len(_NEGATION.findall(regex.sub(r"(?i)\bany ?more\b", "", text))) % 2 == 1
+
+
+def states_a_change(text: str) -> bool:
+    return _CHANGE.search(text) is not None
+
+
+def by_rule(sentence: str, now: datetime) -> tuple[str | None, Meaning] | None:
+    """The subject and meaning of a sentence that says one thing which the rules know."""
+    statements = statements_in(sentence, "", now, now)
+    sure = [statement for statement in statements if not statement.meaning.tentative] or statements
+    return (sure[0].entity, replace(sure[0].meaning, tentative=False)) if len(sure) == 1 else None
+
+
+def as_free_text(text: str) -> Meaning:
+    """Only the same words restate it, and only their denial conflicts with it."""
+    affirmed = regex.sub(r"(?i)\bnow\b", "", _NEGATION.sub(" ", text))
+    return Meaning(text=text, topic=f"|says {key_of(affirmed)}", negated=is_negated(text), change=states_a_change(text))
+
+
+def as_triple(subject: str | None, predicate: str, value: str, now: datetime) -> tuple[str | None, Meaning]:
+    """No subject means the speaker."""
+    words = predicate.replace("_", " ").lower().strip()
+    who, whose = (subject, f"{subject}'s") if subject and not _USER.fullmatch(subject) else ("I", "My")
+    for sentence in (
+        f"{who} {words} {value}",
+        f"{whose} {regex.sub(r'^has | is$', '', words)} is {value}",
+        f"{who} is {words} {value}",
+    ):
+        known = by_rule(regex.sub(r"^I is\b", "I am", sentence), now)
+        if known and known[1].predicate and not known[1].topic.endswith(("|is", "|did")):
+            return subject, replace(known[1], predicate=predicate, value=value)
+    meaning = Meaning(text="", predicate=predicate, value=value, topic=f"|{key_of(words)}", value_key=key_of(value))
+    return subject, meaning
+
+
+def denies(text: str, value: str) -> bool:
+    """Whether the clause that holds the value is negated."""
+    clauses = regex.split(r"(?i)[,;]| but | and (?=i\b)", text)
+    wanted = set(key_of(value).split())
+    holding = [clause for clause in clauses if wanted & set(key_of(clause).split())]
+    return is_negated(holding[0] if holding else text) and not is_negated(value)

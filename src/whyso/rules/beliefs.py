@@ -1,0 +1,156 @@
+"""What follows from a set of claims. docs/beliefs.md has these rules as a table.
+
+They are replayed in the order in which they were said, so the order in which they arrived cannot matter.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from datetime import datetime, timedelta
+
+from whyso.model.facts import Status
+from whyso.rules.claims import UNBELIEVED, Claim, conflicts, restates
+from whyso.rules.trust import authority_of, rank
+
+_LONG_AGO = timedelta(days=730)
+
+
+@dataclass(eq=False)
+class Belief:
+    claims: list[Claim]
+    valid_from: datetime | None
+    valid_to: datetime | None
+    echoes: list[Claim] = field(default_factory=list)
+    successor: "Belief | None" = None
+    predecessors: list["Belief"] = field(default_factory=list)
+    rivals: list["Belief"] = field(default_factory=list)  # also those that have since been superseded
+
+    @property
+    def status(self) -> Status:
+        if self.claims[0].retracted_as:
+            return "retracted"
+        if self.successor:
+            return "superseded"
+        return "contested" if any(not rival.successor for rival in self.rivals) else "active"
+
+    @property
+    def wording(self) -> Claim:
+        """The earliest claim of the highest authority."""
+        return max(self.claims, key=lambda claim: (not claim.tentative, rank(claim.authority)))
+
+    @property
+    def bears_on_another(self) -> bool:
+        return bool(self.successor or self.predecessors or self.rivals)
+
+
+def settle(claims: Iterable[Claim]) -> list[Belief]:
+    beliefs: list[Belief] = []
+    retracted = defaultdict(list)
+    for claim in sorted(claims, key=_as_said):
+        if claim.retracted_as:
+            retracted[claim.retracted_as].append(claim)
+        else:
+            _hear(claim, beliefs)
+    kept = [belief for belief in beliefs if belief.bears_on_another or not belief.wording.tentative]
+    return kept + [
+        Belief(group, group[0].begins, group[0].valid_to) for fact, group in retracted.items() if fact != UNBELIEVED
+    ]
+
+
+def _hear(claim: Claim, beliefs: list[Belief]) -> None:
+    standing = [belief for belief in beliefs if _still_stands(belief, claim)]
+    if echoed := _echoed(claim, beliefs if claim.is_overheard else standing):
+        echoed.echoes.append(claim)
+        return
+    own = next((belief for belief in standing if restates(claim, belief.claims[0])), None)
+    opposed = [belief for belief in standing if belief is not own and _opposes(claim, belief, own)]
+    if own:
+        own.claims.append(claim)
+    elif opposed or not _matters_only_in_conflict(claim):
+        own = Belief([claim], claim.begins, claim.valid_to)
+        beliefs.append(own)
+    else:
+        return
+    for other in opposed:
+        if _is_history(claim, other) and len(own.claims) == 1:
+            _supersede(own, by=other, at=other.valid_from)
+        elif supersedes(claim, other):
+            _supersede(other, by=own, at=claim.begins)
+        elif other not in own.rivals:
+            own.rivals.append(other)
+            other.rivals.append(own)
+
+
+def supersedes(claim: Claim, belief: Belief) -> bool:
+    """A stated change, or a later value of a single-valued predicate, from a source with the right to say so."""
+    if claim.overrides:
+        return True
+    if claim.valid_to or not _has_the_right(claim, belief):
+        return False
+    return claim.change or (claim.cardinality == "one" and _is_known_to_follow(claim, belief.claims[-1]))
+
+
+def _has_the_right(claim: Claim, belief: Belief) -> bool:
+    if claim.is_overheard or any(held.permanent for held in belief.claims):
+        return False
+    if any(held.is_about_self for held in belief.claims):
+        return claim.is_about_self
+    stronger = [held for held in belief.claims if rank(held.authority) > rank(claim.authority)]
+    return all(claim.speaker and held.speaker == claim.speaker for held in stronger)
+
+
+def _echoed(claim: Claim, beliefs: list[Belief]) -> Belief | None:
+    """The assistant repeating a belief is no evidence for it."""
+    if rank(claim.authority) > rank("assistant"):
+        return None
+    repeated = (belief for belief in reversed(beliefs) if restates(claim, belief.claims[0]))
+    return next((b for b in repeated if claim.is_overheard or not b.wording.tentative), None)
+
+
+def _opposes(claim: Claim, belief: Belief, own: Belief | None) -> bool:
+    if claim.is_overheard and (belief.wording.tentative or rank(authority_of(belief.claims)) <= rank("assistant")):
+        return False
+    held_ids = {held.id for held in belief.claims} if own or claim.compatible else set()
+    if any(held_ids.intersection(ours.compatible) for ours in (claim, *(own.claims if own else ()))):
+        return False
+    is_known_rival = own is not None and belief in own.rivals
+    return is_known_rival or any(conflicts(claim, held) for held in belief.claims)
+
+
+def _matters_only_in_conflict(claim: Claim) -> bool:
+    return claim.is_overheard or (claim.tentative and claim.negated and claim.change)
+
+
+def _still_stands(belief: Belief, claim: Claim) -> bool:
+    ended_before = belief.valid_to and claim.begins and belief.valid_to <= claim.begins
+    starts_after = claim.valid_to and belief.valid_from and claim.valid_to <= belief.valid_from
+    return not (belief.successor or ended_before or starts_after)
+
+
+def _is_history(claim: Claim, belief: Belief) -> bool:
+    """ "I moved to Lisbon in 2010", said today, tells of a time before the present belief."""
+    if claim.overrides or not claim.valid_from or claim.valid_to or not belief.valid_from:
+        return False
+    margin = timedelta() if belief.claims[0].valid_from else _LONG_AGO
+    return claim.valid_from < belief.valid_from - margin and claim.cardinality != "fixed"
+
+
+def _is_known_to_follow(claim: Claim, earlier: Claim) -> bool:
+    if claim.said_at and earlier.said_at and claim.said_at != earlier.said_at:
+        return True
+    return claim.session == earlier.session and claim.memory != earlier.memory
+
+
+def _supersede(old: Belief, by: Belief, at: datetime | None) -> None:
+    if old.successor:
+        return
+    end = max(filter(None, (at, old.valid_from)), default=None)
+    old.successor, old.valid_to = by, end
+    if old.predecessors and end and by.valid_from and len(by.claims) == 1:
+        by.valid_from = max(by.valid_from, end)  # or it would overlap the period before
+    by.predecessors.append(old)
+
+
+def _as_said(claim: Claim) -> tuple[object, ...]:
+    moment = claim.said_at.timestamp() if claim.said_at else float("-inf")
+    return (moment, claim.session, claim.position, claim.start, claim.id)

@@ -1,0 +1,105 @@
+"""Claims: what one source asserted once. Facts are worked out from them, and from nothing else."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from functools import cached_property
+from typing import Literal
+
+from whyso.model.facts import Authority, Method
+
+# many: values add up (likes). one: a later value replaces (lives in). fixed: another value means an error (birthday).
+Cardinality = Literal["many", "one", "fixed"]
+REGION = "region"
+UNBELIEVED = "none"  # `retracted_as` of a claim that never became a fact
+
+
+@dataclass(frozen=True, kw_only=True)
+class Meaning:
+    text: str
+    predicate: str | None = None
+    value: str | None = None
+    topic: str  # claims on one subject and topic can bear on each other
+    value_key: str = ""  # the value's terms; empty means any value
+    family: str | None = None  # only values of one family displace each other: two databases, two cities
+    cardinality: Cardinality = "many"
+    negated: bool = False
+    change: bool = False  # the words state a change: "moved to", "no longer"
+    replaces: str | None = None  # the value key after "switched from"
+    tentative: bool = False  # too slight to be a fact, unless it bears on another
+    valid_from: datetime | None = None
+    valid_to: datetime | None = None
+
+    @cached_property
+    def terms(self) -> frozenset[str]:
+        return frozenset(self.value_key.split())
+
+
+@dataclass(frozen=True, kw_only=True)
+class Claim(Meaning):
+    id: str
+    slot: str  # its subject and topic
+    subject: str
+    subject_name: str
+
+    memory: str
+    start: int
+    end: int
+    quote: str
+    method: Method
+    authority: Authority
+    speaker: str | None  # the entity of the person who spoke
+    witness: str  # claims that share one are not independent
+    session: str
+    position: str
+    said_at: datetime | None
+
+    contradicts: tuple[str, ...] = ()  # claims that a model or the owner set against it
+    compatible: tuple[str, ...] = ()  # claims that the owner said can stand beside it
+    linked_slots: tuple[str, ...] = ()  # where those are
+    context: tuple[str, ...] = ()  # other memories that a model needed to read it
+    overrides: bool = False  # the owner's ruling
+    permanent: bool = False
+    retracted_as: str | None = None  # the fact that it belonged to then
+    helpful: int = 0
+    unhelpful: int = 0
+    fact: str | None = None  # the fact that it supports or echoes now
+
+    @property
+    def begins(self) -> datetime | None:
+        return self.valid_from or self.said_at
+
+    @property
+    def is_about_self(self) -> bool:
+        return self.speaker == self.subject
+
+    @property
+    def is_overheard(self) -> bool:
+        """The assistant said it in passing."""
+        return self.authority == "assistant" and self.method != "explicit"
+
+
+def restates(claim: Claim, other: Claim) -> bool:
+    return (
+        claim.slot == other.slot
+        and claim.terms == other.terms
+        and claim.negated == other.negated
+        and claim.valid_to == other.valid_to
+    )
+
+
+def conflicts(later: Claim, earlier: Claim) -> bool:
+    """Whether they cannot both hold at once."""
+    if earlier.id in later.contradicts or later.id in earlier.contradicts:
+        return True
+    if later.slot != earlier.slot or (later.negated and earlier.negated):
+        return False
+    if later.negated or earlier.negated:
+        # "No coffee" denies "coffee every day", but "no coffee after three" does not deny "coffee".
+        denial, assertion = (later, earlier) if later.negated else (earlier, later)
+        return denial.terms <= assertion.terms
+    if later.terms <= earlier.terms or earlier.terms <= later.terms:  # one only says more than the other
+        return False
+    if later.replaces and set(later.replaces.split()) <= earlier.terms:
+        return True
+    is_comparable = later.family == earlier.family or (later.family == REGION and later.change)
+    return later.cardinality != "many" and is_comparable

@@ -1,0 +1,74 @@
+"""The owner's say. An agent may give feedback, and forget what is neither contested nor the owner's word."""
+
+from fastapi import APIRouter, Depends
+
+from whyso.beliefs import erasure
+from whyso.beliefs.decisions import Decisions
+from whyso.beliefs.review import open_reviews
+from whyso.beliefs.views import Facts
+from whyso.ingest.remember import Remembering
+from whyso.model.decisions import (
+    ApproveRequest,
+    CorrectRequest,
+    Decision,
+    Erased,
+    EraseRequest,
+    FeedbackRequest,
+    ForgetRequest,
+    RejectRequest,
+    Review,
+)
+from whyso.model.text import DEFAULT_SPACE, Space
+from whyso.service.auth import CallerOf, require_owner
+from whyso.service.routes import EngineOf
+
+router = APIRouter()
+_OWNER = [Depends(require_owner)]
+
+
+@router.get("/review")
+def review(engine: EngineOf, space: Space = DEFAULT_SPACE) -> Review:
+    """What needs a person."""
+    return Review(items=open_reviews(Facts(engine.graph, space)))
+
+
+@router.post("/approve", dependencies=_OWNER)
+def approve(request: ApproveRequest, engine: EngineOf) -> Decision:
+    """Accept a review item's proposal. For the owner."""
+    return Decisions(engine.graph, request.space, "owner").approve(request.token, request.both)
+
+
+@router.post("/reject", dependencies=_OWNER)
+def reject(request: RejectRequest, engine: EngineOf) -> Decision:
+    """Turn a review item's proposal down. For the owner."""
+    return Decisions(engine.graph, request.space, "owner").reject(request.token)
+
+
+@router.post("/correct", dependencies=_OWNER)
+def correct(request: CorrectRequest, engine: EngineOf) -> Decision:
+    """Supersede a fact with a statement. For the owner."""
+    decision = Remembering(engine.graph, engine.capture, engine.settings.zone, "owner").correct(request)
+    engine.indexing.wait_for([fact.id for fact in decision.changed])
+    return decision
+
+
+@router.post("/feedback")
+def feedback(request: FeedbackRequest, engine: EngineOf, caller: CallerOf) -> Decision:
+    """Move a fact's trust."""
+    return Decisions(engine.graph, request.space, caller).feedback(request.id, request.helpful, request.key)
+
+
+@router.post("/forget")
+def forget(request: ForgetRequest, engine: EngineOf, caller: CallerOf) -> Decision:
+    """Retract a fact or a memory. Its history is kept."""
+    return Decisions(engine.graph, request.space, caller).forget(request.id)
+
+
+@router.post("/erase", dependencies=_OWNER)
+def erase(request: EraseRequest, engine: EngineOf) -> Erased:
+    """Remove memories and all that was derived from them; a preview unless `confirm`. For the owner."""
+    result = erasure.erase(engine.graph, request)
+    if request.confirm:
+        *_, backlog = engine.indexing.watch(lambda: engine.indexing.backlog(request.space, arrival=0))
+        result.warnings = engine.indexing.obstacles(backlog)
+    return result

@@ -1,0 +1,79 @@
+import json
+
+from support.service import believed, fact_with, tell
+
+from whyso.graph.qdrant_embedded import EmbeddedQdrant
+from whyso.graph.vector_store import Scope
+
+
+def everything_in(cypher, space):
+    nodes = cypher("MATCH (n {space: $space}) RETURN properties(n) ORDER BY elementId(n)", space=space)
+    edges = cypher("MATCH ({space: $space})-[r]->() RETURN properties(r) ORDER BY elementId(r)", space=space)
+    return str(nodes + edges).lower()
+
+
+def test_a_preview_changes_nothing_and_erasing_reaches_all_that_was_derived(service, client, cypher, space, tmp_path):
+    lines = ["First of all.", "My boat is called Marzipan.", "Last of all."]
+    path = tmp_path / "chat.jsonl"
+    path.write_text("".join(json.dumps({"text": text, "at": "2026-01-01"}) + "\n" for text in lines))
+    client.import_path(path)
+    client.remember("The dinghy has a name too", subject="dinghy", predicate="nickname", value="Little Marzipan")
+    client.merge_entity("Marzipan II", into="user")
+    before = everything_in(cypher, space)
+
+    preview = service.cli("erase", "--containing", "marzipan", "--space", space).stdout
+    assert "would erase 2 memories, quoted by 2 facts" in preview
+    assert everything_in(cypher, space) == before
+
+    service.cli("erase", "--containing", "marzipan", "--yes", "--space", space)
+
+    assert "marzipan" not in everything_in(cypher, space)
+    assert cypher("MATCH (a {space: $space})-[:NEXT]->(b) RETURN a.text + b.text AS t", space=space) == [
+        {"t": lines[0] + lines[2]}
+    ]
+    assert (client.status().memories, client.status().facts) == (2, 0)
+    renamed = client.import_path(path.rename(tmp_path / "copy.jsonl"))
+    assert "1 were erased earlier" in renamed.warnings[0]
+    assert "marzipan" not in everything_in(cypher, space)
+    client.import_path(tmp_path / "copy.jsonl", include_erased=True)
+    assert list(believed(client)) == ["User's boat is called Marzipan"]
+
+
+def test_erasing_evidence_revises_what_rested_on_it(client):
+    tell(client, ("2026-01-01", "I live in Lisbon."), session="january")
+    tell(client, ("2026-02-01", "My home is in Lisbon."), ("2026-06-01", "I moved to Porto."))
+    lisbon = fact_with(client, "Lisbon")
+
+    client.erase([fact_with(client, "Porto").id], confirm=True)
+    client.erase(session="january", confirm=True)
+
+    [fact] = client.facts(status="all")
+    assert (fact.id, fact.status, fact.standing, fact.valid_to) == (lisbon.id, "active", "provisional", None)
+    assert [evidence.quote for evidence in client.why(fact.id).beliefs[0].evidence] == ["My home is in Lisbon."]
+
+
+def test_b14_erasing_one_space_leaves_the_other_unchanged(service, cypher, space):
+    doomed, kept = service.client(space), service.client(f"{space}-kept")
+    for client in (doomed, kept):
+        client.add([{"id": "1", "text": "Mara works at Tidewell."}, {"id": "2", "text": "I live in Porto."}], wait=True)
+    before = everything_in(cypher, kept.space), kept.recall("Where does Mara work?")
+
+    assert doomed.erase(everything=True, confirm=True).memories == 2
+
+    assert (everything_in(cypher, kept.space), kept.recall("Where does Mara work?")) == before
+    left = cypher("MATCH (n {space: $space}) RETURN DISTINCT labels(n)[0] AS label ORDER BY label", space=space)
+    assert [row["label"] for row in left] == ["Receipt", "Space", "Tombstone"]
+
+
+def test_erased_items_lose_their_vectors(own_service):
+    client = own_service.client()
+    tell(client, "My boat is called Marzipan.", "The kiln is hot")
+    client.erase(containing="marzipan", confirm=True)
+    [kiln] = client.memories()
+    own_service.stop()
+
+    store = EmbeddedQdrant(own_service.home.vectors)
+    matches = store.search([store.open().probe], Scope("default"), 10)[0]
+    store.close()
+
+    assert [match.item for match in matches] == [kiln.id]
