@@ -35,8 +35,10 @@ def measure(conversation: Conversation, home: Path, scratch: Path) -> tuple[list
             started = perf_counter()
             reply = client.recall(question.text, record=False)
             seconds.append(perf_counter() - started)
+            # A fact and its memory are two hits with one source, so ten sources can take more than ten hits.
+            ranking = client.recall(question.text, limit=20, record=False).hits
             shown = {s for item in reply.hits + reply.related if item.id[:8] in reply.context for s in item.sources}
-            ours = recall_at_10(question, [source for hit in reply.hits for source in hit.sources])
+            ours = recall_at_10(question, [source for hit in ranking for source in hit.sources])
             theirs = recall_at_10(question, baseline.rank(question.text))
             rows.append((ours, theirs, len(question.evidence & shown) / len(question.evidence), not reply.context))
         silences = [float(not client.recall(line, record=False).context) for line in OFF_TOPIC.read_text().splitlines()]

@@ -155,6 +155,29 @@ def test_an_agent_has_the_users_authority_only_with_the_users_words(service, cli
         agent.remember("The trailer is mine", permanent=True)
 
 
+def test_an_agent_cannot_stretch_the_users_words_to_retire_a_fact(service, client, space):
+    client.remember("I live in Porto")
+    tell(client, "I want to live in Madrid.", "I visited Faro.", "I used to live in Braga.", "I like jazz.")
+    agent = service.client(space, owner=False)
+
+    facts = [
+        agent.remember("User lives in Madrid", quote="I want to live in Madrid"),
+        agent.remember("I visited Faro", predicate="lives_in", value="Faro", single=True),
+        agent.remember("User lives in Braga", quote="I used to live in Braga"),
+        agent.remember("I like jazz", valid_to="2030-02-01"),
+    ]
+
+    assert [each.fact.authority for each in facts] == ["assistant"] * 4
+    assert believed(client)["I live in Porto"] == "contested"
+
+
+@pytest.mark.parametrize("predicate", ["allergic_to", "is_allergic_to", "allergy"])
+def test_a_predicate_meets_the_rules_however_it_is_spelt(client, predicate):
+    tell(client, "I am allergic to penicillin")
+    denial = client.remember("I am not allergic to penicillin", predicate=predicate, value="penicillin")
+    assert denial.fact.status == "contested"
+
+
 def test_structured_statements_meet_the_rules_and_each_other(client):
     tell(client, JANUARY)
     moved = client.remember("Home is now Porto", predicate="lives_in", value="Porto", valid_from="2026-06-01")

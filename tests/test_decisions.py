@@ -96,6 +96,22 @@ def test_a_correction_replaces_any_fact_once(service, client, space):
     assert len(list(client.memories())) == 2
 
 
+def test_a_correction_keeps_its_topic_and_permanence_and_can_be_made_again(service, client, space):
+    tell(client, "My locker code is 4411.")
+    code = fact_with(client, "4411").id
+    client.forget(client.correct(code, "No, it is 9920").changed[-1].id)
+    assert client.correct(code, "No, it is 9920").outcome == "applied"
+    tell(client, "My locker code is 7777.")
+    assert list(believed(client, status=None)) == ["User's locker code is 7777"]
+    with pytest.raises(PermissionDeniedError):
+        service.client(space, owner=False).forget(fact_with(client, "7777").id)
+
+    client.correct(client.remember("The deploy day is Tuesday", permanent=True).fact.id, "The deploy day is Friday")
+    assert fact_with(client, "Friday").standing == "permanent"
+    with pytest.raises(PermissionDeniedError):
+        service.client(space, owner=False).feedback(fact_with(client, "Friday").id, helpful=False)
+
+
 def test_forgetting_keeps_history_and_leaves_recall(client):
     tell(
         client, ("2026-01-01", "I live in Lisbon."), ("2026-06-01", "I moved to Porto. The ferry timetable annoys me.")

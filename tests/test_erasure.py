@@ -39,6 +39,11 @@ def test_a_preview_changes_nothing_and_erasing_reaches_all_that_was_derived(serv
     assert list(believed(client)) == ["User's boat is called Marzipan"]
 
 
+def test_text_is_matched_whatever_its_case_spacing_or_unicode_form(client):
+    tell(client, "The word is MARZI\u0301PAN (x)\ncake", "The word is marzipan")
+    assert client.erase(containing="marzípan (x) cake").memories == 1
+
+
 def test_erasing_evidence_revises_what_rested_on_it(client):
     tell(client, ("2026-01-01", "I live in Lisbon."), session="january")
     tell(client, ("2026-02-01", "My home is in Lisbon."), ("2026-06-01", "I moved to Porto."))

@@ -113,6 +113,8 @@ def test_b13_erase_and_compact_leave_no_byte_and_compacting_is_safe_to_interrupt
         "I moved to Porto.",
     )
     client.remember("The shed word is marzipan")
+    # Neo4j packs short strings into bits that a search of its files cannot see, so these two are long.
+    tell(client, *(f"{word} is the word{', and it really is' * 10}" for word in ("Marzipan", "Nougat")))
     client.recall("marzipan")
     managed.cli("erase", "--containing", "marzipan", "--yes", "--space", "shed")
     managed.cli("reindex")
@@ -132,7 +134,7 @@ def test_b13_erase_and_compact_leave_no_byte_and_compacting_is_safe_to_interrupt
         client.recall("Where do I live?").context,
     ) == before
     assert files_holding("arzipan", home.path) == []
-    assert files_holding("moved to Porto", home.path)
+    assert files_holding("Nougat is the word", home.path)
     assert (home.neo4j / "password").read_text() == password
     assert [len(pids) for pids in processes_of(home.path)] == [1, 1]
 

@@ -70,6 +70,8 @@ class ChatEndpoint(LoopbackServer):
 
 
 def kind_of(body):
-    """The title of the schema that graphiti-core appends to its prompt."""
+    """The name of the schema that was asked for, as an option or at the end of the prompt."""
+    if schema := body.get("response_format", {}).get("json_schema"):
+        return schema["name"]
     schema = body["messages"][-1]["content"].rpartition("in the following format:\n\n")[2]
     return json.JSONDecoder().raw_decode(schema)[0]["title"]

@@ -11,6 +11,7 @@ from whyso.beliefs.review import open_reviews
 from whyso.beliefs.settling import Settlement
 from whyso.beliefs.views import CURRENT, Facts, View, resolve_id
 from whyso.graph.connection import Graph, Transaction
+from whyso.language.statements.keys import key_of
 from whyso.model.decisions import Decision, ReviewItem
 from whyso.model.errors import InvalidInputError, NotFoundError, PermissionDeniedError
 from whyso.model.home import Caller
@@ -56,8 +57,9 @@ class Decisions:
 
     def correct(self, fact: str, key: str, correction: Claim) -> Decision:
         def apply(settlement: Settlement) -> None:
-            self.current_fact(fact, settlement.transaction)
-            self._overrule(settlement, correction, self._claims(settlement, fact))
+            self.require_current(fact, settlement.transaction)
+            wrong = self._claims(settlement, fact)
+            self._overrule(settlement, _on_the_topic_of(wrong[0], correction), wrong)
 
         return self._decide(key, "correct", [fact], apply)
 
@@ -66,6 +68,8 @@ class Decisions:
 
         def apply(settlement: Settlement) -> None:
             claim = self._claims(settlement, fact)[0]
+            if self._caller != "owner" and not helpful and (claim.authority == "owner" or claim.permanent):
+                raise PermissionDeniedError("Only the owner may lower trust in the owner's own word.")
             settlement.update(claim, **{action: getattr(claim, action) + 1})
 
         return self._decide(f"feedback {fact} {key or uuid.uuid4()}", action, [fact], apply)
@@ -93,12 +97,14 @@ class Decisions:
             )
         return fact
 
-    def current_fact(self, fact: str, transaction: Transaction | None = None) -> View:
+    def is_current(self, fact: str, transaction: Transaction | None = None) -> bool:
         facts = Facts(transaction or self._graph, self._space)
         view = facts.get(fact)
-        if not view or facts.status(view) not in CURRENT:
+        return view is not None and facts.status(view) in CURRENT
+
+    def require_current(self, fact: str, transaction: Transaction | None = None) -> None:
+        if not self.is_current(fact, transaction):
             raise InvalidInputError(f"{fact[:8]} is no longer believed.", f"`whyso history {fact[:8]}` shows what is.")
-        return view
 
     def _decide(self, key: str, action: str, about: list[str], apply: Callable[[Settlement], None]) -> Decision:
         def decide(transaction: Transaction) -> list[str] | None:
@@ -145,6 +151,7 @@ class Decisions:
             said_at=now + _A_MOMENT,
             overrides=True,
             tentative=False,
+            permanent=any(loser.permanent for loser in losers),
             contradicts=tuple(loser.id for loser in losers),
             linked_slots=(losers[0].slot,),
             helpful=0,
@@ -158,12 +165,20 @@ class Decisions:
                 settlement.update(claim, retracted_as=claim.fact or UNBELIEVED)
 
     def _check_may_forget(self, views: Sequence[View]) -> None:
-        """An agent could otherwise win a contest by forgetting the other side."""
+        """An agent could win a contest by forgetting the other side, or bring back what was corrected."""
         for view in views if self._caller != "owner" else ():
             state = view.state
             is_the_owners = state.authority == "owner" or state.standing == "permanent"
-            if is_the_owners or (state.status == "contested" and state.authority != "assistant"):
+            if is_the_owners or ((state.status == "contested" or state.replaces) and state.authority != "assistant"):
                 raise PermissionDeniedError(
-                    f"Only the owner may forget {view.id[:8]}: it is contested, or the owner's own word.",
+                    f"Only the owner may forget {view.id[:8]}: it is the owner's word, contested, or a correction.",
                     f"Ask them to run `whyso forget {view.id[:8]}`.",
                 )
+
+
+def _on_the_topic_of(wrong: Claim, correction: Claim) -> Claim:
+    """A correction that the rules cannot read, such as "No, it is 9920", gives a new value for the same thing."""
+    if correction.predicate or not wrong.predicate:
+        return correction
+    same = {name: getattr(wrong, name) for name in ("subject", "subject_name", "topic", "predicate", "family")}
+    return replace(correction, **same, value_key=key_of(correction.text), negated=False)

@@ -1,5 +1,6 @@
 """Erasing: the one operation that changes the past."""
 
+import unicodedata
 import uuid
 from functools import partial
 
@@ -22,7 +23,8 @@ def erase(graph: Graph, request: EraseRequest) -> Erased:
         "erase/select",
         space=space,
         ids=[resolve_id(graph, space, prefix) for prefix in request.ids],
-        **request.model_dump(include={"containing", "session", "everything"}),
+        **request.model_dump(include={"session", "everything"}),
+        containing=_pattern(request.containing),
     )
     result = Erased(erased=request.confirm, memories=len(rows), facts=len({f for row in rows for f in row["facts"]}))
     if not request.confirm:
@@ -33,6 +35,15 @@ def erase(graph: Graph, request: EraseRequest) -> Erased:
         graph.write(space, partial(_erase_memories, space, ids[start : start + _BATCH]))
     graph.write(space, partial(_erase_leftovers, request))
     return result
+
+
+def _pattern(containing: str | None) -> str | None:
+    """A Java pattern for text that has these words, whatever their case, spacing or Unicode form."""
+    if containing is None:
+        return None
+    words = unicodedata.normalize("NFKC", containing).split()
+    quoted = ("".join(char if char.isalnum() else f"\\x{{{ord(char):x}}}" for char in word) for word in words)
+    return "(?isuU).*" + r"\s+".join(quoted) + ".*"
 
 
 def _erase_memories(space: str, ids: list[str], transaction: Transaction) -> None:
@@ -48,6 +59,8 @@ def _erase_memories(space: str, ids: list[str], transaction: Transaction) -> Non
 
 def _erase_leftovers(request: EraseRequest, transaction: Transaction) -> None:
     space = request.space
-    gone = transaction.run("erase/leftovers", space=space, containing=request.containing, everything=request.everything)
+    gone = transaction.run(
+        "erase/leftovers", space=space, containing=_pattern(request.containing), everything=request.everything
+    )
     if relatives := {other for row in gone for other in row["relatives"]} - {row["id"] for row in gone}:
         regroup(Settlement(transaction, space, "owner:erase"), relatives)

@@ -124,7 +124,10 @@ class Facts:
             return True
         # It is still true at an earlier time, or if the change was announced for later; a fast clock is neither.
         successor = None if self._as_of else self.get(view.state.superseded_by)
-        return bool(successor and any(evidence.at and evidence.at >= end for evidence in successor.evidence))
+        if successor is None:
+            return False
+        is_ruling = any(claim["overrides"] for claim in successor.claims)
+        return is_ruling or any(evidence.at and evidence.at >= end for evidence in successor.evidence)
 
     def _fetch(self, ids: Iterable[str]) -> list[View]:
         if not (new := [fact for fact in dict.fromkeys(ids) if fact not in self._views]):

@@ -1,6 +1,9 @@
 """Copying one database into an empty one. What was deleted from the first leaves no trace in the second."""
 
 from collections.abc import Callable, Iterable, Iterator
+from datetime import UTC
+
+from neo4j.time import DateTime
 
 from whyso.graph.connection import Graph, Row
 from whyso.model.errors import UnavailableError
@@ -27,11 +30,17 @@ def copy_graph(source: Graph, target: Graph, on_progress: Callable[[int, int], N
         raise UnavailableError("The copy differs from the store, so it was thrown away.", "Nothing was changed.")
 
 
+def _as_stored(value: object) -> object:
+    """The driver reads an offset of zero as the zone named UTC, which Neo4j would then print differently."""
+    is_utc = isinstance(value, DateTime) and getattr(value.tzinfo, "zone", None) == "UTC"
+    return value.replace(tzinfo=UTC) if isinstance(value, DateTime) and is_utc else value
+
+
 def _batches(rows: Iterable[Row]) -> Iterator[list[Row]]:
     batch: list[Row] = []
     chars = 0
     for row in rows:
-        batch.append(row)
+        batch.append(row | {"properties": {key: _as_stored(value) for key, value in row["properties"].items()}})
         chars += sum(len(value) for value in row["properties"].values() if isinstance(value, str))
         if len(batch) == _BATCH_ROWS or chars > _BATCH_CHARS:
             yield batch

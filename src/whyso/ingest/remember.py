@@ -3,6 +3,7 @@
 import uuid
 from dataclasses import dataclass, replace
 from datetime import tzinfo
+from itertools import count, takewhile
 
 import regex
 
@@ -14,8 +15,9 @@ from whyso.graph.connection import Graph, Transaction
 from whyso.graph.lucene import any_term
 from whyso.ingest.capture import Capture, Incoming
 from whyso.ingest.extract import claims_by_rule
-from whyso.ingest.support import unsupported
+from whyso.ingest.support import is_literal, unsupported
 from whyso.language.assertions import Span, assertions_in
+from whyso.language.dates import mentions_a_time
 from whyso.language.statements import explicit
 from whyso.language.terms import terms_of
 from whyso.model.decisions import CorrectRequest, Decision
@@ -24,7 +26,7 @@ from whyso.model.facts import Authority, RememberRequest
 from whyso.model.home import Caller
 from whyso.model.memories import Message
 from whyso.model.times import in_zone, to_whole_minutes, utc_now
-from whyso.rules.claims import Claim
+from whyso.rules.claims import Claim, restates
 from whyso.rules.identity import digest
 
 _FREE_TEXT_FIELDS = ("text", "subject", "predicate", "value", "quote")
@@ -74,12 +76,19 @@ class Remembering:
     def correct(self, request: CorrectRequest) -> Decision:
         decisions = Decisions(self._graph, request.space, self._caller)
         fact, text = decisions.fact_id(request.id), self._capture.redact(request.text)
-        key = digest("correct", fact, text)
-        if not decided(self._graph, request.space, [key]):
-            decisions.current_fact(fact)  # before anything is stored
+        key = self._correction_key(decisions, request.space, fact, text)
         source = self._store(request.space, key, text)
         statement = RememberRequest(space=request.space, text=text)
         return decisions.correct(fact, key, self._claim(statement, source, Span(0, source.text), "owner"))
+
+    def _correction_key(self, decisions: Decisions, space: str, fact: str, text: str) -> str:
+        """A repeat is a retry, unless the fact has come to be believed again since."""
+        keys = (digest("correct", fact, text, attempt) for attempt in count())
+        taken = list(takewhile(lambda key: decided(self._graph, space, [key]), keys))
+        if taken and not decisions.is_current(fact):
+            return taken[-1]
+        decisions.require_current(fact)  # before anything is stored
+        return digest("correct", fact, text, len(taken))
 
     def _checked(self, request: RememberRequest) -> RememberRequest:
         if request.permanent and self._caller != "owner":
@@ -114,14 +123,26 @@ class Remembering:
             for span in assertions_in(source.text):
                 is_quoted = words.lower() in span.text.lower() or span.text.lower().rstrip(".!") in words.lower()
                 subject = request.subject or source.first_person
-                if is_quoted and not unsupported(request.text, subject, request.value, span.text, source, ""):
+                if not is_quoted or unsupported(request.text, subject, request.value, span.text, source, ""):
+                    continue
+                if self._says_no_more(request, source, span):
                     return source, span
         return None
+
+    def _says_no_more(self, request: RememberRequest, source: Source, span: Span) -> bool:
+        """The user's authority can retire the owner's facts, so here no paraphrase or added structure will do."""
+        if (request.valid_from or request.valid_to) and not mentions_a_time(span.text):
+            return False
+        claim = self._claim(request, source, span, "user")
+        if any(restates(claim, heard) for heard in claims_by_rule(source) if heard.start == span.start):
+            return True
+        predicate = (request.predicate or "").replace("_", " ")
+        return is_literal(f"{request.text} {predicate}", span.text, source)
 
     def _claim(self, request: RememberRequest, source: Source, span: Span, authority: Authority) -> Claim:
         now = source.at or utc_now()
         if request.predicate and request.value:
-            entity, meaning = explicit.as_triple(request.subject, request.predicate, request.value, now)
+            entity, meaning = explicit.as_triple(request.subject, request.predicate, request.value, now, request.text)
             meaning = replace(
                 meaning,
                 cardinality="one" if request.single else meaning.cardinality,

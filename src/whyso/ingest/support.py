@@ -15,6 +15,10 @@ Rejection = Literal["malformed", "no_source", "wrong_subject", "unsupported", "w
 _SHARE_OF_TERMS = 0.6  # the rest may be paraphrase
 _FIRST_PERSON = re.compile(r"(?i)\b(?:i|my|me|mine|we|our|us)\b")
 _OTHER_PERSON = re.compile(r"(?i)^\W*(?:my|our) (?P<relation>\w+) (?:\w+ )?\w+(?:s|ed)\b|^\W*(?:he|she|they)\b")
+_NOT_YET_OR_NO_LONGER = re.compile(
+    r"(?i)\b(?:(?:want|plan|hope|intend|mean|need|like|going|about|used|tri)\w* to|will|formerly|previously"
+    r"|no longer|(?:think|dream)\w* (?:of|about))\b|['’]ll\b"
+)
 _RESOLVED_DATE = re.compile(
     rf"(?i)\b\d{{4}}-\d\d(?:-\d\d)?\b|\b(?:\d\d? )?(?:{'|'.join(MONTHS)})(?: \d\d?,?)? \d{{4}}\b"
 )
@@ -46,6 +50,10 @@ def unsupported(
     # A value found in the quote leaves the verb free to be a paraphrase.
     if len(claimed & around) + bool(own_value & said) < _SHARE_OF_TERMS * len(claimed):
         return "unsupported"
+    if _NOT_YET_OR_NO_LONGER.search(_clause_with(value or statement, quote)) and not _NOT_YET_OR_NO_LONGER.search(
+        statement
+    ):
+        return "unsupported"
     if not _numbers(_RESOLVED_DATE.sub(" ", statement)) <= _numbers(f"{context} {quote} {subject}"):
         return "wrong_number"
     if not _same_polarity(statement, quote, value or ""):
@@ -59,6 +67,17 @@ def _is_about_another(quote: str, statement: str) -> bool:
     if not other or _FIRST_PERSON.search(quote[other.end() :]):
         return False
     return not other["relation"] or not set(terms_of(other["relation"])) <= set(terms_of(statement))
+
+
+def _clause_with(words: str, quote: str) -> str:
+    wanted = set(terms_of(words))
+    return max(re.split(r"[,;]| but | and ", quote), key=lambda clause: len(wanted & set(terms_of(clause))))
+
+
+def is_literal(statement: str, quote: str, source: Source) -> bool:
+    """Whether the quote has every word of it. A paraphrase may raise a question, but must not retire a fact."""
+    said = terms_of(f"user {source.first_person} {quote}")
+    return set(terms_of(_RESOLVED_DATE.sub(" ", statement))) <= set(said)
 
 
 def _numbers(text: str) -> set[str]:

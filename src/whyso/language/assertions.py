@@ -28,12 +28,17 @@ _NOT_THE_SPEAKERS = regex.compile(
 _HANDS_OVER = regex.compile(
     r"\b(?:translate|proofread|rewrite|rephrase|paraphrase|summari[sz]e|pretend|imagine|suppose|assume|role-?play"
     r"|hypothetical(?:ly)?|let['’]?s say|act as|repeat after|what if|in (?:my|the|this) (?:story|novel|dream|game)"
+    r"|here(?:['’]s| is) (?:the|an?|his|her|their) (?:e-?mail|message|letter|text|note|post)|my character|for example"
     r"|(?:write|draft|compose) (?:me )?an? |(?:fix|check|correct) (?:the|my) (?:grammar|spelling)|how do (?:you|i) say)"
     r"|(?:\b(?:wrote|writes|said|says|reads|replied|texted|asked|(?<!remember )this|following|below|example"
     r"|e-?mail|message|letter|text|sentence|quote|draft|bio)\b[^.:\n]{0,40}):(?=\s)",
     _FLAGS,
 )
 _SENTENCE_END = regex.compile(r"(?<!\b(?:Mr|Mrs|Ms|Dr|St|vs|e\.g|i\.e))[.!?…]++(?=\s|\Z)|[。！？]|\n")
+# A line break in the middle of a sentence.
+_WRAPPED = regex.compile(
+    r"(?<=[\w,]{2})\n(?=\p{Ll}{2})|(?<=\b(?:New|San|Los|in|at|to|the|of|and)|[^\n]{64}[\w,])\n(?=\p{L})"
+)
 _OPENER = regex.compile(
     r"[\s*•-]*+(?:(?:update|correction|fyi|note|btw|reminder|remember(?: this)?|ps|good news|news)\s?:\s*)?", _FLAGS
 )
@@ -48,8 +53,10 @@ _UNSURE = regex.compile(
 _JOINT = regex.compile(
     r"(?i)(?:, (?:and|but|so)\b| because\b|;| [-—–] | (?:and|but) (?=i\b)|, (?=(?:can|could|would|what|how|do|any)\b))"
 )
-_COVERS_THE_SENTENCE = regex.compile(r"(?i)\b(?:if|unless|dream\w*|not true|yeah right|joking|kidding)\b")
-_TAKEN_BACK = regex.compile(r"\b(?:just kidding|only joking|jk)\b", regex.IGNORECASE)
+_COVERS_THE_SENTENCE = regex.compile(
+    r"(?i)\b(?:if|unless|dream\w*|not true|yeah right|joking|kidding|say (?:that|this)|translate)\b"
+)
+_TAKEN_BACK = regex.compile(r"\b(?:just kidding|only joking|jk)\b|\s/s\b", regex.IGNORECASE)
 _PERSONAL = regex.compile(r"(?i)\b(?:i|my|we|our|always|never)\b")
 _ORDER = regex.compile(
     r"(?i)(?:please |now )*(?:check|run|show|list|find|open|read|send|fetch|get|give|tell|explain|search|look|try|make"
@@ -73,10 +80,11 @@ def assertions_in(text: str) -> list[Span]:
     if _TAKEN_BACK.search(text):
         return []
     own = _NOT_THE_SPEAKERS.sub(lambda match: "\0" * (len(match[0]) - 1) + _after(match[0]), text)
-    handed_over = _HANDS_OVER.search(own)
+    handed_over = _HANDS_OVER.search(own := _WRAPPED.sub(" ", own))
     end = handed_over.start() if handed_over else len(own)
     sure = (_sure_part(sentence) for sentence in _sentences(own) if len(sentence.text) <= _LONGEST_SENTENCE)
-    return [span for span in sure if span and span.end <= end and len(span.text) > 1 and "\0" not in span.text]
+    whole = (span for span in sure if span and span.end <= end and len(span.text) > 1 and "\0" not in span.text)
+    return [Span(span.start, text[span.start : span.end]) for span in whole]
 
 
 def _sure_part(sentence: Span) -> Span | None:

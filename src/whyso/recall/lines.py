@@ -6,6 +6,7 @@ from datetime import datetime
 from whyso.language.passages import passages_of
 from whyso.language.terms import terms_of
 from whyso.language.tokens import estimate_tokens
+from whyso.model.times import utc_now
 from whyso.recall.candidates import Candidate
 from whyso.recall.quoting import neutralise
 from whyso.rules.identity import short_id
@@ -52,7 +53,8 @@ def _fact_notes(fact: Candidate) -> Iterator[str]:
         yield f"from {_date(belief.valid_from)} until {_date(belief.valid_to)}"
     elif belief.valid_from and belief.predicate != "did":
         is_only_said = belief.valid_from == fact.evidence[0].at and not fact.replaced
-        yield f"{'said' if is_only_said else 'since'} {_date(belief.valid_from)}"
+        word = "said" if is_only_said else "since" if belief.valid_from <= utc_now() else "from"
+        yield f"{word} {_date(belief.valid_from)}"
     if fact.replaced:
         old = fact.replaced[-1]
         is_same_kind = old["predicate"] == belief.predicate and old["value"] and old["value"] != belief.value

@@ -8,7 +8,7 @@ from datetime import date, datetime, time
 from pydantic import BaseModel
 
 from whyso.beliefs.claims import Source, entity_key, make_claim
-from whyso.ingest.support import Rejection, unsupported
+from whyso.ingest.support import Rejection, is_literal, unsupported
 from whyso.language.assertions import Span, assertions_in
 from whyso.language.dates import find_past_time, mentions_a_time
 from whyso.language.statements import explicit
@@ -59,8 +59,10 @@ def _claim(proposal: Proposal, source: Source, span: Span) -> Claim:
         named, meaning = known
         subject = None if not named or entity_key(named) in ("user", entity_key(source.first_person)) else named
     else:
-        _, meaning = explicit.as_triple(subject, proposal.predicate.lower(), proposal.value, now)
+        _, meaning = explicit.as_triple(subject, proposal.predicate.lower(), proposal.value, now, proposal.text)
         meaning = replace(meaning, negated=meaning.negated or explicit.denies(proposal.text, proposal.value))
+    if meaning.cardinality == "one" and not is_literal(proposal.text, f"{proposal.subject} {span.text}", source):
+        meaning = replace(meaning, cardinality="fixed")
     meaning = replace(
         meaning,
         text=proposal.text.strip().rstrip("."),

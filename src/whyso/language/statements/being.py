@@ -50,10 +50,15 @@ def _is(clause: Clause, predicate: str, value: str, **meaning: Any) -> Reading:
 
 def _inverted(clause: Clause) -> list[Reading]:
     """ "Priya is my manager" says what "my manager is Priya" says."""
-    if clause.subject.aspect or not regex.match(r"(?i)(?:my|our) ", clause.rest):
+    if clause.subject.aspect or not regex.match(r"(?i)(?:my|our|the) ", clause.rest):
         return []
     role = parse_subject(clause.rest.split())
-    if not role or not clause.subject.entity or role.head not in lexicon.ATTRIBUTES | lexicon.SEVERAL:
+    if (
+        not role
+        or not proper_name(clause.subject.spoken, clause)
+        or clause.subject.spoken.startswith("The ")
+        or role.head not in lexicon.ATTRIBUTES | lexicon.SEVERAL
+    ):
         return []
     return read_being(replace(clause, subject=role, rest=clause.subject.spoken))
 
@@ -148,8 +153,13 @@ def _amount(clause: Clause) -> list[Reading]:
     if clause.subject == SPEAKER and measure not in ("age", "height"):
         return []
     # An attribute has one amount in any unit. Anything else can be both 3 metres and 20 kilos.
-    topic = measure or ("amount" if clause.subject.head in lexicon.ATTRIBUTES else f"amount {key_of(unit)}")
+    topic = measure or ("amount" if clause.subject.head in lexicon.ATTRIBUTES else f"amount {_kind_of(unit)}")
     return [_is(clause, measure or "amount", f"{match['amount']} {unit}".strip(), topic=topic, cardinality="one")]
+
+
+def _kind_of(unit: str) -> str:
+    is_duration = regex.fullmatch(r"(?:second|minute|hour|day|week)s?", unit)
+    return "duration" if is_duration else "" if regex.fullmatch(r"(?:dollar|euro)s?", unit) else key_of(unit)
 
 
 def _place(clause: Clause) -> list[Reading]:
@@ -187,7 +197,7 @@ def _attribute(clause: Clause) -> list[Reading]:
     is_identifier = proper_name(rest, replace(clause, lowercase=False)) or regex.fullmatch(
         r"\S*[\d@/._]\S*|\+?[\d ()-]+", rest
     )
-    is_named_outright = subject.head in ("title", "role", "major", "branch", "status", "theme", "shell")
+    is_named_outright = subject.head in ("title", "role", "major", "branch", "status", "theme", "shell", "type")
     if is_identifier or family_of(rest) or ((is_choice or is_named_outright) and len(rest.split()) <= 3):
         cardinality = "one" if is_identifier or clause.change or "favo" in label or family_of(rest) else "fixed"
         return [_is(clause, "is", rest, topic="which", cardinality=cardinality)]
@@ -195,6 +205,8 @@ def _attribute(clause: Clause) -> list[Reading]:
 
 
 def _anything_else(clause: Clause) -> list[Reading]:
+    if match := regex.fullmatch(r"(?:un|non-?)(\w{3,}(?:ed|able|ing))", clause.rest):
+        clause = replace(clause, rest=match[1], negated=not clause.negated)
     if clause.subject == SPEAKER:
         return [_is(clause, "is", clause.rest, tentative=True)] if regex.match(r"an? ", clause.rest) else []
     return [_is(clause, "is", clause.rest, tentative=True)]

@@ -93,7 +93,7 @@ def _set_to(clause: Clause, thing: str | None, old: str | None) -> list[Reading]
 
 def _switched(clause: Clause, new: str, old: str | None) -> list[Reading]:
     readings = read_use(clause, new, is_only_one=True, replaces=old)
-    return readings + (_no_longer(clause, old, "drink", "eat", "drive", "take") if old else [])
+    return readings + ([_gone(clause, old), *_no_longer(clause, old, "drink", "eat", "drive", "take")] if old else [])
 
 
 def _job(clause: Clause) -> list[Reading]:
@@ -109,7 +109,10 @@ def _job(clause: Clause) -> list[Reading]:
     if clause.verb == "join":
         # It may be a club, so with no role named it only raises the question.
         unsure = {"cardinality": "fixed", "tentative": True, "change": False}
-        return employer(clause, clause.rest, **({} if " as " in clause.rest else unsure))
+        if " as " in clause.rest:
+            return employer(clause, clause.rest)
+        joined = employer(clause, clause.rest, **unsure)
+        return [replace(each, meaning=replace(each.meaning, text=f"joined {clause.rest}")) for each in joined]
     if match := regex.fullmatch(r"(?:quit|leave) my job(?: at (.+))?", phrase):
         ended = replace(clause, negated=True)
         return (
@@ -139,19 +142,13 @@ def _began_or_ended(clause: Clause) -> list[Reading]:
     if began or not is_plain_value(thing):
         return []
     if match[1] in ("quit", "stop", "give up"):
-        return _no_longer(clause, thing, "drink", "eat", "play", "use", "take")
-    gone = read_as(
-        clause,
-        "have",
-        f"the {thing}",
-        "has",
-        thing,
-        topic=f"has {key_of(thing)}",
-        value_key="",
-        negated=True,
-        tentative=True,
-    )
-    return [gone, *_no_longer(clause, thing, "drive", "ride", "use")]
+        return _no_longer(clause, thing, "drink", "eat", "play", "use", "take", "learn", "study")
+    return [_gone(clause, thing), *_no_longer(clause, thing, "drive", "ride", "use")]
+
+
+def _gone(clause: Clause, thing: str) -> Reading:
+    meaning = {"topic": f"has {key_of(thing)}", "value_key": "", "negated": True, "tentative": True}
+    return read_as(clause, "have", f"the {thing}", "has", thing, **meaning)
 
 
 def _no_longer(clause: Clause, thing: str, *verbs: str) -> list[Reading]:

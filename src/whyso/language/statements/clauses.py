@@ -28,8 +28,14 @@ _CONTRACTIONS = [
     (_pattern(pattern), spelt_out)
     for pattern, spelt_out in (
         (r"’", "'"),
+        (r"\s+", " "),
+        (r",? (?:lol|haha|btw|tbh|by the way|though)\W*$", ""),
+        (r",? (?:in|over|during|last|this) (?:the )?(?:spring|summer|autumn|fall|winter)\b", ""),
+        (r"\b(?:please |just |you can )?call me (?=(?-i:\p{Lu})\w+\W*$)", "my nickname is "),
         (r"\bcan(?:'t|not| not) (?:stand|bear)\b", "hate"),
         (r"\bcan(?:'t|not) (?=eat|drink|drive|swim|speak)", "do not "),
+        (r"\breplaced (?:my |our |the )?(.{1,40}?) with ", r"switched from \1 to "),
+        (r"\bgave up on\b", "gave up"),
         (r"\bcan (?=swim|drive|speak)", ""),
         (r"\b(do|does|is|are|has|have|was|did)n'?t\b", r"\1 not"),
         (r"\bi'?m\b", "I am"),
@@ -40,7 +46,7 @@ _CONTRACTIONS = [
     )
 ]
 _OPENING = _pattern(
-    r"^(?:(?:oh|ok(?:ay)?|well|so|and|but|yes|yeah|no|hi|hey|hello|sorry|wait|btw|fyi|anyway|by the way|honestly"
+    r"^(?:(?:oh|ugh|omg|lol|ok(?:ay)?|well|so|and|but|yes|yeah|no|hi|hey|hello|sorry|wait|btw|fyi|anyway|by the way|honestly"
     r"|also|plus|guess what|for the record|just so you know|remember that|note that|please remember that)\b[,! ]+)+"
 )
 _CHANGE = _pattern(
@@ -122,7 +128,11 @@ def _clause(text: str, implied: Subject | None, now: datetime | None, zone_of: d
 def _with_unknown_verb(words: list[str], change: bool) -> Clause | None:
     """ "The gateway retries failed calls": a guess, good only for meeting its own denial."""
     for place, word in enumerate(words[: min(len(words) - 1, _LONGEST_SUBJECT)]):
-        if place > 1 and regex.fullmatch(r"\p{Ll}{2,}[^su']s", word) and (subject := parse_subject(words[:place])):
+        if (
+            place > (words[0].lower() in ("the", "my", "our"))
+            and regex.fullmatch(r"\p{Ll}{2,}[^su']s", word)
+            and (subject := parse_subject(words[:place]))
+        ):
             verb = regex.sub(r"(?<=ss|sh|ch|x)es$|s$", "", regex.sub(r"ies$", "y", word))
             return Clause(subject, verb, " ".join(words[place + 1 :]), change=change, is_guess=True)
     return None
@@ -155,7 +165,7 @@ def _verb_phrase(subject: Subject, words: list[str]) -> Clause | None:
         verb, form = VERB_FORMS.get(match[1].lower(), (match[1].lower(), ""))
         if form == "ing" and not phrase.lower().startswith("w"):  # "have been living in"
             return Clause(subject, verb, match[2])
-        if form == "past" or verb in ("born", "promoted", "divorced"):
+        if (_is_past(match[1].lower()) and verb in VERB_FORMS) or verb in ("born", "promoted", "divorced"):
             return Clause(
                 subject, verb, match[2], "past", spoken_verb=" ".join(words[: -len(match[2].split()) or None])
             )

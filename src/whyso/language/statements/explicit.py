@@ -24,11 +24,12 @@ def states_a_change(text: str) -> bool:
     return _CHANGE.search(text) is not None
 
 
-def by_rule(sentence: str, now: datetime) -> tuple[str | None, Meaning] | None:
+def by_rule(sentence: str, now: datetime, only_if_sure: bool = False) -> tuple[str | None, Meaning] | None:
     """The subject and meaning of a sentence that says one thing which the rules know."""
     statements = statements_in(sentence, "", now, now)
-    sure = [statement for statement in statements if not statement.meaning.tentative] or statements
-    return (sure[0].entity, replace(sure[0].meaning, tentative=False)) if len(sure) == 1 else None
+    read = [statement for statement in statements if not statement.meaning.tentative]
+    read = read if read or only_if_sure else statements
+    return (read[0].entity, replace(read[0].meaning, tentative=False)) if len(read) == 1 else None
 
 
 def as_free_text(text: str) -> Meaning:
@@ -37,17 +38,17 @@ def as_free_text(text: str) -> Meaning:
     return Meaning(text=text, topic=f"|says {key_of(affirmed)}", negated=is_negated(text), change=states_a_change(text))
 
 
-def as_triple(subject: str | None, predicate: str, value: str, now: datetime) -> tuple[str | None, Meaning]:
-    """No subject means the speaker."""
-    words = predicate.replace("_", " ").lower().strip()
-    who, whose = (subject, f"{subject}'s") if subject and not _USER.fullmatch(subject) else ("I", "My")
-    for sentence in (
-        f"{who} {words} {value}",
-        f"{whose} {regex.sub(r'^has | is$', '', words)} is {value}",
-        f"{who} is {words} {value}",
-    ):
-        known = by_rule(regex.sub(r"^I is\b", "I am", sentence), now)
-        if known and known[1].predicate and not known[1].topic.endswith(("|is", "|did")):
+def as_triple(subject: str | None, predicate: str, value: str, now: datetime, text: str) -> tuple[str | None, Meaning]:
+    """No subject means the speaker. `text` says the same in a sentence."""
+    words = regex.sub(r"^(?:is|has) | is$", "", predicate.replace("_", " ").lower().strip())
+    who, whose, be = (subject, f"{subject}'s", "is") if subject and not _USER.fullmatch(subject) else ("I", "My", "am")
+    for sentence in (f"{who} {words} {value}", f"{whose} {words} is {value}", f"{who} {be} {words} {value}", text):
+        known = by_rule(sentence, now, only_if_sure=True)
+        if (
+            known
+            and known[1].predicate != "did"
+            and set(key_of(known[1].value or "").split()) & set(key_of(value).split())
+        ):
             return subject, replace(known[1], predicate=predicate, value=value)
     meaning = Meaning(text="", predicate=predicate, value=value, topic=f"|{key_of(words)}", value_key=key_of(value))
     return subject, meaning

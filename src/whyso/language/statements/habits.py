@@ -36,7 +36,7 @@ def read_present(clause: Clause) -> list[Reading]:
             return read_use(clause, match[1], clause.change or family_of(match[1]) in lexicon.ONE_AT_A_TIME_FAMILIES)
         return read_being(clause)
     if clause.verb not in lexicon.HABIT_VERBS:
-        return [] if clause.verb in lexicon.MOMENTARY_VERBS else _any_habit(clause)
+        return [] if clause.verb in lexicon.MOMENTARY_VERBS and clause.subject.is_personal else _any_habit(clause)
     if not clause.rest and clause.verb not in _STANDS_ALONE:
         return []
     for rule in (_life_and_work, _liking, _preference, _having, _technology, _measured):
@@ -77,8 +77,8 @@ def _life_and_work(clause: Clause) -> list[Reading] | None:
             readings = residence(clause, rest)
         case "live", "at" if regex.match(r"\d", rest):
             readings = [read_as(clause, "live", clause.rest, "address", rest, cardinality="one")]
-        case "work", "at" | "for":
-            readings = employer(clause, rest)
+        case "work", "at" | "for":  # one can work for a person as well as at a company
+            readings = employer(clause, rest, cardinality="one" if preposition == "at" or clause.change else "fixed")
         case "work", "as":
             readings = occupation(clause, rest, is_only_one=True)
         case "report", "to" if name := proper_name(rest, clause):
@@ -173,7 +173,7 @@ def _technology(clause: Clause) -> list[Reading] | None:
 def _measured(clause: Clause) -> list[Reading] | None:
     """The words around the number say what is measured."""
     numbers = NUMBER.findall(clause.rest)
-    if clause.verb not in lexicon.MEASURING_VERBS or len(numbers) != 1 or clause.negated:
+    if clause.verb not in lexicon.MEASURING_VERBS or len(numbers) != 1:
         return None
     around = regex.sub(r"\b(?:every|each|a|per) day\b", "daily", NUMBER.sub(" ", clause.rest))
     meaning = {"topic": f"{clause.verb} # {key_of(around)}", "value_key": key_of(numbers[0]), "cardinality": "one"}

@@ -59,6 +59,9 @@ VAGUE = _words(
     view one time trick catch key difference output error code function line value following first last best other
     look moment minute second chance feeling doubt clue blast lot bit fun"""
 )
+DEPARTMENTS = _words(
+    "marketing sales engineering finance hr legal support design product operations ops research security team it qa"
+)
 PROFESSIONS = _words(
     """engineer developer programmer nurse doctor physician teacher professor lawyer designer manager scientist
     analyst pilot chef cook dentist accountant architect writer journalist student researcher consultant electrician
@@ -117,7 +120,8 @@ ONE_AT_A_TIME_FAMILIES = _words("ci cloud")
 SYNONYMS = {
     "kid": "child", "kids": "children", "postgres": "postgresql", "mum": "mother", "mom": "mother", "dad": "father",
     "boss": "manager", "favourite": "favorite", "colour": "color", "shut": "closed", "canceled": "cancelled",
-    "gray": "grey", "nyc": "new york", "k8s": "kubernetes", "mongo": "mongodb", "golang": "go",
+    "gray": "grey", "nyc": "new york", "uk": "united kingdom", "usa": "united states",
+    "k8s": "kubernetes", "mongo": "mongodb", "golang": "go",
 }  # fmt: skip
 
 _OTHER_REGIONS = """usa us uk uae america england scotland wales britain united_kingdom korea south_korea holland

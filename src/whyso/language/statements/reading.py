@@ -8,7 +8,7 @@ import regex
 from whyso.language.dates import MONTH, WEEKDAY
 from whyso.language.statements.clauses import Clause
 from whyso.language.statements.keys import key_of
-from whyso.language.statements.lexicon import FAMILIES, SYNONYMS, VAGUE, regions, third_person
+from whyso.language.statements.lexicon import DEPARTMENTS, FAMILIES, SYNONYMS, VAGUE, regions, third_person
 from whyso.language.statements.subjects import SPEAKER, TEAM, Subject
 from whyso.language.terms import STOP_WORDS, fold
 from whyso.rules.claims import REGION, Meaning
@@ -37,7 +37,7 @@ def read_as(clause: Clause, verb: str, words: str, predicate: str, value: str, *
 
 
 def residence(clause: Clause, place: str) -> list[Reading]:
-    if not (name := proper_name(place, clause)):
+    if not (name := proper_name(place, clause)) or fold(name).split()[-1] in DEPARTMENTS:
         return []
     clause = replace(clause, subject=SPEAKER) if clause.subject == TEAM else clause
     family = REGION if fold(name).removeprefix("the ") in regions() else None

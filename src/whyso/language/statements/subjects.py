@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import regex
 
+from whyso.language.statements.lexicon import ATTRIBUTES
 from whyso.language.terms import STOP_WORDS
 
 _NOT_IN_A_NAME = (STOP_WORDS - {"a", "us"}) | frozenset(
@@ -58,7 +59,8 @@ def parse_subject(words: list[str]) -> Subject | None:
 
 
 def _aspect_of(owner: Subject, aspect: str) -> Subject | None:
-    aspect = regex.sub(r"(?i)^(?:new|current) ", "", aspect)
+    if aspect.lower().rpartition(" ")[2] in ATTRIBUTES:  # a new manager replaces the old; a new cat does not
+        aspect = regex.sub(r"(?i)^(?:new|current) ", "", aspect)
     if not _is_name(aspect.replace("'s", "")):
         return None
     return Subject(owner.entity, f"{owner.aspect}'s {aspect}" if owner.aspect else aspect, owner.spoken)

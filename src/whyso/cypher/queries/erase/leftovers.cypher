@@ -5,7 +5,7 @@ CALL () {
   SET mark.proposals = null
 }
 MATCH (entity:Entity {space: $space})
-WITH entity, $everything OR coalesce(toLower(entity.name) CONTAINS toLower($containing), false) AS is_named
+WITH entity, $everything OR coalesce(normalize(entity.name, NFKC) =~ $containing, false) AS is_named
 WHERE is_named OR NOT EXISTS {
   MATCH (entity)-[:SAME_AS*0..2]-(:Entity)<-[:MENTIONS|ABOUT]-()
 }
