@@ -152,6 +152,15 @@ def test_c7_spaces_never_mix(service, cypher, space):
     assert cypher("MATCH (n) WHERE n.space IS NULL RETURN n") == []
 
 
+def test_a_question_about_a_speaker_finds_what_they_said_of_themselves(client):
+    turns = [
+        ("Tom", "What a day, Ana! You look worn out, Ana."),
+        ("Ana", "My evenings go to throwing pots at the wheel."),
+    ]
+    client.add([{"session": who, "speaker": who, "text": text} for who, text in turns], wait=True)
+    assert client.recall("What does Ana do in her spare time?").hits[0].speaker == "Ana"
+
+
 def test_a_one_word_answer_comes_with_its_question(client):
     client.add([{"role": "assistant", "text": "Are you allergic to peanuts?"}, {"text": "Yes"}], wait=True)
     assert 'user: "Yes" (the reply)' in client.recall("Am I allergic to peanuts?").context

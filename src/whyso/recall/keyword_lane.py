@@ -33,7 +33,8 @@ class KeywordLane:
             as_of=scope.as_of,
             known_at=scope.known_at,
         )[0]
-        self.ids: list[str] = found["ids"]
+        self.ids: list[str] = [item for item, _ in found["matches"]]
+        self.speakers: set[str] = {speaker for _, speaker in found["matches"] if speaker}
         self.space_size: int = found["size"]
         self._mean_length = max(found["terms"], 1) / max(found["memories"], 1)
         self.weights = {

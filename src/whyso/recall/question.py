@@ -1,6 +1,8 @@
 """A recall request, made ready for the lanes."""
 
-from dataclasses import dataclass
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 from datetime import tzinfo
 from typing import Self
 
@@ -26,3 +28,10 @@ class Question:
         times = (request.as_of, request.known_at)
         as_of, known_at = (in_zone(time, zone).timestamp() if time else None for time in times)
         return cls(redacted_text, terms, Scope(request.space, as_of, known_at))
+
+    def in_the_voice_of(self, speakers: Iterable[str]) -> Self:
+        """Ana wrote "I moved", so "Where did I move?" is nearer to her words than "Where did Ana move?" is."""
+        text = self.text
+        for name in sorted(speakers, key=lambda name: (-len(name), name)):
+            text = re.sub(rf"(?<!\w){re.escape(name)}(['’]s)?(?!\w)", lambda match: "my" if match[1] else "I", text)
+        return replace(self, text=text)

@@ -76,7 +76,8 @@ class Search:
         if question.text.strip():
             with self._degrading("dense_failed"):
                 if self._index.embedder().understands(question.text) or "keyword_failed" in self._failures:
-                    self._dense = DenseLane(self._index, question, depth)
+                    speakers = self._keyword.speakers if self._keyword else ()
+                    self._dense = DenseLane(self._index, question.in_the_voice_of(speakers), depth)
         if "keyword_failed" in self._failures and not self._dense:
             raise UnavailableError(f"Both lanes of recall failed. {' '.join(self._failures.values())}")
         return [item for lane in (self._keyword, self._dense) if lane for item in lane.ids]

@@ -46,7 +46,8 @@ _CONTRACTIONS = [
     )
 ]
 _OPENING = _pattern(
-    r"^(?:(?:oh|ugh|omg|lol|ok(?:ay)?|well|so|and|but|yes|yeah|no|hi|hey|hello|sorry|wait|btw|fyi|anyway|by the way|honestly"
+    r"^(?:(?:oh|ugh|omg|lol|ok(?:ay)?|well|so|and|but|yes|yeah|no|hi|hey|hello|sorry|wait|btw|fyi|anyway"
+    r"|by the way|honestly"
     r"|also|plus|guess what|for the record|just so you know|remember that|note that|please remember that)\b[,! ]+)+"
 )
 _CHANGE = _pattern(

@@ -7,8 +7,8 @@ RETURN coalesce(space.memories + space.facts, 0) AS size,
     CALL db.index.fulltext.queryNodes('whyso_terms', $search, {limit: $scan}) YIELD node
     WHERE ($as_of IS NULL OR node.at IS NULL OR node.at.epochSeconds <= $as_of)
       AND ($known_at IS NULL OR node.recorded_at.epochSeconds <= $known_at)
-    RETURN node.id LIMIT $limit
-  } AS ids,
+    RETURN [node.id, CASE WHEN node.role = 'user' THEN node.speaker END] LIMIT $limit
+  } AS matches,
   [search IN $term_searches | COUNT {
     CALL db.index.fulltext.queryNodes('whyso_terms', search, {limit: $most_counted}) YIELD node
     RETURN node
