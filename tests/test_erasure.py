@@ -57,6 +57,13 @@ def test_erasing_evidence_revises_what_rested_on_it(client):
     assert [evidence.quote for evidence in client.why(fact.id).beliefs[0].evidence] == ["My home is in Lisbon."]
 
 
+def test_erasing_reaches_a_fact_that_a_merge_withdrew(client, cypher, space):
+    tell(client, "Robert lives in Quimper.", "Bob lives in Quimper.")
+    client.merge_entity("Bob", into="Robert")
+    client.erase(containing="Quimper", confirm=True)
+    assert "quimper" not in everything_in(cypher, space)
+
+
 def test_b14_erasing_one_space_leaves_the_other_unchanged(service, cypher, space):
     doomed, kept = service.client(space), service.client(f"{space}-kept")
     for client in (doomed, kept):

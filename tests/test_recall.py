@@ -169,4 +169,4 @@ def test_a_one_word_answer_comes_with_its_question(client):
 def test_an_unknown_space_is_empty(client):
     result = client.recall("anything about kilns")
     assert (result.context, result.hits, result.degraded) == ("", [], [])
-    assert list(client.memories()) == list(client.facts()) == []
+    assert list(client.memories()) == list(client.facts()) == client.history("user").facts == []

@@ -50,7 +50,7 @@ def _erase_memories(space: str, ids: list[str], transaction: Transaction) -> Non
     settlement = Settlement(transaction, space, "owner:erase")
     for row in transaction.run("erase/claims", space=space, ids=ids):
         claim = row["gone"]
-        settlement.touch([claim["slot"], *claim["linked_slots"]], erased_claims=[claim["id"]])
+        settlement.touch(claim["slots"], erased_claims=[claim["id"]])
     neighbours = transaction.run("erase/memories", space=space, ids=ids, stages=_STAGES)
     transaction.run("link/chain", ids=[row["neighbour"] for row in neighbours])
     settlement.commit()

@@ -2,6 +2,7 @@
 
 from typing import get_args
 
+from whyso.beliefs.claims import entity_id_of, entity_key
 from whyso.beliefs.entities import find_entity
 from whyso.beliefs.views import Facts, View, looks_like_id, resolve_id
 from whyso.model.facts import Explanation, Fact, History, Status, Step
@@ -33,7 +34,10 @@ def history(facts: Facts, about: str) -> History:
     if looks_like_id(about):
         records = [facts.record(view) for view in _lineage(facts, facts_named(facts, about))]
     else:
-        entity = find_entity(facts.graph, facts.space, about)["id"]
+        is_new_user = entity_key(about) == "user" and not facts.graph.run(
+            "entities/find", space=facts.space, id=entity_id_of(facts.space, about)
+        )
+        entity = None if is_new_user else find_entity(facts.graph, facts.space, about)["id"]
         rows = facts.graph.run("facts/about", entity=entity, statuses=list(get_args(Status)), limit=_LONGEST_HISTORY)
         records = facts.records(row["id"] for row in rows)
     return History(facts=sorted(records, key=_when_true))

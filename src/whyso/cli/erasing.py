@@ -6,7 +6,7 @@ import typer
 
 from whyso.cli.options import JsonOption, SpaceOption, UnusedSpaceOption, owner_client
 from whyso.cli.terminal import count, print_json, say, showing_progress, warn
-from whyso.model.errors import InvalidInputError
+from whyso.model.errors import InvalidInputError, UnavailableError
 from whyso.model.home import Home
 from whyso.model.settings import load_settings
 from whyso.model.text import DEFAULT_SPACE
@@ -66,7 +66,10 @@ def compact(space: UnusedSpaceOption = DEFAULT_SPACE, as_json: JsonOption = Fals
     with showing_progress() as on_progress:
         compact_stores(home, on_progress)
     with owner_client(space) as client:
-        client.reindex()
+        try:
+            client.reindex()
+        except UnavailableError as error:
+            warn([f"The stores are compacted, but the vectors are not rebuilt yet. {error}"])
     external = [name for name, url in (("Neo4j", settings.neo4j_uri), ("Qdrant", settings.qdrant_url)) if url]
     if as_json:
         print_json({"compacted": True, "external": external})

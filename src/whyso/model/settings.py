@@ -102,7 +102,7 @@ class Settings(BaseModel):
 
     @property
     def onnx_file(self) -> str:
-        # The default model's 8-bit weights recall as well as its full ones, in half the time.
+        # The default model's 8-bit weights are a quarter of the download, and embed in half the time.
         usual = "model_quantized.onnx" if self.embedder_model == DEFAULT_EMBEDDER else "model.onnx"
         return self.embedder_file or f"onnx/{usual}"
 

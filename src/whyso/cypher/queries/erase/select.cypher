@@ -6,7 +6,7 @@ WHERE memory.space = $space AND memory.arrival > 0 AND (
          WHERE normalize(text, NFKC) =~ $containing)
   OR (($containing IS NOT NULL OR $ids <> []) AND EXISTS {
     MATCH (memory)<-[:QUOTES]-(claim)
-    WHERE claim.fact IN $ids OR any(text IN [claim.text, claim.subject_name, claim.predicate, claim.value]
+    WHERE claim.fact IN $ids OR any(text IN [claim.text, claim.subject_name, claim.predicate, claim.value, claim.topic, claim.value_key]
                                     WHERE normalize(text, NFKC) =~ $containing)
   }))
 RETURN memory.id AS id, left(memory.text, 100) AS opening, [(memory)<-[:EVIDENCED_BY]-(fact) | fact.id] AS facts
