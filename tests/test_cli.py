@@ -21,7 +21,7 @@ def test_remember_then_recall(service, space):
     explained = service.cli("recall", "Where is the key?", "--explain", "--space", space).stdout
     off_topic = service.cli("recall", "Explain photosynthesis", "--space", space)
 
-    assert "- The [bold] key is in the garage" in explained
+    assert '- "The [bold] key is in the garage"' in explained
     assert "keyword 0." in explained
     assert "dense 0." in explained
     assert (off_topic.stdout, off_topic.stderr) == ("", "Nothing in memory bears on this.\n")

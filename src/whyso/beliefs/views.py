@@ -31,8 +31,8 @@ class View:
 
     @property
     def evidence(self) -> list[Evidence]:
-        spans = {(claim["memory"], claim["quote"]): claim for claim in self.claims if not claim["overrides"]}
-        found = [Evidence(**claim) for claim in spans.values() or self.claims[:1]]
+        spans = {(claim["memory"], claim["quote"]): claim for claim in self.claims[::-1] if not claim["overrides"]}
+        found = [Evidence(**claim) for claim in [*spans.values()][::-1] or self.claims[:1]]
         return sorted(found, key=lambda evidence: evidence.at.timestamp() if evidence.at else float("-inf"))
 
 

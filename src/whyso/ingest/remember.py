@@ -52,7 +52,7 @@ class Remembering:
         request = self._checked(request)
         warnings = []
         if quoted := self._users_words(request):
-            source, claims = quoted[0], [self._claim(request, *quoted, "user")]
+            source, claims = quoted[0], [self._as_already_heard(self._claim(request, *quoted, "user"), quoted[0])]
         else:
             if request.quote and self._caller == "agent":
                 warnings.append("The user's stored words do not say that, so it counts as the assistant's word.")
@@ -128,6 +128,12 @@ class Remembering:
                 if self._says_no_more(request, source, span):
                     return source, span
         return None
+
+    @staticmethod
+    def _as_already_heard(claim: Claim, source: Source) -> Claim:
+        """Pointing at words that are a fact already must not reword that fact."""
+        heard = (each for each in claims_by_rule(source) if each.start == claim.start and not each.tentative)
+        return next((h for h in heard if restates(claim, h) and claim.valid_from in (None, h.valid_from)), claim)
 
     def _says_no_more(self, request: RememberRequest, source: Source, span: Span) -> bool:
         """The user's authority can retire the owner's facts, so here no paraphrase or added structure will do."""
