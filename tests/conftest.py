@@ -2,12 +2,15 @@
 
 import os
 import uuid
+from contextlib import ExitStack
 
 import neo4j as driver
 import pytest
+from support.chat import ChatEndpoint
 from support.loopback import EmbeddingEndpoint
 from support.service import Service
 
+from bench.simulation import simulation
 from whyso.language.embedder import LocalEmbedder
 from whyso.model.home import Home
 from whyso.model.settings import load_settings
@@ -18,6 +21,8 @@ from whyso.runtime.neo4j_server import ManagedNeo4j
 for name in [name for name in os.environ if name.startswith("WHYSO_")]:
     if name not in ("WHYSO_CACHE", "WHYSO_NEO4J_MIRROR", "WHYSO_NEO4J_JAVA"):
         del os.environ[name]
+# No JVM here lives long enough to repay its optimising compiler.
+os.environ["JAVA_TOOL_OPTIONS"] = "-XX:TieredStopAtLevel=1"
 
 
 @pytest.fixture(scope="session")
@@ -56,18 +61,36 @@ def service(neo4j, tmp_path_factory):
 
 
 @pytest.fixture
-def own_service(neo4j, service, cypher, tmp_path):
-    """A service with an empty graph to itself. The shared one starts again when it is next used."""
+def empty_graph(neo4j, service, cypher):
+    """The settings for a graph that a test has to itself. The shared service starts again when it is next used."""
 
     def wipe():
         cypher("MATCH (n) CALL (n) { DETACH DELETE n } IN TRANSACTIONS")
 
     service.stop()
     wipe()
-    own = Service(tmp_path / "home", neo4j_uri=neo4j.bolt_url, neo4j_password=neo4j.password)
+    yield {"neo4j_uri": neo4j.bolt_url, "neo4j_password": neo4j.password}
+    wipe()
+
+
+@pytest.fixture
+def own_service(empty_graph, tmp_path):
+    own = Service(tmp_path / "home", **empty_graph)
     yield own
     own.stop()
-    wipe()
+
+
+@pytest.fixture
+def simulate(empty_graph, tmp_path):
+    """Starts the engine in this process, on a clock that the test moves."""
+    with ExitStack() as closing:
+        yield lambda **settings: closing.enter_context(simulation(tmp_path / "simulated", **empty_graph, **settings))
+
+
+@pytest.fixture
+def chat():
+    with ChatEndpoint() as server:
+        yield server
 
 
 @pytest.fixture
@@ -95,4 +118,4 @@ def endpoint(embedder):
 
 def pytest_collection_modifyitems(items):
     # Together, so that the shared service is not restarted between them.
-    items.sort(key=lambda item: "own_service" in item.fixturenames)
+    items.sort(key=lambda item: "empty_graph" in item.fixturenames)

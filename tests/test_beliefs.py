@@ -23,6 +23,8 @@ def test_b1_echoes_are_no_evidence(service, client, space):
         if turn % 5 == 0:
             agent.remember("User's boat is called Petrel")
             agent.remember("My boat is called Petrel")
+        if turn % 4 == 3:
+            client.reflect()
     tell(client, "ok")
 
     assert fact_with(client, "Petrel") == before

@@ -8,6 +8,8 @@ from support.service import Service
 
 import whyso
 from whyso.cli.main import app
+from whyso.cypher import audits
+from whyso.model.reflection import JOB_NAMES
 from whyso.model.settings import Settings
 
 DOCS = Path(__file__).parent.parent / "docs"
@@ -86,5 +88,7 @@ def test_every_command_has_an_example_and_every_command_setting_and_public_name_
     for name, command in typer.main.get_command(app).commands.items():
         assert f"whyso {name}" in command.help
         assert f"`whyso {name}" in (DOCS / "usage.md").read_text()
+    assert [name for name in audits() if f"`{name}`" not in (DOCS / "audits.md").read_text()] == []
+    assert [name for name in JOB_NAMES if f"`{name}`" not in (DOCS / "reflection.md").read_text()] == []
     assert [name for name in Settings.model_fields if f"`{name}`" not in (DOCS / "configuration.md").read_text()] == []
     assert [name for name in whyso.__all__ if f"`{name}`" not in (DOCS / "api.md").read_text()] == []

@@ -11,6 +11,8 @@ import httpx
 import neo4j as driver
 import psutil
 import pytest
+from playwright.sync_api import expect
+from support.browser import CHROMIUM, logged_in
 from support.service import WHYSO, Service, eventually, files_holding, said, tell
 
 from whyso.runtime.neo4j_server import neo4j_pid_file
@@ -66,6 +68,21 @@ def test_the_managed_neo4j_is_private_and_serves_browser(managed):
         assert [row["value"] for row in rows] == ["false", "false"]
 
 
+@pytest.mark.skipif(not CHROMIUM and not os.environ.get("CI"), reason="needs Chromium on PATH")
+def test_browser_draws_a_contest_with_its_evidence_and_reaches_no_other_site(managed):
+    tell(managed.client("browser"), "My birthday is 5 April", "My birthday is 4 May")
+    printed = managed.cli("browser", "--no-open").stdout
+    login = managed.json("browser", "contests", "--show-password")
+    assert "can write" in printed
+    assert login["password"] not in printed
+
+    with logged_in(login["url"], login["password"]) as (page, requests_elsewhere):
+        page.get_by_test_id("editor-Run").click()
+        expect(page.locator("g.node", has_text="birthday")).to_have_count(4, timeout=120_000)
+        assert page.locator('g.node circle[fill="#2F6DB5"]').count() == 2
+    assert requests_elsewhere == []
+
+
 def test_c11_ten_kills_leave_one_service_one_neo4j_and_every_write(managed):
     client, written = managed.client("kills"), []
     for kill in range(10):
@@ -116,6 +133,7 @@ def test_b13_erase_and_compact_leave_no_byte_and_compacting_is_safe_to_interrupt
     # Neo4j packs short strings into bits that a search of its files cannot see, so these two are long.
     tell(client, *(f"{word} is the word{', and it really is' * 10}" for word in ("Marzipan", "Nougat")))
     client.recall("marzipan")
+    client.reflect()
     managed.cli("erase", "--containing", "marzipan", "--yes", "--space", "shed")
     managed.cli("reindex")
     before = list(client.facts(status="all")), list(client.memories()), client.recall("Where do I live?").context

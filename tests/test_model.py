@@ -4,7 +4,7 @@ import json
 import time
 
 import pytest
-from support.chat import ChatEndpoint, edge
+from support.chat import edge
 from support.service import believed, eventually, fact_with, tell
 from support.statements import source
 
@@ -16,10 +16,9 @@ CHOIR_ROW = edge(CHOIR, "Odile", "CONDUCTS", "harbour choir")
 
 
 @pytest.fixture
-def chat():
-    with ChatEndpoint() as server:
-        server.facts = {"harbour choir": [CHOIR_ROW]}
-        yield server
+def chat(chat):
+    chat.facts = {"harbour choir": [CHOIR_ROW]}
+    return chat
 
 
 @pytest.fixture

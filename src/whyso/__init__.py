@@ -1,6 +1,7 @@
 """whyso: long-term memory for agents. Only the names in `__all__` are public."""
 
 from whyso.client import Client
+from whyso.model.audits import Audited, Rows
 from whyso.model.decisions import Decision, Erased, Review
 from whyso.model.errors import (
     AuthenticationError,
@@ -15,9 +16,11 @@ from whyso.model.facts import Entity, Fact, History, Remembered
 from whyso.model.memories import Added, Memory, Message
 from whyso.model.operations import Enriched, Imported, Progress, Reindexed, ServiceStatus
 from whyso.model.recall import Item, Recalled, Via, Why
+from whyso.model.reflection import Reflected
 
 __all__ = [
     "Added",
+    "Audited",
     "AuthenticationError",
     "Client",
     "Decision",
@@ -35,9 +38,11 @@ __all__ = [
     "PermissionDeniedError",
     "Progress",
     "Recalled",
+    "Reflected",
     "Reindexed",
     "Remembered",
     "Review",
+    "Rows",
     "ServiceStatus",
     "SetupError",
     "UnavailableError",

@@ -22,6 +22,7 @@ class ChatEndpoint(LoopbackServer):
         self.requests = []
         self.facts = {}
         self.judge = lambda prompt: {"duplicate_facts": [], "contradicted_facts": []}
+        self.links = lambda facts: []
         self.same_names = {}
         self.dates = []
         self.wrap = lambda content: content
@@ -60,6 +61,8 @@ class ChatEndpoint(LoopbackServer):
             return {"extracted_entities": [], "edges": edges}
         if kind == "BatchEdgeTimestamps":
             return {"timestamps": self.dates}
+        if kind == "Links":
+            return {"links": self.links(list(json.loads(prompt).values()))}
         if kind == "NodeResolutions":
             return {
                 "entity_resolutions": [

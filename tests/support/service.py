@@ -22,7 +22,7 @@ class Service:
         self.home = Home.locate(folder)
         self.home.create()
         self.settings = {}
-        self.configure(timezone="UTC", **settings)
+        self.configure(**{"timezone": "UTC", "reflection_in_service": False} | settings)  # tests say when jobs run
 
     def configure(self, **settings):
         """Takes effect at the next start. None unsets."""

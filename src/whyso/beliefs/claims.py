@@ -15,7 +15,7 @@ from whyso.rules.identity import digest, entity_id
 THE_USER = "User"
 _MEANS_THE_USER = frozenset(("user", "the user", "i", "me", "owner"))
 _TIMES = ("valid_from", "valid_to", "said_at")
-_LISTS = ("contradicts", "compatible", "linked_slots", "context")
+_LISTS = ("contradicts", "disputes", "repeats", "compatible", "linked_slots", "context")
 
 
 @dataclass(frozen=True)

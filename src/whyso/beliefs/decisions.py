@@ -9,13 +9,12 @@ from whyso.beliefs.claims import THE_USER, claim_from_row, entity_id_of
 from whyso.beliefs.receipts import decided, receipt_id, write_receipt
 from whyso.beliefs.review import open_reviews
 from whyso.beliefs.settling import Settlement
-from whyso.beliefs.views import CURRENT, Facts, View, resolve_id
+from whyso.beliefs.views import BELIEVED, Facts, View, resolve_id
 from whyso.graph.connection import Graph, Transaction
 from whyso.language.statements.keys import key_of
 from whyso.model.decisions import Decision, ReviewItem
 from whyso.model.errors import InvalidInputError, NotFoundError, PermissionDeniedError
 from whyso.model.home import Caller
-from whyso.model.times import utc_now
 from whyso.rules.claims import UNBELIEVED, Claim
 from whyso.rules.identity import digest
 
@@ -63,16 +62,20 @@ class Decisions:
 
         return self._decide(key, "correct", [fact], apply)
 
-    def feedback(self, prefix: str, helpful: bool, key: str | None) -> Decision:
-        fact, action = self.fact_id(prefix), "helpful" if helpful else "unhelpful"
+    def feedback(self, prefix: str, helpful: bool, key: str | None, edge_penalty: float) -> Decision:
+        """It moves a fact's trust. Unhelpful also weakens the edges that last brought the item into Related Memory."""
+        item, action = resolve_id(self._graph, self._space, prefix), "helpful" if helpful else "unhelpful"
 
         def apply(settlement: Settlement) -> None:
-            claim = self._claims(settlement, fact)[0]
-            if self._caller != "owner" and not helpful and (claim.authority == "owner" or claim.permanent):
-                raise PermissionDeniedError("Only the owner may lower trust in the owner's own word.")
-            settlement.update(claim, **{action: getattr(claim, action) + 1})
+            if item.startswith("f_"):
+                claim = self._claims(settlement, item)[0]
+                if self._caller != "owner" and not helpful and (claim.authority == "owner" or claim.permanent):
+                    raise PermissionDeniedError("Only the owner may lower trust in the owner's own word.")
+                settlement.update(claim, **{action: getattr(claim, action) + 1})
+            if not helpful:
+                settlement.transaction.run("ledger/lower", space=self._space, item=item, penalty=edge_penalty)
 
-        return self._decide(f"feedback {fact} {key or uuid.uuid4()}", action, [fact], apply)
+        return self._decide(f"feedback {item} {key or uuid.uuid4()}", action, [item], apply)
 
     def forget(self, prefix: str) -> Decision:
         item = resolve_id(self._graph, self._space, prefix)
@@ -83,7 +86,7 @@ class Decisions:
                 claims = self._claims(settlement, item, with_echoes=True)
             else:
                 claims = [claim_from_row(row["claim"]) for row in transaction.run("beliefs/claims_of", memories=[item])]
-                transaction.run("decide/retract_memory", id=item, now=utc_now().isoformat())
+                transaction.run("decide/retract_memory", id=item, now=transaction.now().isoformat())
             self._check_may_forget(Facts(transaction, self._space).load(c.fact for c in claims if c.fact))
             self._retract(settlement, claims)
 
@@ -100,7 +103,7 @@ class Decisions:
     def is_current(self, fact: str, transaction: Transaction | None = None) -> bool:
         facts = Facts(transaction or self._graph, self._space)
         view = facts.get(fact)
-        return view is not None and facts.status(view) in CURRENT
+        return view is not None and facts.status(view) in BELIEVED
 
     def require_current(self, fact: str, transaction: Transaction | None = None) -> None:
         if not self.is_current(fact, transaction):
@@ -136,13 +139,13 @@ class Decisions:
     def _claims(self, settlement: Settlement, fact: str, with_echoes: bool = False) -> list[Claim]:
         if not (view := Facts(settlement.transaction, self._space).get(fact)):
             raise NotFoundError(f"{fact[:8]} is no longer a fact of its own.")
-        claims = {claim.id: claim for claim in settlement.claims_in([view.state.slot]) if claim.fact == fact}
+        claims = {claim.id: claim for claim in settlement.claims_linked_to([view.state.slot]) if claim.fact == fact}
         own = [claims.pop(claim) for claim in view.state.claims if claim in claims]
         return own + list(claims.values()) * with_echoes
 
     def _overrule(self, settlement: Settlement, claim: Claim, losers: Sequence[Claim]) -> None:
         """The ruling is itself a claim, said after all that it rules on."""
-        now = max([utc_now(), *(loser.said_at for loser in losers if loser.said_at), *filter(None, [claim.said_at])])
+        now = max([self._graph.now(), *(each.said_at for each in (claim, *losers) if each.said_at)])
         ruling = replace(
             claim,
             authority="owner",
@@ -153,7 +156,8 @@ class Decisions:
             tentative=False,
             permanent=any(loser.permanent for loser in losers),
             contradicts=tuple(loser.id for loser in losers),
-            linked_slots=(losers[0].slot,),
+            linked_slots=tuple({loser.slot for loser in losers}),
+            archived=False,
             helpful=0,
             unhelpful=0,
         )

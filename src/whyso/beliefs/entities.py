@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from whyso.beliefs.claims import entity_id_of, entity_key, slot_of
 from whyso.beliefs.receipts import write_receipt
 from whyso.beliefs.settling import Settlement
-from whyso.beliefs.views import CURRENT, Facts
+from whyso.beliefs.views import BELIEVED, Facts
 from whyso.graph.connection import Graph, Queries, Row, Transaction
 from whyso.model.errors import InvalidInputError, NotFoundError
 from whyso.model.facts import Entity
@@ -24,7 +24,7 @@ def find_entity(graph: Queries, space: str, name: str) -> Row:
 
 def show_entity(graph: Graph, space: str, name: str) -> Entity:
     entity = find_entity(graph, space, name)
-    rows = graph.run("facts/about", entity=entity["id"], statuses=list(CURRENT), limit=_MOST_FACTS_SHOWN)
+    rows = graph.run("facts/about", entity=entity["id"], statuses=list(BELIEVED), limit=_MOST_FACTS_SHOWN)
     return Entity(**entity, facts=Facts(graph, space).records(row["id"] for row in reversed(rows)))
 
 
@@ -79,9 +79,9 @@ def regroup(settlement: Settlement, members: Iterable[str]) -> None:
     settlement.touch([*moves.values(), *(claim["slot"] for claim in claims)])
     # Links between slots name the slots, which have just moved.
     for claim in settlement.claims_in({*moves.values()}):
-        if followed := {moves[other] for other in claim.contradicts if other in moves} - {*claim.linked_slots}:
+        if followed := {moves[other] for other in claim.linked_claims if other in moves} - {*claim.linked_slots}:
             settlement.update(claim, linked_slots=[*claim.linked_slots, *followed])
             for other in settlement.claims_in(followed):
-                if other.id in claim.contradicts:
+                if other.id in claim.linked_claims:
                     settlement.update(other, linked_slots=[*other.linked_slots, claim.slot])
     settlement.commit()

@@ -20,7 +20,8 @@ def write_receipt(
     counts: Mapping[str, int] | None = None,
 ) -> None:
     receipt = receipt_id(space, key)
-    graph.run("decide/write_receipt", id=receipt, space=space, by=by, reason=reason, about=about, counts=counts or {})
+    fields = {"by": by, "reason": reason, "about": about, "counts": counts or {}, "now": graph.now().isoformat()}
+    graph.run("decide/write_receipt", id=receipt, space=space, **fields)
 
 
 def decided(graph: Queries, space: str, keys: Iterable[str]) -> dict[str, str]:

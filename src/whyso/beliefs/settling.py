@@ -3,12 +3,12 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
+from typing import Literal
 
 from whyso.beliefs.claims import claim_from_row, claim_to_row, entity_key, slot_of
 from whyso.beliefs.state import State, reason_for
 from whyso.graph.connection import Row, Transaction
 from whyso.language.terms import terms_of
-from whyso.model.times import utc_now
 from whyso.rules import trust
 from whyso.rules.beliefs import Belief, settle
 from whyso.rules.claims import Claim
@@ -45,6 +45,18 @@ class Settlement:
         self.transaction.run("beliefs/update_claims", changes=[{"id": claim.id, **marks}])
         self.touch([claim.slot])
 
+    def link(self, how: Literal["disputes", "repeats"], pairs: Sequence[tuple[Claim, Claim]]) -> None:
+        """Record how the first claim of each pair bears on the second. Their slots are settled together from now on."""
+        marks: dict[str, dict[str, set[str]]] = {}
+        for claim, other in pairs:
+            for one, its_partner in ((claim, other), (other, claim)):
+                mark = marks.setdefault(one.id, {how: {*getattr(one, how)}, "linked_slots": {*one.linked_slots}})
+                mark["linked_slots"].add(its_partner.slot)
+                self.touch([one.slot])
+            marks[claim.id][how].add(other.id)
+        changes = [{"id": claim, **{name: sorted(ids) for name, ids in mark.items()}} for claim, mark in marks.items()]
+        self.transaction.run("beliefs/update_claims", changes=changes)
+
     def touch(self, slots: Iterable[str], erased_claims: Iterable[str] = ()) -> None:
         self._slots.update(slots)
         self._erased.update(erased_claims)
@@ -56,11 +68,21 @@ class Settlement:
             for row, subject, speaker in rows
         ]
 
+    def claims_linked_to(self, slots: Collection[str]) -> list[Claim]:
+        claims: list[Claim] = []
+        read, unread = set(slots), set(slots)
+        while unread:
+            claims += self.claims_in(unread)
+            unread = {slot for claim in claims for slot in claim.linked_slots} - read
+            read |= unread
+        return claims
+
     def commit(self) -> list[str]:
         """The ids of the facts that changed."""
         if not self._slots:
             return []
-        claims = self._load_linked()
+        claims = self.claims_linked_to(self._slots)
+        self._slots |= {slot for claim in claims for slot in claim.linked_slots}
         rows = self.transaction.run("beliefs/states", slots=list(self._slots))
         before = {row["id"]: State.model_validate_json(row["state"]) for row in rows}
         ids = _identify([belief for group in _groups(claims) for belief in settle(group)])
@@ -74,15 +96,6 @@ class Settlement:
         if moved:
             self.transaction.run("beliefs/update_claims", changes=moved)
         return list(changed)
-
-    def _load_linked(self) -> list[Claim]:
-        claims: list[Claim] = []
-        unread = set(self._slots)
-        while unread:
-            claims += self.claims_in(unread)
-            unread = {slot for claim in claims for slot in claim.linked_slots} - self._slots
-            self._slots |= unread
-        return claims
 
     def _write(
         self, changed: dict[str, tuple[State, Belief]], ungrounded: dict[str, State], before: dict[str, State]
@@ -98,7 +111,7 @@ class Settlement:
         if erased:
             run("beliefs/delete_facts", space=self.space, ids=erased)
         if rows:
-            now = utc_now().isoformat()
+            now = self.transaction.now().isoformat()
             run(
                 "beliefs/write_facts",
                 space=self.space,
@@ -187,6 +200,7 @@ def _fact_row(fact: str, state: State, before: State | None, wording: Claim | No
         "valid_to": state.valid_to and state.valid_to.isoformat(),
         "is_retired": state.status in ("superseded", "retracted"),
         "reason": reason_for(before, state),
+        "has_new_evidence": before is None or not set(state.claims) <= set(before.claims),
     }
 
 

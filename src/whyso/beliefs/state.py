@@ -30,7 +30,8 @@ def reason_for(old: State | None, new: State) -> str:
     if new.withdrawn:
         return "withdrawn"
     if new.status != old.status:
-        return new.status if new.status != "active" else "resolved" if old.status == "contested" else "reinstated"
+        way_back = {"contested": "resolved", "archived": "restored"}.get(old.status, "reinstated")
+        return way_back if new.status == "active" else new.status
     if set(new.claims) != set(old.claims):
         return "evidence_added" if set(new.claims) > set(old.claims) else "evidence_removed"
     if new.standing != old.standing:

@@ -11,9 +11,9 @@ from whyso.graph.connection import Queries, Row
 from whyso.graph.listing import parse_cursor
 from whyso.model.errors import InvalidInputError, NotFoundError
 from whyso.model.facts import Evidence, Fact, FactPage, Status
-from whyso.model.times import utc_now
 
 CURRENT: tuple[Status, ...] = ("active", "contested")
+BELIEVED: tuple[Status, ...] = (*CURRENT, "archived")
 _LINKS_BEFORE_LOADING_SLOTS = 2
 
 
@@ -45,7 +45,7 @@ class Facts:
         self.graph = graph
         self.space = space
         self._as_of = as_of
-        self._moment = as_of or known_at or utc_now()
+        self._moment = as_of or known_at or graph.now()
         self._known_at = known_at.astimezone(UTC).isoformat() if known_at else None
         self._views: dict[str, View | None] = {}
 
@@ -76,7 +76,10 @@ class Facts:
             return "retracted"
         if self._has_ended(view):
             return "superseded"
-        return "contested" if self.rivals(view) else "active"
+        if self.rivals(view):
+            return "contested"
+        # Archiving says nothing of what was true when.
+        return "archived" if view.state.status == "archived" and not self._as_of else "active"
 
     def rivals(self, view: View) -> list[View]:
         others = [] if self._has_ended(view) else map(self.get, view.state.rivals)

@@ -12,6 +12,7 @@ from whyso.model.text import DEFAULT_SPACE
 
 TokenArgument = Annotated[str, typer.Argument(help="An oa_… token from `whyso review`.")]
 FactArgument = Annotated[str, typer.Argument(metavar="ID", help="A fact's id, or the start of it.")]
+ItemArgument = Annotated[str, typer.Argument(metavar="ID", help="A fact's or a memory's id, or the start of it.")]
 
 _QUESTIONS: dict[ReviewKind, str] = {
     "contest": "These conflict.",
@@ -93,23 +94,23 @@ def correct(
 
 
 def feedback(
-    fact: FactArgument,
+    item: ItemArgument,
     verdict: Annotated[Literal["helpful", "unhelpful"], typer.Argument()],
     space: SpaceOption = DEFAULT_SPACE,
     as_json: JsonOption = False,
 ) -> None:
-    """Raise or lower a fact's trust, and so its rank.
+    """Raise or lower a fact's trust, and so its rank. Unhelpful also weakens the link that last brought the item.
 
     \b
     Example:
       whyso feedback f_3a9c21 helpful
     """
     with owner_client(space) as client:
-        _print(client.feedback(fact, helpful=verdict == "helpful"), "Noted.", as_json)
+        _print(client.feedback(item, helpful=verdict == "helpful"), "Noted.", as_json)
 
 
 def forget(
-    item: Annotated[str, typer.Argument(metavar="ID", help="A fact's or a memory's id, or the start of it.")],
+    item: ItemArgument,
     space: SpaceOption = DEFAULT_SPACE,
     as_json: JsonOption = False,
 ) -> None:

@@ -1,6 +1,7 @@
 """up, down, status and reindex."""
 
 from whyso.cli.options import JsonOption, SpaceOption, UnusedSpaceOption, owner_client
+from whyso.cli.reflecting import print_jobs
 from whyso.cli.terminal import count, print_json, print_table, say, warn
 from whyso.model.home import Home
 from whyso.model.operations import ServiceStatus
@@ -18,7 +19,7 @@ def up(space: UnusedSpaceOption = DEFAULT_SPACE, as_json: JsonOption = False) ->
       whyso up
       WHYSO_HOME=~/work-memory whyso up
     """
-    _report(space, as_json)
+    _report(space, as_json, with_jobs=False)
 
 
 def down(space: UnusedSpaceOption = DEFAULT_SPACE, as_json: JsonOption = False) -> None:
@@ -45,7 +46,7 @@ def status(space: SpaceOption = DEFAULT_SPACE, as_json: JsonOption = False) -> N
     """
     home = Home.locate()
     if ready_service(home):
-        _report(space, as_json)
+        _report(space, as_json, with_jobs=True)
     elif as_json:
         neo4j = dict.fromkeys(("version", "bolt_url", "browser_url", "pid"))
         unknown = dict.fromkeys(("url", "pid", "pending"))
@@ -77,13 +78,16 @@ def stale_settings(home: Home) -> list[str]:
     return []
 
 
-def _report(space: str, as_json: bool) -> None:
+def _report(space: str, as_json: bool, with_jobs: bool) -> None:
     with owner_client(space) as client:
         state = client.status()
     if as_json:
         print_json(state)
     else:
         print_table(_rows(state), "", "")
+        if with_jobs and state.jobs:
+            say()
+            print_jobs(state.jobs)
     warn([problem.message for problem in state.problems] + stale_settings(Home.locate()))
 
 

@@ -7,7 +7,20 @@ from typing import Annotated
 
 import typer
 
-from whyso.cli import beliefs, deciding, demo, doctor, enriching, erasing, lifecycle, recalling, storing
+from whyso.cli import (
+    auditing,
+    beliefs,
+    browsing,
+    deciding,
+    demo,
+    doctor,
+    enriching,
+    erasing,
+    lifecycle,
+    recalling,
+    reflecting,
+    storing,
+)
 from whyso.cli.terminal import complain, say
 from whyso.model.errors import SetupError, WhysoError
 
@@ -30,6 +43,10 @@ for command in (
     erasing.erase,
     erasing.compact,
     enriching.enrich,
+    reflecting.reflect,
+    auditing.audit,
+    auditing.cypher,
+    browsing.browser,
     lifecycle.up,
     lifecycle.down,
     lifecycle.status,

@@ -11,6 +11,7 @@ from whyso.client import Client
 from whyso.model.home import Home
 
 SpaceOption = Annotated[str, typer.Option("--space", help="Which isolated memory to use.", metavar="NAME")]
+OnlySpaceOption = Annotated[str | None, typer.Option("--space", help="Only this space. Default: all.", metavar="NAME")]
 UnusedSpaceOption = Annotated[str, typer.Option("--space", hidden=True)]  # so scripts can pass it to any command
 AsOfOption = Annotated[str | None, typer.Option(help="What was true then.", metavar="TIME")]
 KnownAtOption = Annotated[str | None, typer.Option(help="What whyso believed then.", metavar="TIME")]

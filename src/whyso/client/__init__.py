@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, Literal, Self
 
 from whyso.client.transport import Reply, Transport
+from whyso.model.audits import Audited, AuditRequest, CypherRequest, Rows
 from whyso.model.decisions import (
     ApproveRequest,
     CorrectRequest,
@@ -45,6 +46,7 @@ from whyso.model.operations import (
     ServiceStatus,
 )
 from whyso.model.recall import DEFAULT_BUDGET, DEFAULT_LIMIT, Recalled, RecallRequest, Why
+from whyso.model.reflection import JobName, Reflected, ReflectRequest
 from whyso.model.text import DEFAULT_SPACE, Request, checked, repair
 from whyso.runtime.download import OnProgress
 
@@ -190,6 +192,7 @@ class Client:
         return self._post("/v1/correct", CorrectRequest, Decision, id=fact, text=text)
 
     def feedback(self, fact: str, *, helpful: bool) -> Decision:
+        """Move a fact's trust. Unhelpful also weakens the edges that last brought the fact, or a memory."""
         return self._post("/v1/feedback", FeedbackRequest, Decision, id=fact, helpful=helpful, key=uuid.uuid4().hex)
 
     def forget(self, item: str) -> Decision:
@@ -229,6 +232,23 @@ class Client:
     def reindex(self) -> Reindexed:
         """Rebuild the vectors of every space from the graph. For the owner."""
         return self._transport.follow("/v1/reindex", None, Reindexed)
+
+    def reflect(
+        self, *jobs: JobName, every_space: bool = False, dry_run: bool = False, only_due: bool = False
+    ) -> Reflected:
+        """Run these jobs now, or all of them. For the owner."""
+        fields = {"jobs": jobs, "dry_run": dry_run, "only_due": only_due}
+        return self._post("/v1/reflect", ReflectRequest, Reflected, **fields, space=None if every_space else self.space)
+
+    def audit(self, name: str | None = None, *, fact: str | None = None, every_space: bool = False) -> Audited:
+        """Run one audit, or all. `fact` narrows evidence-chain. For the owner."""
+        space = None if every_space else self.space
+        return self._post("/v1/audit", AuditRequest, Audited, name=name, id=fact, space=space)
+
+    def cypher(self, query: str, parameters: Mapping[str, Any] | None = None) -> Rows:
+        """A read-only query, which sees every space. For the owner."""
+        request = checked(CypherRequest, {"query": query, "parameters": parameters or {}})
+        return self._transport.post("/v1/cypher", request, Rows)
 
     def status(self) -> ServiceStatus:
         """What is running, how much it holds, and what is wrong."""

@@ -11,6 +11,11 @@ def query(name: str) -> str:
     return (_HERE / "queries" / f"{name}.cypher").read_text(encoding="utf-8")
 
 
+def audits() -> dict[str, str]:
+    """The text of each audit, by its name."""
+    return {path.stem: path.read_text(encoding="utf-8") for path in sorted((_HERE / "audits").glob("*.cypher"))}
+
+
 def migrations() -> dict[int, list[str]]:
     """The statements of each migration, by its number."""
     return {

@@ -1,7 +1,8 @@
 """The connection to Neo4j. Queries are run by name, and its errors become ours."""
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
+from datetime import datetime
 from typing import Any, Protocol, TypeVar
 
 import neo4j
@@ -9,6 +10,7 @@ from neo4j.exceptions import AuthError, DriverError, Neo4jError
 
 from whyso import cypher
 from whyso.model.errors import SetupError, UnavailableError
+from whyso.model.times import Clock, utc_now
 
 Row = dict[str, Any]
 T = TypeVar("T")
@@ -19,18 +21,26 @@ class Queries(Protocol):
 
     def run(self, name: str, /, **parameters: Any) -> list[Row]: ...
 
+    def now(self) -> datetime:
+        """The time that writes are recorded under."""
+
 
 class Transaction:
-    def __init__(self, transaction: neo4j.ManagedTransaction) -> None:
+    def __init__(self, transaction: neo4j.ManagedTransaction | neo4j.Transaction, clock: Clock) -> None:
         self._transaction = transaction
+        self._clock = clock
+
+    def now(self) -> datetime:
+        return self._clock()
 
     def run(self, name: str, /, **parameters: Any) -> list[Row]:
         return _rows(self._transaction.run(cypher.query(name), parameters))
 
 
 class Graph:
-    def __init__(self, uri: str, user: str, password: str, database: str) -> None:
+    def __init__(self, uri: str, user: str, password: str, database: str, clock: Clock = utc_now) -> None:
         self.uri = uri
+        self._clock = clock
         self._database = database
         self._driver = neo4j.GraphDatabase.driver(
             uri,
@@ -45,6 +55,9 @@ class Graph:
     def close(self) -> None:
         self._driver.close()
 
+    def now(self) -> datetime:
+        return self._clock()
+
     def run(self, name: str, /, **parameters: Any) -> list[Row]:
         """One query in a transaction of its own, in one round trip."""
         return self.run_statement(cypher.query(name), parameters)
@@ -58,21 +71,30 @@ class Graph:
         with self._session() as session:
             yield from (dict(record) for record in session.run(neo4j.Query(cypher.query(name), timeout=0)))
 
-    def write(self, space: str, work: Callable[[Transaction], T]) -> T:
+    def write(self, space: str, work: Callable[[Transaction], T], roll_back: bool = False) -> T:
         """Run `work` in one transaction that holds the space's lock. It may be run again."""
 
-        def locked(managed: neo4j.ManagedTransaction) -> T:
-            transaction = Transaction(managed)
+        def locked(begun: neo4j.ManagedTransaction | neo4j.Transaction) -> T:
+            transaction = Transaction(begun, self._clock)
             transaction.run("store/lock_space", space=space)
             return work(transaction)
 
         with self._session() as session:
-            return session.execute_write(locked)
+            if not roll_back:
+                return session.execute_write(locked)
+            with closing(session.begin_transaction()) as trial:
+                return locked(trial)
 
     @contextmanager
-    def _session(self) -> Iterator[neo4j.Session]:
+    def reading(self, seconds: float) -> Iterator[neo4j.Transaction]:
+        """For statements that are not ours. It is always rolled back."""
+        with self._session(neo4j.READ_ACCESS) as session, closing(session.begin_transaction(timeout=seconds)) as begun:
+            yield begun
+
+    @contextmanager
+    def _session(self, access: str = neo4j.WRITE_ACCESS) -> Iterator[neo4j.Session]:
         try:
-            with self._driver.session(database=self._database) as session:
+            with self._driver.session(database=self._database, default_access_mode=access) as session:
                 yield session
         except AuthError as error:
             raise SetupError(

@@ -6,10 +6,11 @@ import threading
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 import qdrant_edge as edge
 
-from whyso.graph.vector_store import IndexLabel, Match, Point, Scope
+from whyso.graph.vector_store import IndexLabel, Match, Point, Scope, point_id
 from whyso.model.errors import UnavailableError
 from whyso.model.home import write_private
 
@@ -73,6 +74,17 @@ class EmbeddedQdrant:
         with self._opened() as shard:
             found = shard.query_batch(edge.QueryBatchRequest(requests))
         return [[Match.of(point) for point in points] for points in found]
+
+    def vectors_of(self, items: Sequence[str]) -> dict[str, list[float]]:
+        with self._opened() as shard:
+            found: list[Any] = shard.retrieve([point_id(item, 0) for item in items], True, True)
+        return {point.payload["item"]: point.vector for point in found}
+
+    def items(self, space: str, offset: str | None, limit: int) -> tuple[list[str], str | None]:
+        with self._opened() as shard:
+            found, following = shard.scroll(edge.ScrollRequest(offset, limit, _filter(Scope(space)), True, False))
+        items = {point.payload["item"] for point in found if point.payload}
+        return list(items), None if following is None else str(following)
 
     def close(self) -> None:
         with self._lock:

@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from typing import Any
 
 from qdrant_client import QdrantClient, models
 from qdrant_client.common.client_exceptions import QdrantException
 from qdrant_client.http.exceptions import ApiException, UnexpectedResponse
 
-from whyso.graph.vector_store import IndexLabel, Match, Point, Scope
+from whyso.graph.vector_store import IndexLabel, Match, Point, Scope, point_id
 from whyso.model.errors import UnavailableError
 
 _PAYLOAD_INDEXES: dict[str, models.PayloadSchemaType | models.KeywordIndexParams] = {
@@ -55,6 +56,17 @@ class QdrantServer:
         with _failures_named():
             replies = self._client.query_batch_points(self._collection, requests)
         return [[Match.of(point) for point in reply.points] for reply in replies]
+
+    def vectors_of(self, items: Sequence[str]) -> dict[str, list[float]]:
+        with _failures_named():
+            found: list[Any] = self._client.retrieve(self._collection, [point_id(i, 0) for i in items], True, True)
+        return {point.payload["item"]: point.vector for point in found}
+
+    def items(self, space: str, offset: str | None, limit: int) -> tuple[list[str], str | None]:
+        with _failures_named():
+            found, following = self._client.scroll(self._collection, _filter(Scope(space)), limit, offset=offset)
+        items = {point.payload["item"] for point in found if point.payload}
+        return list(items), None if following is None else str(following)
 
     def close(self) -> None:
         self._client.close()

@@ -19,6 +19,10 @@ class IndexLabel(BaseModel):
     probe: list[float]  # the embedder's vector for a fixed sentence
 
 
+def point_id(item: str, passage: int) -> str:
+    return str(uuid.uuid5(_POINTS, f"{item}/{passage}"))
+
+
 @dataclass(frozen=True)
 class Point:
     item: str
@@ -30,7 +34,7 @@ class Point:
 
     @property
     def id(self) -> str:
-        return str(uuid.uuid5(_POINTS, f"{self.item}/{self.passage}"))
+        return point_id(self.item, self.passage)
 
     @property
     def payload(self) -> dict[str, Any]:
@@ -85,5 +89,11 @@ class VectorStore(Protocol):
 
     def search(self, vectors: Sequence[list[float]], scope: Scope, limit: int) -> list[list[Match]]:
         """The nearest passages to each vector, best first."""
+
+    def vectors_of(self, items: Sequence[str]) -> dict[str, list[float]]:
+        """The vector of the first passage of each item that is stored."""
+
+    def items(self, space: str, offset: str | None, limit: int) -> tuple[list[str], str | None]:
+        """The items of up to `limit` passages, and the offset of the next page."""
 
     def close(self) -> None: ...

@@ -1,6 +1,7 @@
 """The first step of every write: redact, and commit the raw memory with its marks."""
 
 import json
+import time
 import uuid
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -15,7 +16,7 @@ from whyso.language.small_talk import is_small_talk
 from whyso.language.terms import terms_of
 from whyso.language.transport_headers import split_header
 from whyso.model.memories import Added, Message, StoredRole
-from whyso.model.times import in_zone, to_whole_minutes, utc_now
+from whyso.model.times import in_zone, to_whole_minutes
 from whyso.rules import identity
 from whyso.rules.redaction import redact, redact_json
 
@@ -58,15 +59,15 @@ class Capture:
         include_erased: bool = False,
     ) -> Added:
         """Live messages are being said now: undated ones get this moment, and they are indexed first."""
-        rows = [self._row(space, each, utc_now() if live else None) for each in incoming]
+        rows = [self._row(space, each, self._graph.now() if live else None) for each in incoming]
         result = Added(ids=[row["properties"]["id"] for row in rows], added=0, skipped=0)
 
         def add_new(batch: list[Row], transaction: Transaction) -> tuple[int, list[str], int]:
             keys = [{key: row["properties"][key] for key in ("id", "content")} for row in batch]
             erased = {row["id"] for row in transaction.run("erase/tombstones", memories=keys, lift=include_erased)}
             new, conflicts = _unstored(transaction, [row for row in batch if row["properties"]["id"] not in erased])
-            now = utc_now()
-            marks = {"stages": stages, "due": 0 if live else now.timestamp()}
+            now = transaction.now()
+            marks = {"stages": stages, "due": 0 if live else time.time()}
             transaction.run("capture/add_memories", space=space, memories=new, now=now.isoformat(), **marks)
             if live and "extract" in stages:
                 self._on_live_messages(transaction, [row["properties"]["id"] for row in new])

@@ -1,9 +1,9 @@
 """The embed stage: a vector for each passage, and edges to the nearest other items."""
 
 from whyso.graph.connection import Graph, Transaction
+from whyso.graph.edges import add_associations
 from whyso.graph.vector_index import VectorIndex
 from whyso.graph.vector_store import Point, Scope
-from whyso.ingest.link import add_associations
 from whyso.ingest.marks import Marked
 from whyso.language.embedder import Embedder
 from whyso.language.passages import passages_of

@@ -1,13 +1,14 @@
 """The link stage: a memory's place in its session, its entities, and the associations that need no vector."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 
 from whyso.graph.connection import Graph, Row, Transaction
+from whyso.graph.edges import add_associations
 from whyso.graph.lucene import any_term
 from whyso.ingest.marks import Marked
+from whyso.ingest.references import references_in
 from whyso.language.names import names_in
 from whyso.language.terms import terms_of
-from whyso.model.times import utc_now
 from whyso.rules import tiers
 from whyso.rules.identity import entity_id
 from whyso.rules.tiers import Association
@@ -25,17 +26,34 @@ class LinkStage:
         """It needs only the graph."""
 
     def process(self, space: str, items: list[Marked]) -> None:
-        ids = [item.id for item in items]
-        mentions = [mention for item in items for mention in _mentions(item)]
-        edges = self._associations([item for item in items if item.terms and not item.small_talk])
+        memories = [item for item in items if not item.is_fact]
+        facts = [item for item in items if item.is_fact]
+        mentions = [mention for item in memories for mention in _mentions(item)]
+        edges = self._references(memories) + self._fact_associations([f.id for f in facts if not f.again])
+        edges += self._associations([item for item in memories if item.terms and not item.small_talk])
 
         def commit(transaction: Transaction) -> None:
-            transaction.run("link/chain", ids=ids)
-            transaction.run("link/mentions", space=space, mentions=mentions)
-            add_associations(transaction, space, edges)
-            transaction.run("pending/clear", stage=self.name, ids=ids)
+            if memories:
+                transaction.run("link/chain", ids=[item.id for item in memories])
+                transaction.run("link/mentions", space=space, mentions=mentions)
+            add_associations(transaction, space, edges, restated=[fact.id for fact in facts if fact.again])
+            transaction.run("pending/clear", stage=self.name, ids=[item.id for item in items])
 
         self._graph.write(space, commit)
+
+    def _references(self, memories: list[Marked]) -> list[Association]:
+        named = [{"memory": m.id, **each} for m in memories for each in references_in(m.text, m.metadata)]
+        targets = defaultdict(list)
+        for row in self._graph.run("link/references", references=named) if named else ():
+            targets[row["source"], row["tier"]].append(row["target"])
+        return [edge for (source, tier), ids in targets.items() for edge in tiers.associate(source, ids, tier)]
+
+    def _fact_associations(self, ids: list[str]) -> list[Association]:
+        edges = []
+        for row in self._graph.run("link/fact_neighbours", ids=ids) if ids else ():
+            edges += tiers.associate(row["id"], row["derived_from"], "provenance")
+            edges += tiers.associate(row["id"], row["same_source"], "shared_source")
+        return edges
 
     def _associations(self, items: list[Marked]) -> list[Association]:
         wanted = [{"id": item.id, "search": any_term(item.space, _telling_terms(item))} for item in items]
@@ -49,12 +67,6 @@ class LinkStage:
             edges += tiers.associate(row["id"], row["same_time"], "temporal")
             edges += tiers.associate(row["id"], alike, "lexical")
         return edges
-
-
-def add_associations(transaction: Transaction, space: str, edges: list[Association]) -> None:
-    transaction.run(
-        "link/associate", space=space, edges=edges, most=tiers.MOST_EDGES_PER_TIER, now=utc_now().isoformat()
-    )
 
 
 def _mentions(item: Marked) -> list[Row]:

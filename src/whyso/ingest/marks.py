@@ -16,10 +16,15 @@ class Marked:
     text: str
     terms: str
     speaker: str | None
+    metadata: str | None
     at: int | None
     recorded_at: int
     small_talk: bool
     again: bool  # it has been through this stage before
+
+    @property
+    def is_fact(self) -> bool:
+        return self.id.startswith("f_")
 
 
 @dataclass(frozen=True)

@@ -75,7 +75,7 @@ class Memory(BaseModel):
     session: str
     seq: int
     text: str
-    status: Literal["active", "retracted"]
+    status: Literal["active", "retracted", "archived"]
     role: StoredRole
     speaker: str | None = None
     at: datetime | None = None

@@ -4,6 +4,7 @@ from typing import Literal
 
 from pydantic import BaseModel, Field
 
+from whyso.model.reflection import JobStatus
 from whyso.model.text import DEFAULT_SPACE, Label, Request, Space
 from whyso.model.times import Zone
 
@@ -33,7 +34,7 @@ class ModelStatus(BaseModel):
 
 
 class Problem(BaseModel):
-    part: Literal["neo4j", "vectors", "indexing", "model"]
+    part: Literal["neo4j", "vectors", "indexing", "model", "reflection"]
     message: str
 
 
@@ -50,6 +51,7 @@ class ServiceStatus(BaseModel):
     memories: int | None = Field(description="In `space`. Counts are null while Neo4j is down.")
     facts: int | None
     pending: int | None = Field(description="Memories of any space that are not yet fully processed.")
+    jobs: list[JobStatus]
     problems: list[Problem]
 
 

@@ -37,6 +37,7 @@ class Via(BaseModel):
     tier: str | None = None
     weight: float
     reason: str = Field(description="The same, in words.")
+    exploring: bool = Field(False, description="It had an exploration slot, and did not win one by weight.")
 
 
 class Item(BaseModel):

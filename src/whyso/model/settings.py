@@ -10,10 +10,20 @@ from urllib.parse import urlsplit
 from zoneinfo import ZoneInfo
 
 import platformdirs
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, SecretStr, ValidationError, model_validator
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    SecretStr,
+    ValidationError,
+    model_validator,
+)
 
 from whyso.model.errors import SetupError, describe_problems
 from whyso.model.home import Home
+from whyso.model.reflection import JobName
 from whyso.model.times import Zone
 
 DEFAULT_EMBEDDER = "Xenova/all-MiniLM-L6-v2"
@@ -29,6 +39,11 @@ def _url(*schemes: str) -> AfterValidator:
         return url.rstrip("/")
 
     return AfterValidator(check)
+
+
+def _listed(value: object) -> object:
+    """In the environment, a list is written with commas."""
+    return value.replace(",", " ").split() if isinstance(value, str) else value
 
 
 Port = Annotated[int, Field(ge=1, le=65535)]
@@ -85,6 +100,28 @@ class Settings(BaseModel):
     related_candidates: int = Field(32, ge=0, le=1000)
     related_floor: Share = 0.3
     related_slots: int = Field(6, ge=0, le=100)
+    related_exploration_slots: int = Field(2, ge=0, le=100)
+
+    edge_reinforcement: Share = 0.12
+    edge_penalty: Share = 0.25
+    edge_half_life_days: float = Field(90, gt=0)
+    edge_idle_days: int = Field(60, ge=1, le=2000)
+    edge_invalidations: int = Field(50, ge=0)
+    edge_invalidation_share: Share = 0.01
+    ledger_days: int = Field(90, ge=1, le=3650)
+
+    conflict_cosine: Share = 0.55
+    conflict_activations: int = Field(25, ge=0, le=1000)
+    conflict_expiry_days: int = Field(30, ge=1, le=3650)
+    duplicate_cosine: Share = 0.92
+
+    archive_half_life_days: float = Field(90, gt=0)
+    archive_minor_half_life_days: float = Field(30, gt=0)
+    archive_below: float = Field(0.1, gt=0, lt=1)
+
+    reflection_in_service: bool = True
+    reflection_skip: Annotated[tuple[JobName, ...], BeforeValidator(_listed)] = ()
+    reflection_poll_seconds: float = Field(60, gt=0)
 
     @model_validator(mode="after")
     def _check_pairs(self) -> Self:

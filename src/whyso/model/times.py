@@ -1,6 +1,7 @@
 """Reading times and zones as people write them."""
 
 import re
+from collections.abc import Callable
 from datetime import UTC, date, datetime, timedelta, timezone, tzinfo
 from typing import Annotated
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
@@ -85,5 +86,6 @@ def utc_now() -> datetime:
     return datetime.now(UTC)
 
 
+Clock = Callable[[], datetime]
 Time = Annotated[datetime, BeforeValidator(parse_time)]
 Zone = Annotated[str, AfterValidator(check_zone)]

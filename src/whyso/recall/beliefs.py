@@ -87,7 +87,7 @@ class BeliefLayer:
                 memory.status = "superseded"
                 memory.caveats.append(("outdated; now", current.text))
             elif rivals := self._facts.rivals(view):
-                memory.status = "contested" if memory.status == "active" else memory.status
+                memory.status = memory.status if memory.status == "superseded" else "contested"
                 memory.caveats += [("contested by", rival.text) for rival in rivals]
                 memory.restated_by = view.id if self._is_only_this(memory, claim, view) else None
             elif view.state.status != "retracted" and self._is_only_this(memory, claim, view):

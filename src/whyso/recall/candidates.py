@@ -1,6 +1,6 @@
 """Memories and facts under consideration, with what has been learnt about each."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
 
@@ -38,6 +38,7 @@ class Candidate:
 
     # Of a memory.
     claims: list[QuotedClaim]
+    updates: list[str]  # later memories that seem to outdate it
     caveats: list[tuple[str, str]] = field(default_factory=list)  # how another fact bears on it, and that fact
     restated_by: str | None = None  # a fact that says all that it says
 
@@ -61,6 +62,11 @@ class Candidate:
     @property
     def score(self) -> float:
         return sum(self.signals.values())
+
+    def later(self, found: Mapping[str, "Candidate"]) -> list["Candidate"]:
+        """Those of its updates that hold at the time asked about, the latest first."""
+        updates = (found[update] for update in self.updates if update in found and FORGOTTEN not in found[update].text)
+        return sorted(updates, key=lambda update: -update.at.timestamp() if update.at else 0)
 
     def item(self) -> Item:
         return Item(
@@ -104,7 +110,7 @@ def _candidate(row: Row) -> Candidate:
         id=row["id"],
         text=row["text"],
         terms=row["terms"],
-        status="active",
+        status="archived" if row["status"] == "archived" else "active",
         at=row["at"] and datetime.fromisoformat(row["at"]),
         role=row["role"],
         speaker=row["speaker"],
@@ -113,4 +119,5 @@ def _candidate(row: Row) -> Candidate:
         small_talk=bool(row["small_talk"]),
         sources=[row["source_id"]],
         claims=[QuotedClaim(*claim) for claim in row["claims"]],
+        updates=row["updates"] or [],
     )

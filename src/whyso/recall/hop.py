@@ -4,24 +4,37 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from whyso.graph.connection import Graph, Row
+from whyso.graph.connection import Graph
 from whyso.model.recall import Via
 from whyso.model.settings import Settings
 from whyso.recall.candidates import Candidate
+from whyso.rules.decay import DaysInUse, day_of, decayed
+from whyso.rules.ledger import EdgeKey, Use, rotated
 
-_EDGES_PER_ANCHOR = 8
+_STRUCTURAL_PER_ANCHOR = 8
+_ASSOCIATIVE_PER_ANCHOR = 16
+_CANDIDATES_PER_EXPLORATION_SLOT = 2
+_ANCHORS_EXPLORED = 3
 
 # How much of an anchor's score an edge passes on. An answer follows its question, so forwards passes more.
 _TO_NEXT = 0.45
 _TO_PREVIOUS = 0.25
-_TO_EVIDENCE = 0.0
-_BY_TIER = {"shared_source": 0.3, "lexical": 0.1, "temporal": 0.1, "vector": 0.1}
+# These are times the edge's weight.
+_BY_TIER = {"update": 0.6, "explicit_reference": 0.4, "shared_source": 0.3, "model": 0.2}
+_BY_ANY_OTHER_TIER = 0.1
 
+# What the target is to the anchor, along the edge and against it.
 _REASONS = {
-    "shared_source": "from the same conversation or document",
-    "lexical": "similar wording",
-    "temporal": "from around the same time",
-    "vector": "similar in meaning",
+    "NEXT": ("came next", "came just before"),
+    "EVIDENCED_BY": ("its evidence", "drawn from it"),
+    "update": ("what it updates", "a later update"),
+    "explicit_reference": ("referred to by it", "refers to it"),
+    "provenance": ("what it came from", "came from it"),
+    "model": ("connected in meaning",) * 2,
+    "shared_source": ("from the same conversation or document",) * 2,
+    "lexical": ("similar wording",) * 2,
+    "temporal": ("from around the same time",) * 2,
+    "vector": ("similar in meaning",) * 2,
 }
 
 
@@ -32,40 +45,69 @@ class Edge:
     type: str
     outgoing: bool
     tier: str | None
-    weight: float
-    is_reply: bool = False  # it leads from a question to the message after it
+    weight: float  # after decay
+    is_reply: bool  # it leads from a question to the message after it
+
+    @property
+    def key(self) -> EdgeKey | None:
+        """Only associations are in the ledger."""
+        return EdgeKey.of(self.anchor, self.target, self.tier) if self.tier else None
+
+    @property
+    def is_update(self) -> bool:
+        return self.tier == "update" and not self.outgoing
 
     @property
     def passes(self) -> float:
         if self.type == "NEXT":
             return _TO_NEXT if self.outgoing else _TO_PREVIOUS
-        return _BY_TIER.get(self.tier or "", _TO_EVIDENCE) * self.weight
+        return _BY_TIER.get(self.tier, _BY_ANY_OTHER_TIER) * self.weight if self.tier else 0
 
-    def via(self) -> Via:
-        if self.type == "NEXT":
-            reason = "the reply" if self.is_reply else "came next" if self.outgoing else "came just before"
-        elif self.type == "EVIDENCED_BY":
-            reason = "its evidence" if self.outgoing else "drawn from it"
-        else:
-            reason = _REASONS.get(self.tier or "", "linked")
-        return Via(anchor=self.anchor, edge=self.type, tier=self.tier, weight=self.weight, reason=reason)
+    def via(self, exploring: bool = False) -> Via:
+        along, against = _REASONS.get(self.tier or self.type, ("linked", "linked"))
+        reason = "the reply" if self.is_reply else along if self.outgoing else against
+        weight = round(self.weight, 4)
+        return Via(
+            anchor=self.anchor, edge=self.type, tier=self.tier, weight=weight, reason=reason, exploring=exploring
+        )
 
 
-def follow_edges(graph: Graph, anchors: Sequence[Candidate], settings: Settings) -> list[Edge]:
-    """Every structural edge, and the associations that weigh most given their anchor's score."""
+def follow_edges(graph: Graph, space: str, anchors: Sequence[Candidate], settings: Settings, use: Use) -> list[Edge]:
+    """Every structural edge, the associations that weigh most given their anchor's score, and a few others in turn."""
     scores = {anchor.id: anchor.score for anchor in anchors}
+    met = _edges_from(graph, space, anchors, settings.edge_half_life_days)
+    met.sort(key=lambda e: (not e.is_update, -e.weight * scores[e.anchor], e.target, e.anchor, e.tier or ""))
+    eligible = []
+    for edge in met:
+        if key := edge.key:
+            use.note(key, "below_floor" if edge.weight < settings.related_floor else "not_selected")
+            if edge.weight >= settings.related_floor and (edge.tier != "update" or edge.is_update):
+                eligible.append(edge)
+    most = settings.related_candidates
+    turns = min(settings.related_exploration_slots * _CANDIDATES_PER_EXPLORATION_SLOT, most // 2)
+    heaviest, explored = eligible[: most - turns], list(scores)[:_ANCHORS_EXPLORED]
+    waiting = sorted((e for e in eligible[most - turns :] if e.anchor in explored), key=lambda e: (e.target, e.tier))
+    in_turn = rotated(waiting, day_of(graph.now().timestamp()), turns)[:turns]
+    return [edge for edge in met if not edge.tier] + heaviest + in_turn
+
+
+def _edges_from(graph: Graph, space: str, anchors: Sequence[Candidate], half_life: float) -> list[Edge]:
     questions = {anchor.id for anchor in anchors if anchor.text.rstrip().endswith(("?", "？"))}
-    rows = graph.run("recall/hop", anchors=list(scores), floor=settings.related_floor, limit=_EDGES_PER_ANCHOR)
-    edges = sorted(
-        (Edge(**row, is_reply=_is_next(row) and row["anchor"] in questions) for row in rows[0]["edges"]),
-        key=lambda edge: (-edge.weight * scores[edge.anchor], edge.target, edge.anchor, edge.tier or ""),
-    )
-    associations = [edge for edge in edges if edge.type == "RELATED"][: settings.related_candidates]
-    return [edge for edge in edges if edge.type != "RELATED"] + associations
-
-
-def _is_next(edge: Row) -> bool:
-    return bool(edge["type"] == "NEXT" and edge["outgoing"])
+    limits = {"most_structural": _STRUCTURAL_PER_ANCHOR, "most_associative": _ASSOCIATIVE_PER_ANCHOR}
+    found = graph.run("recall/hop", space=space, anchors=[anchor.id for anchor in anchors], **limits)[0]
+    in_use = DaysInUse(found["days_in_use"])
+    return [
+        Edge(
+            anchor,
+            target,
+            kind,
+            outgoing,
+            tier,
+            weight=decayed(weight, in_use.idle(idle_since), half_life),
+            is_reply=kind == "NEXT" and outgoing and anchor in questions,
+        )
+        for anchor, target, kind, outgoing, tier, weight, idle_since in found["edges"]
+    ]
 
 
 def pass_scores(edges: Sequence[Edge], candidates: Mapping[str, Candidate]) -> None:

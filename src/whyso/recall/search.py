@@ -21,7 +21,10 @@ from whyso.recall.fusion import Fusion
 from whyso.recall.hop import Edge, follow_edges, pass_scores
 from whyso.recall.keyword_lane import KeywordLane
 from whyso.recall.question import Question
+from whyso.recall.related import RelatedMemory
 from whyso.rules import gate
+from whyso.rules.decay import day_of
+from whyso.rules.ledger import Use
 from whyso.rules.redaction import redact
 
 log = logging.getLogger(__name__)
@@ -32,6 +35,7 @@ _ANCHORS = 16
 
 class Search:
     def __init__(self, graph: Graph, index: VectorIndex, settings: Settings, request: RecallRequest) -> None:
+        self.use = Use()
         self._graph = graph
         self._index = index
         self._settings = settings
@@ -54,10 +58,11 @@ class Search:
         self._beliefs.pass_to_current(self._found, lambda ids: fusion.score(self._load(ids)))
         hits = best_first(c for c in self._found.values() if c.score > 0)[: self._request.limit]
 
-        block = ContextBlock(self._request.budget, self._keyword.weights if self._keyword else {})
+        block = ContextBlock(self._request.budget, self._keyword.weights if self._keyword else {}, self._found)
         if not (silence := self._reason_for_silence(found)):
-            block.fill(hits, edges, self._found, self._settings.related_slots)
-        context = block.text()
+            self._fill(block, hits, edges)
+        if not (context := block.text()):
+            self.use = Use()
         return Recalled(
             context=context,
             hits=[hit.item() for hit in hits],
@@ -67,6 +72,12 @@ class Search:
             silence=None if context else silence or "over_budget",
             tokens=estimate_tokens(context),
         )
+
+    def _fill(self, block: ContextBlock, hits: list[Candidate], edges: list[Edge]) -> None:
+        settings = self._settings
+        block.fill_main(hits, keep_room=bool(edges and settings.related_slots))
+        RelatedMemory(block, self._found, self.use).fill(edges, settings, day_of(self._graph.now().timestamp()))
+        self.use.items = block.conveyed
 
     def _search_lanes(self) -> list[str]:
         question, depth = self._question, max(_LANE_DEPTH, self._request.limit)
@@ -96,10 +107,9 @@ class Search:
     def _hop(self, anchors: list[Candidate], fusion: Fusion) -> list[Edge]:
         if anchors:
             with self._degrading("hop_failed"):
-                edges = follow_edges(self._graph, anchors, self._settings)
+                edges = follow_edges(self._graph, self._request.space, anchors, self._settings, self.use)
                 fusion.score(self._load(edge.target for edge in edges))
-                edges = [edge for edge in edges if edge.target in self._found]
-                pass_scores(edges, self._found)
+                pass_scores([edge for edge in edges if edge.target in self._found], self._found)
                 return edges
         return []
 

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 
 from whyso.model.facts import Status
-from whyso.rules.claims import UNBELIEVED, Claim, conflicts, restates
+from whyso.rules.claims import UNBELIEVED, Claim, conflicts, is_disputed, restates
 from whyso.rules.trust import authority_of, rank
 
 _LONG_AGO = timedelta(days=730)
@@ -31,7 +31,9 @@ class Belief:
             return "retracted"
         if self.successor:
             return "superseded"
-        return "contested" if any(not rival.successor for rival in self.rivals) else "active"
+        if any(not rival.successor for rival in self.rivals):
+            return "contested"
+        return "archived" if all(claim.archived for claim in self.claims) else "active"
 
     @property
     def wording(self) -> Claim:
@@ -62,7 +64,7 @@ def _hear(claim: Claim, beliefs: list[Belief]) -> None:
     if echoed := _echoed(claim, beliefs if claim.is_overheard else standing):
         echoed.echoes.append(claim)
         return
-    own = next((belief for belief in standing if restates(claim, belief.claims[0])), None)
+    own = next((belief for belief in standing if _repeats(claim, belief)), None)
     opposed = [belief for belief in standing if belief is not own and _opposes(claim, belief, own)]
     if own:
         own.claims.append(claim)
@@ -72,9 +74,11 @@ def _hear(claim: Claim, beliefs: list[Belief]) -> None:
     else:
         return
     for other in opposed:
-        if _is_history(claim, other) and len(own.claims) == 1:
+        # Reflection only suspects a conflict, so it retires nothing unless the speaker stated a change.
+        is_certain = claim.change or claim.overrides or any(conflicts(claim, held) for held in other.claims)
+        if is_certain and _is_history(claim, other) and len(own.claims) == 1:
             _supersede(own, by=other, at=other.valid_from)
-        elif supersedes(claim, other):
+        elif is_certain and supersedes(claim, other):
             _supersede(other, by=own, at=claim.begins)
         elif other not in own.rivals:
             own.rivals.append(other)
@@ -99,11 +103,15 @@ def _has_the_right(claim: Claim, belief: Belief) -> bool:
     return all(claim.speaker and held.speaker == claim.speaker for held in stronger)
 
 
+def _repeats(claim: Claim, belief: Belief) -> bool:
+    return any(restates(claim, held) for held in belief.claims)
+
+
 def _echoed(claim: Claim, beliefs: list[Belief]) -> Belief | None:
     """The assistant repeating a belief is no evidence for it."""
     if rank(claim.authority) > rank("assistant"):
         return None
-    repeated = (belief for belief in reversed(beliefs) if restates(claim, belief.claims[0]))
+    repeated = (belief for belief in reversed(beliefs) if _repeats(claim, belief))
     return next((b for b in repeated if claim.is_overheard or not b.wording.tentative), None)
 
 
@@ -114,7 +122,7 @@ def _opposes(claim: Claim, belief: Belief, own: Belief | None) -> bool:
     if any(held_ids.intersection(ours.compatible) for ours in (claim, *(own.claims if own else ()))):
         return False
     is_known_rival = own is not None and belief in own.rivals
-    return is_known_rival or any(conflicts(claim, held) for held in belief.claims)
+    return is_known_rival or any(conflicts(claim, held) or is_disputed(claim, held) for held in belief.claims)
 
 
 def _matters_only_in_conflict(claim: Claim) -> bool:

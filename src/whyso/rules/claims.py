@@ -54,11 +54,14 @@ class Claim(Meaning):
     said_at: datetime | None
 
     contradicts: tuple[str, ...] = ()  # claims that a model or the owner set against it
+    disputes: tuple[str, ...] = ()  # claims that reflection found it to conflict with
+    repeats: tuple[str, ...] = ()  # claims that reflection found to say the same
     compatible: tuple[str, ...] = ()  # claims that the owner said can stand beside it
     linked_slots: tuple[str, ...] = ()  # where those are
     context: tuple[str, ...] = ()  # other memories that a model needed to read it
     overrides: bool = False  # the owner's ruling
     permanent: bool = False
+    archived: bool = False
     retracted_as: str | None = None  # the fact that it belonged to then
     helpful: int = 0
     unhelpful: int = 0
@@ -67,6 +70,10 @@ class Claim(Meaning):
     @property
     def begins(self) -> datetime | None:
         return self.valid_from or self.said_at
+
+    @property
+    def linked_claims(self) -> tuple[str, ...]:
+        return (*self.contradicts, *self.disputes, *self.repeats)
 
     @property
     def is_about_self(self) -> bool:
@@ -80,11 +87,19 @@ class Claim(Meaning):
 
 def restates(claim: Claim, other: Claim) -> bool:
     return (
-        claim.slot == other.slot
-        and claim.terms == other.terms
-        and claim.negated == other.negated
-        and claim.valid_to == other.valid_to
+        other.id in claim.repeats
+        or claim.id in other.repeats
+        or (
+            claim.slot == other.slot
+            and claim.terms == other.terms
+            and claim.negated == other.negated
+            and claim.valid_to == other.valid_to
+        )
     )
+
+
+def is_disputed(claim: Claim, other: Claim) -> bool:
+    return other.id in claim.disputes or claim.id in other.disputes
 
 
 def conflicts(later: Claim, earlier: Claim) -> bool:

@@ -1,7 +1,9 @@
 """Neo4j Community as a child process."""
 
+import json
 import logging
 import os
+import re
 import secrets
 import subprocess
 import sys
@@ -21,6 +23,7 @@ from whyso.runtime.processes import PidFile
 log = logging.getLogger(__name__)
 
 _HERE = Path(__file__).parent
+BROWSER_STYLE = _HERE / "whyso.grass"
 _START_SECONDS = 300
 _JVM_OPTIONS = (
     "-XX:+UseSerialGC",  # the smallest footprint, and pauses are short at this heap size
@@ -90,6 +93,7 @@ class ManagedNeo4j:
             bolt_port=bolt_port,
             http_port=http_port,
             page_cache_mb=settings.neo4j_page_cache_mb,
+            browser_style=_as_one_command(BROWSER_STYLE.read_text()),
             transaction_mb=settings.neo4j_heap_mb // 2,
         )
         (self._home.neo4j / "conf").mkdir(exist_ok=True)
@@ -160,6 +164,12 @@ class ManagedNeo4j:
                 except (WhysoError, OSError):
                     log.exception("Neo4j could not be started again")
                     pause = min(pause * 2, 60)
+
+
+def _as_one_command(stylesheet: str) -> str:
+    """Browser splits its start-up command at semicolons, but also takes a stylesheet as JSON."""
+    rules = re.findall(r"(\S+) \{\n(.*?)\n\}", stylesheet, re.DOTALL)
+    return json.dumps({selector: dict(re.findall(r'([\w-]+): "?(.*?)"?;', body)) for selector, body in rules})
 
 
 def _last_cause(output: str) -> str:

@@ -1,6 +1,7 @@
 """The parts of the engine, wired together for one data folder."""
 
 import logging
+import socket
 import threading
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
@@ -13,6 +14,7 @@ from whyso.graph.vector_index import VectorIndex
 from whyso.graph.vector_store import VectorStore
 from whyso.ingest.capture import Capture
 from whyso.ingest.embed import EmbedStage
+from whyso.ingest.enrich.allowance import Allowance
 from whyso.ingest.enrich.reader import ModelReader
 from whyso.ingest.extract import ExtractStage
 from whyso.ingest.indexing import Indexing
@@ -21,11 +23,18 @@ from whyso.ingest.unembed import UnembedStage
 from whyso.language.embedder import Embedder, EndpointEmbedder, LocalEmbedder
 from whyso.model.errors import WhysoError
 from whyso.model.home import Home
-from whyso.model.recall import RecallRequest
+from whyso.model.recall import Recalled, RecallRequest
 from whyso.model.settings import Settings
+from whyso.model.times import Clock, utc_now
 from whyso.recall.search import Search
+from whyso.reflection.jobs import JOBS
+from whyso.reflection.ledger import Ledger
+from whyso.reflection.runner import Reflection
+from whyso.reflection.task import Tools
+from whyso.rules.identity import digest
 from whyso.runtime.embedder_files import fetch_embedder
 from whyso.runtime.neo4j_server import ManagedNeo4j
+from whyso.runtime.scheduler import scheduling
 
 log = logging.getLogger(__name__)
 
@@ -41,20 +50,29 @@ class Engine:
     capture: Capture
     indexing: Indexing
     reader: ModelReader
+    ledger: Ledger
+    reflection: Reflection
+
+    def recall(self, request: RecallRequest) -> Recalled:
+        search = Search(self.graph, self.index, self.settings, request)
+        recalled = search.run()
+        if request.record:
+            self.ledger.record(request.space, request.session, search.use)
+        return recalled
 
 
 @contextmanager
-def open_engine(home: Home, settings: Settings) -> Iterator[Engine]:
+def open_engine(home: Home, settings: Settings, clock: Clock = utc_now) -> Iterator[Engine]:
     with ExitStack() as closing:
         neo4j = None
         if settings.neo4j_uri and settings.neo4j_password:
             password = settings.neo4j_password.get_secret_value()
-            graph = Graph(settings.neo4j_uri, settings.neo4j_user, password, settings.neo4j_database)
+            graph = Graph(settings.neo4j_uri, settings.neo4j_user, password, settings.neo4j_database, clock)
         else:
             neo4j = ManagedNeo4j(home, settings)
             closing.callback(neo4j.stop)
             neo4j.start()
-            graph = Graph(neo4j.bolt_url, "neo4j", neo4j.password, "neo4j")
+            graph = Graph(neo4j.bolt_url, "neo4j", neo4j.password, "neo4j", clock)
         closing.callback(graph.close)
         store = migrate(graph)
 
@@ -65,11 +83,17 @@ def open_engine(home: Home, settings: Settings) -> Iterator[Engine]:
         embed = EmbedStage(graph, index, settings.embedder_similar_cosine)
         indexing = Indexing(graph, [LinkStage(graph), ExtractStage(graph), embed, UnembedStage(graph, index)])
         reader = ModelReader(graph, index, settings)
-        for background in (indexing, reader):
+        ledger = Ledger(graph, settings)
+        for background in (indexing, reader, ledger):
             closing.callback(background.stop)
             background.start()
         capture = Capture(graph, settings.zone, settings.secrets(), reader.mark_live)
-        engine = Engine(home, settings, neo4j, graph, store, index, capture, indexing, reader)
+        tools = Tools(graph, index, settings, Allowance(graph, settings) if reader.is_set else None)
+        reflection = Reflection(tools, JOBS, ledger, holder=digest(socket.gethostname(), str(home.path)))
+        if settings.reflection_in_service:
+            closing.enter_context(scheduling(reflection.run_if_due, settings.reflection_poll_seconds))
+        closing.callback(reflection.stop)
+        engine = Engine(home, settings, neo4j, graph, store, index, capture, indexing, reader, ledger, reflection)
         threading.Thread(target=_warm_up, args=[engine], name="warm-up", daemon=True).start()
         yield engine
 
@@ -77,7 +101,7 @@ def open_engine(home: Home, settings: Settings) -> Iterator[Engine]:
 def _warm_up(engine: Engine) -> None:
     """Neo4j takes seconds to plan its first queries. Spare the first real question that wait."""
     try:
-        Search(engine.graph, engine.index, engine.settings, RecallRequest(query="home work", record=False)).run()
+        engine.recall(RecallRequest(query="home work", record=False))
     except WhysoError as error:
         log.warning("The first recall failed: %s", error)
 

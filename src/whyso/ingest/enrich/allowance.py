@@ -10,7 +10,6 @@ from whyso.language.chat_model import ChatModel, ModelError, OptionsRefusedError
 from whyso.language.tokens import estimate_tokens
 from whyso.model.errors import UnavailableError
 from whyso.model.settings import Settings
-from whyso.model.times import utc_now
 
 _TOKENS_KEPT_FOR_A_REPLY = 1000
 
@@ -66,4 +65,4 @@ class Allowance:
         return json_in(completion, key)
 
     def _today(self) -> str:
-        return utc_now().astimezone(self._settings.zone).date().isoformat()
+        return self._graph.now().astimezone(self._settings.zone).date().isoformat()

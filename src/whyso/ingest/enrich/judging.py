@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from whyso.beliefs.claims import claim_from_row
-from whyso.beliefs.views import CURRENT, Facts, View
+from whyso.beliefs.views import BELIEVED, Facts, View
 from whyso.graph.connection import Graph
 from whyso.graph.vector_index import VectorIndex
 from whyso.graph.vector_store import Scope
@@ -36,7 +36,7 @@ def judge_claims(graph: Graph, index: VectorIndex, space: str, claims: list[Clai
 
 def _judged(claim: Claim, held: list[Claim], judge: Judge) -> Claim:
     duplicates, contradicted = judge(claim.text, [other.text for other in held])
-    same = next((held[n] for n in sorted(duplicates - contradicted) if _may_be_the_same(claim, held[n])), None)
+    same = next((held[n] for n in sorted(duplicates - contradicted) if may_be_the_same(claim, held[n])), None)
     if same:
         claim = replace(claim, topic=same.topic, value_key=same.value_key, family=same.family)
     against = [held[number] for number in sorted(contradicted)]
@@ -45,7 +45,7 @@ def _judged(claim: Claim, held: list[Claim], judge: Judge) -> Claim:
     )
 
 
-def _may_be_the_same(claim: Claim, other: Claim) -> bool:
+def may_be_the_same(claim: Claim, other: Claim) -> bool:
     """Whatever the model says, another number, name or polarity is another fact."""
 
     def particulars(text: str) -> set[str]:
@@ -58,7 +58,7 @@ def _similar(graph: Graph, index: VectorIndex, space: str, claim: Claim) -> list
     entity = graph.run("entities/find", space=space, id=claim.subject)
     if not entity:
         return []
-    rows = graph.run("facts/about", entity=entity[0]["id"], statuses=list(CURRENT), limit=_FACTS_CONSIDERED)
+    rows = graph.run("facts/about", entity=entity[0]["id"], statuses=list(BELIEVED), limit=_FACTS_CONSIDERED)
     views = Facts(graph, space).load(row["id"] for row in rows)
     likeness = _likeness(index, space, claim, views)
     nearest = sorted((v for v in views if likeness[v.id] >= _SIMILAR_ENOUGH), key=lambda v: -likeness[v.id])[

@@ -22,7 +22,6 @@ from whyso.model.facts import (
 from whyso.model.recall import RecallRequest, Why
 from whyso.model.text import DEFAULT_SPACE, Label, Space
 from whyso.model.times import Time, in_zone
-from whyso.recall.search import Search
 from whyso.service.auth import CallerOf, require_owner
 from whyso.service.routes import EngineOf, PageSize
 
@@ -35,6 +34,7 @@ _MOST_EXPLAINED = 3
 def remember(request: RememberRequest, engine: EngineOf, caller: CallerOf) -> Remembered:
     """Remember a statement as a fact. Its authority follows from the token, or from the user's words that it quotes."""
     outcome = Remembering(engine.graph, engine.capture, engine.settings.zone, caller).remember(request)
+    engine.ledger.note_use(request.space)
     waited = engine.indexing.wait_for([outcome.memory, outcome.fact]) if request.wait else None
     fact, *changed = Facts(engine.graph, request.space).records([outcome.fact, *outcome.changed])
     return Remembered(
@@ -64,7 +64,7 @@ def why(request: WhyRequest, engine: EngineOf) -> Why:
     if looks_like_id(request.about):
         return Why(beliefs=[explaining.explain(facts, view) for view in explaining.facts_named(facts, request.about)])
     question = RecallRequest(space=request.space, query=request.about, record=False)
-    recalled = Search(engine.graph, engine.index, engine.settings, question).run()
+    recalled = engine.recall(question)
     shown = [hit for hit in recalled.hits if hit.id[:8] in recalled.context.partition("\nRelated Memory\n")[0]]
     beliefs: list[Explanation] = []
     for view in facts.load(hit.id for hit in shown if hit.kind == "fact" and hit.score >= shown[0].score * 0.7):

@@ -54,8 +54,10 @@ def correct(request: CorrectRequest, engine: EngineOf) -> Decision:
 
 @router.post("/feedback")
 def feedback(request: FeedbackRequest, engine: EngineOf, caller: CallerOf) -> Decision:
-    """Move a fact's trust."""
-    return Decisions(engine.graph, request.space, caller).feedback(request.id, request.helpful, request.key)
+    """Move a fact's trust. Unhelpful also weakens the edges that last brought the fact or memory."""
+    engine.ledger.flush()
+    decisions = Decisions(engine.graph, request.space, caller)
+    return decisions.feedback(request.id, request.helpful, request.key, engine.settings.edge_penalty)
 
 
 @router.post("/forget")
@@ -67,6 +69,7 @@ def forget(request: ForgetRequest, engine: EngineOf, caller: CallerOf) -> Decisi
 @router.post("/erase", dependencies=_OWNER)
 def erase(request: EraseRequest, engine: EngineOf) -> Erased:
     """Remove memories and all that was derived from them; a preview unless `confirm`. For the owner."""
+    engine.ledger.flush()
     result = erasure.erase(engine.graph, request)
     if request.confirm:
         *_, backlog = engine.indexing.watch(lambda: engine.indexing.backlog(request.space, arrival=0))

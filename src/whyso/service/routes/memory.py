@@ -8,7 +8,6 @@ from whyso.model.memories import Added, AddRequest, MemoryPage
 from whyso.model.operations import Acknowledged, EndSessionRequest
 from whyso.model.recall import Recalled, RecallRequest
 from whyso.model.text import DEFAULT_SPACE, Space
-from whyso.recall.search import Search
 from whyso.rules.identity import session_id
 from whyso.service.routes import EngineOf, PageSize
 
@@ -19,6 +18,7 @@ router = APIRouter()
 def add_memories(request: AddRequest, engine: EngineOf) -> Added:
     """Store messages. They are durable, and findable by keyword, once this returns."""
     added = engine.capture.store(request.space, [Incoming(message) for message in request.messages], live=True)
+    engine.ledger.note_use(request.space)
     if request.wait:
         backlog = engine.indexing.wait_for(added.ids)
         unread, obstacles = (0, []) if "extract" in backlog.stages else engine.reader.wait_for(added.ids)
@@ -49,4 +49,4 @@ def end_session(request: EndSessionRequest, engine: EngineOf) -> Acknowledged:
 @router.post("/recall")
 def recall(request: RecallRequest, engine: EngineOf) -> Recalled:
     """Find what bears on a query, and render it as a context block."""
-    return Search(engine.graph, engine.index, engine.settings, request).run()
+    return engine.recall(request)

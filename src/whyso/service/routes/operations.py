@@ -45,12 +45,14 @@ def status(request: Request, engine: EngineOf, space: Space = DEFAULT_SPACE) -> 
         counts = engine.graph.run("store/count", space=space)[0]
         backlog = engine.indexing.backlog()
         model, model_problems = engine.reader.status()
+        jobs, job_problems = engine.reflection.status()
         pending = engine.graph.run("pending/count")[0]["items"] if model else backlog.items
     except WhysoError as error:
-        counts, pending, model = {}, None, None
+        counts, pending, model, jobs = {}, None, None, []
         problems.append(Problem(part="neo4j", message=str(error)))
     else:
         problems += [Problem(part="model", message=cause) for cause in model_problems]
+        problems += [Problem(part="reflection", message=cause) for cause in job_problems]
         obstacles = (cause for cause in engine.indexing.obstacles(backlog) if cause != str(problem))
         problems += [Problem(part="indexing", message=cause) for cause in obstacles]
     managed = engine.neo4j
@@ -75,6 +77,7 @@ def status(request: Request, engine: EngineOf, space: Space = DEFAULT_SPACE) -> 
         memories=counts.get("memories"),
         facts=counts.get("facts"),
         pending=pending,
+        jobs=jobs,
         problems=problems,
     )
 

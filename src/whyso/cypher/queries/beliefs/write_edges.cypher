@@ -28,6 +28,7 @@ CALL (fact, new) {
 }
 CALL (fact, new) {
   MATCH (fact)-[contest:CONTRADICTS]-(rival)
+  WHERE rival.id IN new.rivals OR NOT coalesce(contest.state, '') IN ['candidate', 'expired']
   SET contest.state = CASE
     WHEN rival.id IN new.rivals AND fact.status = 'contested' AND rival.status = 'contested' THEN 'active'
     ELSE 'resolved' END

@@ -12,7 +12,9 @@ CALL (space, new) {
   CREATE (fact)-[:HAS_STEP]->(step:Receipt {id: 'r_' + randomUUID(), space: $space, number: fact.steps})
   SET step += new.standing, step.at = datetime($now), step.by = $by, step.reason = new.reason,
       step.retired_at = fact.retired_at
-  FOREACH (_ IN CASE WHEN is_reworded THEN [1] ELSE [] END |
-    MERGE (mark:Pending {target: fact.id, stage: 'embed'})
-    SET mark.space = $space, mark.arrival = 0, mark.due = 0, mark.attempts = 0)
+  SET fact.idle_since = CASE WHEN new.has_new_evidence THEN datetime($now) ELSE fact.idle_since END
+  FOREACH (stage IN CASE WHEN is_reworded THEN ['embed', 'link'] WHEN new.has_new_evidence THEN ['link'] ELSE [] END |
+    MERGE (mark:Pending {target: fact.id, stage: stage})
+    SET mark.space = $space, mark.arrival = 0, mark.due = 0, mark.attempts = 0,
+        mark.again = stage = 'link' AND fact.steps > 1)
 }

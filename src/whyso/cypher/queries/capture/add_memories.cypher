@@ -13,7 +13,7 @@ CALL (space, new) {
       memory.seq = seq, memory.arrival = arrival,
       // Sorts by seq, and by arrival where two share one.
       memory.position = right('000000000000000' + seq, 16) + right('00000000000' + arrival, 12),
-      memory.at = datetime(new.at), memory.recorded_at = datetime($now)
+      memory.at = datetime(new.at), memory.recorded_at = datetime($now), memory.idle_since = datetime($now)
   FOREACH (stage IN $stages |
     CREATE (:Pending {space: $space, target: memory.id, stage: stage, arrival: arrival, due: $due, attempts: 0}))
 }

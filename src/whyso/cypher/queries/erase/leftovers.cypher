@@ -1,8 +1,15 @@
-// Drop a model's uncommitted proposals, which may repeat erased words, and entities that nothing refers to.
+// Drop a model's uncommitted proposals, which may repeat erased words, the ledger entries of erased items,
+// and entities that nothing refers to.
 // A name that the owner merged stays, unless it or the whole space is what is being erased.
 CALL () {
   MATCH (mark:Pending {space: $space})
   SET mark.proposals = null
+}
+CALL () {
+  MATCH (entry:LedgerEntry {space: $space})
+  WHERE entry.state IS NOT NULL AND any(id IN [entry.first, entry.second] WHERE
+    NOT EXISTS { (:Memory {id: id}) } AND NOT EXISTS { (:Fact {id: id}) })
+  DELETE entry
 }
 MATCH (entity:Entity {space: $space})
 WITH entity, $everything OR coalesce(normalize(entity.name, NFKC) =~ $containing, false) AS is_named

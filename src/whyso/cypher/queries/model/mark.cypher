@@ -1,7 +1,7 @@
 // Ask the chat model to read those of these memories that may hold a fact.
 UNWIND $ids AS id
 MATCH (memory:Memory {id: id})
-WHERE memory.worth_reading AND memory.status = 'active' AND memory.source <> 'remember'
+WHERE memory.worth_reading AND memory.status <> 'retracted' AND memory.source <> 'remember'
   AND coalesce(memory.read_by_model, 'piece') <> 'whole'
 MERGE (mark:Pending {target: id, stage: 'model'})
 ON CREATE SET mark.space = memory.space, mark.arrival = memory.arrival, mark.session = memory.session_id,

@@ -1,0 +1,3 @@
+// Claims that quote nothing.
+MATCH (claim:Claim) WHERE claim.id IN $ids
+DETACH DELETE claim

@@ -1,0 +1,14 @@
+// Those of these memories that could outdate another or be outdated, with what their facts say of that.
+UNWIND $ids AS id
+MATCH (memory:Memory {id: id})
+WHERE memory.role <> 'assistant' AND memory.status <> 'retracted' AND NOT memory.small_talk
+RETURN collect(memory {
+  .id, .role, .speaker, .session_id, .position, text: left(memory.text, 8000), at: memory.at.epochMillis,
+  supersedes: COLLECT {
+    MATCH (memory)<-[:EVIDENCED_BY]-()-[:SUPERSEDES]->()-[:EVIDENCED_BY]->(old) WHERE old <> memory RETURN old.id LIMIT 3
+  },
+  superseded_by: COLLECT {
+    MATCH (memory)<-[:EVIDENCED_BY]-()<-[:SUPERSEDES]-()-[:EVIDENCED_BY]->(new) WHERE new <> memory RETURN new.id LIMIT 3
+  },
+  contested_by: [(memory)<-[:EVIDENCED_BY]-()-[:CONTRADICTS {state: 'active'}]-()-[:EVIDENCED_BY]->(rival) | rival.id]
+}) AS messages

@@ -1,0 +1,54 @@
+"""The jobs that tend the graph, and how a run of one ends."""
+
+from datetime import datetime
+from typing import Literal, get_args
+
+from pydantic import BaseModel, Field
+
+from whyso.model.text import Request, Space
+
+# In the order in which one reflection runs them.
+JobName = Literal[
+    "reconcile",
+    "reinforce",
+    "merge",
+    "contest",
+    "update_links",
+    "associate",
+    "promote",
+    "invalidate",
+    "archive",
+    "prune",
+]
+JOB_NAMES: tuple[JobName, ...] = get_args(JobName)
+
+JobOutcome = Literal[
+    "done", "nothing_to_do", "would_change", "partial", "guarded", "no_model", "disabled", "not_due", "leased", "failed"
+]
+
+
+class ReflectRequest(Request):
+    space: Space | None = Field(None, description="Default: every space.")
+    jobs: list[JobName] = Field([], description="Default: all that are switched on.")
+    dry_run: bool = Field(False, description="Count what would change. It calls no model.")
+    only_due: bool = Field(False, description="Leave out jobs that are not due, as a scheduler does.")
+
+
+class JobRun(BaseModel):
+    name: JobName
+    outcome: JobOutcome
+    counts: dict[str, int] = Field({}, description="What it changed, by kind.")
+    error: str | None = None
+    receipt: str | None = None
+
+
+class Reflected(BaseModel):
+    jobs: list[JobRun]
+
+
+class JobStatus(BaseModel):
+    name: JobName
+    enabled: bool
+    last_run: datetime | None
+    last_outcome: JobOutcome | None
+    next_run: datetime | None = Field(description="When it is due. Null if it is switched off.")

@@ -1,0 +1,1 @@
+"""The jobs that tend the graph, and the ledger that they learn from."""

@@ -1,0 +1,116 @@
+"""Running jobs: each under its lease, space by space, to a receipt."""
+
+import logging
+import threading
+import uuid
+from collections import Counter
+from collections.abc import Mapping
+from datetime import timedelta
+
+from whyso.beliefs.receipts import receipt_id, write_receipt
+from whyso.ingest.loop import as_bug, describe
+from whyso.model.errors import WhysoError
+from whyso.model.reflection import JOB_NAMES, JobName, JobOutcome, JobRun, JobStatus, Reflected, ReflectRequest
+from whyso.reflection.lease import Lease, LeaseLostError
+from whyso.reflection.ledger import Ledger
+from whyso.reflection.task import Job, Task, Tools
+
+log = logging.getLogger(__name__)
+
+_SOON = timedelta(minutes=1)
+_AFTER_A_FAILURE = timedelta(minutes=30)
+_IDLE_RECEIPTS_KEPT = timedelta(days=7)
+
+
+class Reflection:
+    def __init__(self, tools: Tools, jobs: Mapping[JobName, Job], ledger: Ledger, holder: str) -> None:
+        self._tools = tools
+        self._graph = tools.graph
+        self._jobs = jobs
+        self._ledger = ledger
+        self._holder = holder
+        self._switched_off = tools.settings.reflection_skip
+        self._running = {name: threading.Lock() for name in jobs}  # threads share one holder
+        self._stopping = False
+
+    def run(self, request: ReflectRequest) -> Reflected:
+        if not request.only_due:  # the ledger flushes itself often enough for a scheduler
+            self._ledger.flush()
+        wanted = [name for name in JOB_NAMES if name in request.jobs or not request.jobs]
+        return Reflected(jobs=[self._run_job(name, request) for name in wanted])
+
+    def run_if_due(self, name: JobName) -> Reflected:
+        return self.run(ReflectRequest(jobs=[name], only_due=True))
+
+    def stop(self) -> None:
+        """No further space is begun. The next run continues."""
+        self._stopping = True
+
+    def status(self) -> tuple[list[JobStatus], list[str]]:
+        """Each job's times, and the causes of failures."""
+        rows = {row["name"]: row for row in self._graph.run("reflect/jobs")}
+        jobs = []
+        for name in JOB_NAMES:
+            row, enabled = rows.get(name, {}), name not in self._switched_off
+            last = {key: row.get(key) for key in ("last_run", "last_outcome")}
+            next_run = (row.get("next_run") or self._graph.now()) if enabled else None
+            jobs.append(JobStatus.model_validate({"name": name, "enabled": enabled, "next_run": next_run, **last}))
+        return jobs, [f"The job {name} failed. {row['error']}" for name, row in rows.items() if row["error"]]
+
+    def _run_job(self, name: JobName, request: ReflectRequest) -> JobRun:
+        if name in self._switched_off and (request.only_due or not request.jobs):
+            return JobRun(name=name, outcome="disabled")
+        try:
+            if request.dry_run:
+                return self._run_spaces(name, request.space, lease=None)
+            with self._running[name]:
+                return self._run_leased(name, request)
+        except WhysoError as error:
+            log.warning("The job %s could not run: %s", name, error)
+            return JobRun(name=name, outcome="failed", error=str(error))
+
+    def _run_leased(self, name: JobName, request: ReflectRequest) -> JobRun:
+        lease, interval = Lease(self._graph, name, self._holder), self._jobs[name].interval
+        if refusal := lease.take(request.space, interval, request.only_due):
+            return JobRun(name=name, outcome=refusal)
+        result = self._run_spaces(name, request.space, lease)
+        if self._stopping:
+            return result
+        now, key, by = self._graph.now(), uuid.uuid4().hex, f"reflection:{name}"
+        write_receipt(self._graph, request.space or "", key, by, result.outcome, [], result.counts)
+        result.receipt = receipt_id(request.space or "", key)
+        self._graph.run("reflect/drop_idle_receipts", by=by, cutoff=(now - _IDLE_RECEIPTS_KEPT).isoformat())
+        wait = {"partial": _SOON, "failed": min(interval, _AFTER_A_FAILURE)}.get(result.outcome, interval)
+        lease.release(result, next_run=None if request.space else now + wait)
+        return result
+
+    def _run_spaces(self, name: JobName, only_space: str | None, lease: Lease | None) -> JobRun:
+        """One space that fails holds up no other."""
+        job = self._jobs[name]
+        if job.needs_model and not self._tools.model:
+            return JobRun(name=name, outcome="no_model")
+        tasks, errors = [], []
+        for space in self._graph.run("reflect/spaces", space=only_space, job=name):
+            if self._stopping or (lease and space["cursors"].get("finished_run") == lease.run):
+                continue
+            tasks.append(task := Task(self._tools, name, space, lease))
+            try:
+                job.run(task)
+            except LeaseLostError:
+                raise
+            except Exception as error:
+                log.warning("The job %s failed in a space: %s", name, describe(error), exc_info=as_bug(error))
+                errors.append(describe(error))
+        counts = sum((task.counts for task in tasks), Counter[str]())
+        outcome = "failed" if errors else "partial" if self._stopping else _outcome(tasks, bool(counts), not lease)
+        return JobRun(name=name, outcome=outcome, counts=dict(counts), error=errors[0] if errors else None)
+
+
+def _outcome(tasks: list[Task], has_changed: bool, is_dry_run: bool) -> JobOutcome:
+    if has_changed and is_dry_run:
+        return "would_change"
+    if any(task.has_more for task in tasks):
+        return "partial"
+    if has_changed:
+        return "done"
+    return "guarded" if any(task.is_guarded for task in tasks) else "nothing_to_do"

@@ -1,0 +1,112 @@
+"""One job's work in one space: what it can reach, how far it has come, and how it commits."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+from datetime import timedelta
+from itertools import takewhile
+from typing import Any, Literal
+
+from whyso.graph.connection import Graph, Row, Transaction
+from whyso.graph.vector_index import VectorIndex
+from whyso.ingest.enrich.allowance import Allowance
+from whyso.model.reflection import JobName
+from whyso.model.settings import Settings
+from whyso.reflection.lease import Lease
+from whyso.rules.decay import DaysInUse
+
+Counts = Mapping[str, int]
+Kind = Literal["memories", "facts"]
+
+_BATCH = 250
+MOST_ITEMS = 5000  # in one space in one run
+
+
+@dataclass(frozen=True)
+class Tools:
+    graph: Graph
+    index: VectorIndex
+    settings: Settings
+    model: Allowance | None
+
+
+class Task:
+    """With no lease it is a dry run: every commit is rolled back."""
+
+    def __init__(self, tools: Tools, job: JobName, space: Row, lease: Lease | None) -> None:
+        self.graph, self.index, self.settings = tools.graph, tools.index, tools.settings
+        self.model = tools.model if lease else None
+        self.space: str = space["name"]
+        self.by = f"reflection:{job}"
+        self.in_use = DaysInUse(space["days_in_use"])
+        self.cursors: dict[str, Any] = dict(space["cursors"])
+        self._committed = dict(self.cursors)
+        self.counts: Counter[str] = Counter()
+        self.is_dry_run = lease is None
+        self.has_more = False
+        self.is_guarded = False
+        self._job = job
+        self._lease = lease
+        self._arrivals: int = space["arrivals"]
+
+    def commit(self, work: Callable[[Transaction], Counts], *, is_last: bool = False) -> Counts:
+        """The cursors are saved with it. After the last, a run that is cut off and continued skips this space."""
+
+        def fenced(transaction: Transaction) -> Counts:
+            counts = work(transaction)
+            if self._lease:
+                self._lease.keep(transaction)
+                cursors = self.cursors | ({"finished_run": self._lease.run} if is_last else {})
+                transaction.run("reflect/save_cursors", space=self.space, job=self._job, cursors=cursors)
+            return counts
+
+        counts = self.graph.write(self.space, fenced, roll_back=self.is_dry_run)
+        self.counts.update(counts)
+        self._committed = dict(self.cursors)
+        return counts
+
+    def rewind(self) -> None:
+        """After a failure, so that a later commit does not save a cursor past work that was never done."""
+        self.cursors = dict(self._committed)
+
+    def ask(self, messages: list[dict[str, str]], schema: dict[str, Any], key: str) -> dict[str, Any]:
+        assert self.model is not None and self._lease is not None
+        self._lease.keep(self.graph)  # a model can be slow
+        return self.model.ask(messages, schema, key)
+
+    def new(self, kind: Kind, cursor: str, after_stage: str, most: int = MOST_ITEMS) -> Iterator[list[str]]:
+        """Batches of what has arrived since the cursor and been through a stage. Commit once for each batch."""
+        while self.cursors.get(cursor, 0) < self._arrivals:
+            rows = self._page(kind, cursor, min(_BATCH, most), [after_stage])
+            ready = list(takewhile(lambda row: not row["awaits"], rows))
+            if rows and not ready:
+                self.has_more = True
+            if not ready:
+                return
+            self.cursors[cursor] = ready[-1]["arrival"]
+            yield [row["id"] for row in ready]
+            if (most := most - len(ready)) <= 0:
+                self.has_more |= bool(self._page(kind, cursor, 1, []))
+                return
+
+    def sweep(self, kind: Kind, most: int = MOST_ITEMS) -> Iterator[list[Row]]:
+        """Batches of a round over everything, which each run takes further. Commit once for each batch."""
+        for _ in range(most // _BATCH):
+            rows = self._page(kind, kind, _BATCH, ["embed"])
+            if not rows and not self.cursors.get(kind):
+                return
+            self.cursors[kind] = rows[-1]["arrival"] if len(rows) == _BATCH else 0
+            yield rows
+            if len(rows) < _BATCH:
+                return
+
+    def _page(self, kind: Kind, cursor: str, limit: int, stages: list[str]) -> list[Row]:
+        after = self.cursors.get(cursor, 0)
+        return self.graph.run(f"reflect/{kind}", space=self.space, after=after, limit=limit, stages=stages)
+
+
+@dataclass(frozen=True)
+class Job:
+    run: Callable[[Task], None]
+    interval: timedelta
+    needs_model: bool = False

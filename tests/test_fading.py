@@ -1,0 +1,132 @@
+"""What time does, on an injected clock: decay, invalidation, revival, exploration and archiving."""
+
+import pytest
+from support.graph import apart, edges, plant, weights
+
+from bench.year import live
+from whyso.beliefs.views import Facts
+from whyso.rules.decay import DaysInUse, days_to_fall_below, invalidation_quota, reinforced
+
+KILN, ASKED = "The kiln thermocouple gave odd readings again", "What about the kiln thermocouple?"
+PLUMS, BUNS, EELS = "Bought plums at the market", "Baked cardamom buns", "Watched a documentary on eels"
+
+
+def use(world, days, query="Explain photosynthesis"):
+    for _ in range(days):
+        world.wait(days=1)
+        world.recall(query)
+    world.engine.ledger.flush()
+
+
+def test_the_rules_of_time():
+    in_use, day = DaysInUse([10, 11, 200, 201]), 86_400
+    assert [in_use.idle(since * day + 5) for since in (9, 10, 150, 201)] == [4, 3, 2, 0]
+    assert (in_use.cutoff(3).timestamp(), in_use.cutoff(5)) == (11 * day, None)
+    assert reinforced(0.5, 0.12, times=10_000) < 1
+    assert (days_to_fall_below(0.1, 90), days_to_fall_below(0.1, 30)) == (299, 100)
+    assert (invalidation_quota(1000, 50, 0.01), invalidation_quota(20_000, 50, 0.01)) == (50, 200)
+
+
+def test_a_short_year(simulate):
+    world = simulate(edge_half_life_days=9, edge_idle_days=6)
+    away = range(9, 15)
+
+    year = live(world, [], days=26, away=away)
+
+    assert 0.7 < year.days[-1].heaviest < 1
+    assert year.days[-1].invalidated > 0
+    assert year.days[away.start - 1] == year.days[away.stop - 1]
+    assert max(day.most_per_memory for day in year.days) <= 32
+
+
+def test_an_idle_edge_fades_and_is_invalidated_but_an_absence_forgets_nothing(simulate):
+    world = simulate(edge_invalidations=1)
+    world.add(apart(KILN, PLUMS, BUNS, EELS))
+    plant(world.cypher, "default", KILN, {PLUMS: 0.8, BUNS: 0.29, EELS: 0.28})
+    world.add([{"text": "Order a spare", "metadata": {"reply_to": world.recall(EELS, record=False).hits[0].id}}])
+    world.cypher("MATCH ({text: 'Order a spare'})-[edge:RELATED {tier: 'temporal'}]-() DELETE edge")
+
+    def plums():
+        return next(item.via.weight for item in world.recall(ASKED, record=False).related if item.text == PLUMS)
+
+    def states():
+        return {key[1:]: edge["state"] for key, edge in edges(world.cypher, "default").items()}
+
+    world.wait(days=400)
+    assert (plums(), world.reflect()["invalidate"].outcome) == (0.8, "nothing_to_do")
+    use(world, days=90)
+    assert plums() == 0.4
+    assert world.reflect("invalidate")["invalidate"].outcome == "guarded"  # no edge at all was being shown
+
+    world.recall(ASKED)
+    assert world.reflect()["invalidate"].counts == {"invalidated": 1}
+    assert world.reflect()["invalidate"].outcome == "guarded"
+    assert weights(world.cypher, "default")[PLUMS] == pytest.approx(0.4 + 0.12 * 0.6)
+    use(world, days=1)
+    world.reflect()
+    assert states() == {
+        (PLUMS, "temporal"): "active",
+        (BUNS, "temporal"): "invalidated",
+        (EELS, "temporal"): "invalidated",
+        (EELS, "explicit_reference"): "active",
+    }
+
+    both = [hit.id for text in (KILN, BUNS) for hit in world.recall(text, record=False, limit=1).hits]
+    world.add([{"text": "They turned out to be connected", "metadata": {"references": both}}])
+    assert (states()[BUNS, "temporal"], states()[EELS, "temporal"]) == ("active", "invalidated")
+
+
+@pytest.mark.parametrize("exploration_slots", [1, 0])
+def test_exploration_lets_a_young_edge_win_a_weighted_slot(simulate, exploration_slots):
+    world = simulate(related_slots=1, related_exploration_slots=exploration_slots)
+    young = "The pottery furnace overheats"
+    world.add(apart(KILN, PLUMS, BUNS, young))
+    plant(world.cypher, "default", KILN, {PLUMS: 0.95, BUNS: 0.5, young: 0.31})
+    winners = []
+    for _ in range(24):
+        related = world.recall(ASKED).related
+        assert world.recall(ASKED, record=False).related == related
+        winners.append(related[0].text)
+        world.reflect("reinforce")
+        world.wait(days=1)
+
+    assert (winners[0], winners[-1]) == (PLUMS, young if exploration_slots else PLUMS)
+
+
+def test_what_has_decayed_is_archived_and_a_direct_question_brings_it_back(simulate):
+    world = simulate(archive_half_life_days=3, archive_minor_half_life_days=1)
+    world.add([*apart(KILN, PLUMS, "I live in Porto"), {"text": EELS, "role": "assistant"}])
+    world.remember("I am allergic to penicillin")
+    plant(world.cypher, "default", KILN, {PLUMS: 0.9})
+
+    def archived():
+        world.reflect("archive")
+        return {row["text"] for row in world.cypher("MATCH (n:Memory|Fact {status: 'archived'}) RETURN n.text AS text")}
+
+    use(world, days=4)
+    assert archived() == {EELS}
+    before = world.clock()
+    use(world, days=6)
+    assert archived() == {EELS, KILN, PLUMS, "I live in Porto", "User lives in Porto"}
+
+    listed = [fact.text for fact in Facts(world.engine.graph, "default").page(None, None, 10).facts]
+    assert listed == ["I am allergic to penicillin"]
+    assert len(Facts(world.engine.graph, "default", known_at=before).page(None, None, 10).facts) == 2
+    recalled = world.recall(ASKED)
+    assert (KILN in recalled.context, recalled.related) == (True, [])
+    assert "Porto" in world.recall("Where do I live?").context
+    assert archived() == {EELS, PLUMS}
+
+
+def test_the_ledger_and_idle_receipts_are_pruned(simulate):
+    world = simulate()
+    world.add(apart(KILN, PLUMS))
+    world.recall(ASKED)
+    assert world.reflect()["prune"].outcome == "nothing_to_do"
+    world.wait(days=92)
+
+    assert world.reflect()["prune"].counts == {"entries": 1, "days": 1}
+
+    rows = world.cypher("MATCH (r:Receipt {by: 'reflection:reinforce'}) RETURN r.reason AS reason ORDER BY r.at")
+    assert [row["reason"] for row in rows] == ["done", "nothing_to_do"]
+    assert len(world.cypher("MATCH (r:Receipt {by: 'reflection:archive'}) RETURN r")) == 1
