@@ -10,7 +10,7 @@ install: $(VENV)/.installed
 demo: $(VENV)/.installed
 	@$(BIN)/whyso demo
 
-test: $(VENV)/.developing
+test: $(VENV)/.developing $(VENV)/peers/hermes/.installed $(VENV)/peers/mem0/.installed
 	$(BIN)/pytest $(ARGS)
 
 lint: $(VENV)/.developing
@@ -36,4 +36,13 @@ $(VENV)/.installed: pyproject.toml constraints.txt
 
 $(VENV)/.developing: $(VENV)/.installed
 	@$(PIP) --editable '.[dev]'
+	@touch $@
+
+# Their pins conflict with ours, so each has an environment of its own.
+PEER_hermes := hermes-agent==0.19.0
+PEER_mem0 := mem0ai==2.2.1
+$(VENV)/peers/%/.installed:
+	@echo "Installing $(PEER_$*) for the tests..."
+	@$(PYTHON) -m venv $(@D)
+	@$(@D)/bin/python -m pip install --quiet $(PEER_$*)
 	@touch $@

@@ -7,10 +7,11 @@ space gains messages. Every job runs daily, also while the user is away. R@10 is
 import argparse
 import random
 import tempfile
+from array import array
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from statistics import mean
+from statistics import fmean, mean
 
 from bench.datasets import Conversation, locomo
 from bench.quality import recall_at_10
@@ -27,10 +28,11 @@ _TOPICS = {
 }
 _WHEN = ("This morning", "After lunch", "Late in the evening", "Before work", "Around dusk", "Despite the rain")
 _EDGES = """
-MATCH ()-[edge:RELATED]->() WHERE edge.tier <> 'update' AND edge.tier <> 'explicit_reference'
-RETURN collect([edge.space, edge.state, edge.weight, edge.idle_since.epochSeconds, coalesce(edge.reinforcements, 0),
-                edge.created_at < datetime($second_day)]) AS edges
+MATCH ()-[edge:RELATED]->() WHERE edge.state = 'active' AND edge.idle_since IS NOT NULL
+RETURN collect([id(edge), edge.space, edge.weight, edge.idle_since.epochSeconds]) AS edges,
+       COUNT { ()-[:RELATED {state: 'invalidated'}]->() } AS invalidated
 """
+_REINFORCEMENTS = "MATCH ()-[e:RELATED]->() RETURN collect([id(e), coalesce(e.reinforcements, 0)]) AS counts"
 _DEGREES = """
 MATCH (memory:Memory) WITH COUNT { (memory)-[:RELATED {state: 'active'}]-() } AS edges
 RETURN max(edges) AS most, avg(edges) AS mean
@@ -39,10 +41,7 @@ RETURN max(edges) AS most, avg(edges) AS mean
 
 @dataclass(frozen=True)
 class Day:
-    """Weights are after decay, and of the first day's edges that are still active."""
-
-    used_weight: float | None
-    unused_weight: float | None
+    weights: "array[float]" = field(repr=False)  # of the first day's edges, after decay; 0 once invalidated
     heaviest: float
     active: int
     invalidated: int
@@ -53,9 +52,17 @@ class Day:
 @dataclass
 class Year:
     days: list[Day] = field(default_factory=list)
+    first_edges: list[int] = field(default_factory=list)
+    reinforcements: list[int] = field(default_factory=list)  # of each of those, at the end
     explored: set[tuple[str, str]] = field(default_factory=set)  # a question, and an item that was first shown so
     promoted: set[tuple[str, str]] = field(default_factory=set)  # those that later won a weighted slot
     seen: set[tuple[str, str]] = field(default_factory=set)
+
+    def mean_weights(self, times_shown: range) -> list[float | None]:
+        """Day by day, of those that are still active."""
+        places = [place for place, times in enumerate(self.reinforcements) if times in times_shown]
+        daily = ([day.weights[place] for place in places if day.weights[place]] for day in self.days)
+        return [fmean(weights) if weights else None for weights in daily]
 
     def note(self, question: str, recalled: Recalled) -> None:
         for item in recalled.related:
@@ -68,7 +75,7 @@ class Year:
 
 
 def live(world: Simulation, conversations: Sequence[Conversation], days: int, away: range, asked: int = 3) -> Year:
-    chance, year, second_day = random.Random(7), Year(), world.clock.now.replace(hour=23).isoformat()
+    chance, year = random.Random(7), Year()
     for day in range(days):
         if day not in away:
             topic = chance.choice(list(_TOPICS))
@@ -82,29 +89,24 @@ def live(world: Simulation, conversations: Sequence[Conversation], days: int, aw
                 year.note(question, world.recall(question, space=space, session=f"day {day}"))
         if failed := [run for run in world.reflect().values() if run.outcome == "failed"]:
             raise SystemExit(f"Day {day}: {failed}")
-        year.days.append(_measure(world, second_day))
+        year.days.append(_measure(world, year))
         world.wait(days=1)
+    counts = dict(world.cypher(_REINFORCEMENTS)[0]["counts"])
+    year.reinforcements = [counts[edge] for edge in year.first_edges]
     return year
 
 
-def _measure(world: Simulation, second_day: str) -> Day:
+def _measure(world: Simulation, year: Year) -> Day:
     spaces = world.cypher("MATCH (space:Space) RETURN space.space AS name, coalesce(space.days_in_use, []) AS days")
     in_use, half_life = {s["name"]: DaysInUse(s["days"]) for s in spaces}, world.engine.settings.edge_half_life_days
-    edges = world.cypher(_EDGES, second_day=second_day)[0]["edges"]
-    active = [
-        (decayed(weight, in_use[space].idle(idle_since), half_life), reinforcements, is_original)
-        for space, state, weight, idle_since, reinforcements, is_original in edges
-        if state == "active"
-    ]
-    used = [weight for weight, reinforcements, is_original in active if is_original and reinforcements]
-    unused = [weight for weight, reinforcements, is_original in active if is_original and not reinforcements]
-    degrees = world.cypher(_DEGREES)[0]
+    found, degrees = world.cypher(_EDGES)[0], world.cypher(_DEGREES)[0]
+    active = {edge: decayed(w, in_use[space].idle(since), half_life) for edge, space, w, since in found["edges"]}
+    year.first_edges = year.first_edges or list(active)
     return Day(
-        used_weight=mean(used) if used else None,
-        unused_weight=mean(unused) if unused else None,
-        heaviest=max(weight for weight, _, _ in active),
+        weights=array("d", (active.get(edge, 0) for edge in year.first_edges)),
+        heaviest=max(active.values()),
         active=len(active),
-        invalidated=len(edges) - len(active),
+        invalidated=found["invalidated"],
         most_per_memory=degrees["most"],
         mean_per_memory=degrees["mean"],
     )
@@ -123,19 +125,22 @@ def quality(world: Simulation, conversations: Sequence[Conversation]) -> str:
 def plot(year: Year, away: range, path: Path) -> None:
     from matplotlib import pyplot
 
+    cohorts = {"shown 20 times or more": range(20, 10**6), "1 to 19 times": range(1, 20), "never": range(1)}
     panels = {
-        "Mean weight of the first day's edges": {"used_weight": "shown at least once", "unused_weight": "never shown"},
-        "Edges": {"active": "active", "invalidated": "invalidated"},
-        "Active edges of one memory": {"most_per_memory": "most", "mean_per_memory": "mean"},
+        "Mean weight of the first day's edges": {name: year.mean_weights(times) for name, times in cohorts.items()},
+        "Edges": {name: [getattr(day, name) for day in year.days] for name in ("active", "invalidated")},
+        "Active edges of one memory": {
+            name: [getattr(day, f"{name}_per_memory") for day in year.days] for name in ("most", "mean")
+        },
     }
-    figure, axes = pyplot.subplots(1, 3, figsize=(12, 3.4), layout="constrained")
+    figure, axes = pyplot.subplots(1, 3, figsize=(12, 3.8), layout="constrained")
     for axis, (title, lines) in zip(axes, panels.items(), strict=True):
-        for name, label in lines.items():
-            axis.plot([getattr(day, name) for day in year.days], label=label)
+        for label, values in lines.items():
+            axis.plot(values, label=label)
         axis.axvspan(away.start, away.stop, color="0.92", label="away")
-        axis.set(title=title, xlabel="day", ylim=(0, 1 if "used_weight" in lines else None))
+        axis.set(title=title, xlabel="day", ylim=(0, 1 if axis is axes[0] else None))
         axis.spines[["top", "right"]].set_visible(False)
-        axis.legend(frameon=False, fontsize="small")
+        axis.legend(frameon=False, fontsize="small", ncols=2, loc="upper center", bbox_to_anchor=(0.5, -0.18))
     figure.savefig(path, dpi=100)
 
 
@@ -152,6 +157,8 @@ def main() -> None:
         year = live(world, conversations, 365, away)
         print("R@10 after:", quality(world, conversations))
     print("First day:", year.days[0], "\nLast day:", year.days[-1])
+    often = year.mean_weights(range(20, 10**6))
+    print(f"Mean weight of edges shown 20 times or more: {often[0]:.2f}, then {often[-1]:.2f}")
     print("The absence changed nothing:", year.days[away.start - 1] == year.days[away.stop - 1])
     print("Most active edges of one memory:", max(day.most_per_memory for day in year.days))
     print(f"First shown by exploration: {len(year.explored)}; won a weighted slot later: {len(year.promoted)}")

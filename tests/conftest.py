@@ -21,6 +21,7 @@ from whyso.runtime.neo4j_server import ManagedNeo4j
 for name in [name for name in os.environ if name.startswith("WHYSO_")]:
     if name not in ("WHYSO_CACHE", "WHYSO_NEO4J_MIRROR", "WHYSO_NEO4J_JAVA"):
         del os.environ[name]
+os.environ["HERMES_HOME"] = os.devnull  # nor at their real Hermes
 # No JVM here lives long enough to repay its optimising compiler.
 os.environ["JAVA_TOOL_OPTIONS"] = "-XX:TieredStopAtLevel=1"
 

@@ -33,7 +33,8 @@ def test_a_short_year(simulate):
 
     year = live(world, [], days=26, away=away)
 
-    assert 0.7 < year.days[-1].heaviest < 1
+    assert max(day.heaviest for day in year.days) < 1
+    assert world.cypher("MATCH ()-[e:RELATED]->() WHERE e.weight > e.birth_weight RETURN count(e) AS n")[0]["n"] > 0
     assert year.days[-1].invalidated > 0
     assert year.days[away.start - 1] == year.days[away.stop - 1]
     assert max(day.most_per_memory for day in year.days) <= 32
@@ -116,6 +117,16 @@ def test_what_has_decayed_is_archived_and_a_direct_question_brings_it_back(simul
     assert (KILN in recalled.context, recalled.related) == (True, [])
     assert "Porto" in world.recall("Where do I live?").context
     assert archived() == {EELS, PLUMS}
+
+
+def test_an_archived_answer_still_follows_its_question(simulate):
+    world = simulate(archive_half_life_days=1, archive_minor_half_life_days=1)
+    world.add(
+        [{"text": "Which vet should Rex see?"}, {"text": "The clinic on Rua Nova was lovely.", "role": "assistant"}]
+    )
+    use(world, days=4)
+    assert world.reflect("archive")["archive"].counts == {"archived": 2}
+    assert "Rua Nova" in world.recall("which vet for Rex").context
 
 
 def test_the_ledger_and_idle_receipts_are_pruned(simulate):

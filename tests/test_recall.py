@@ -170,3 +170,9 @@ def test_an_unknown_space_is_empty(client):
     result = client.recall("anything about kilns")
     assert (result.context, result.hits, result.degraded) == ("", [], [])
     assert list(client.memories()) == list(client.facts()) == client.history("user").facts == []
+
+
+def test_a_question_asked_many_times_does_not_crowd_out_its_answer(client):
+    tell(client, "The lockbox sits behind the water butt, with the spare key in it")
+    client.add([{"text": "Where is the spare key?", "session": str(number)} for number in range(12)], wait=True)
+    assert "water butt" in client.recall("Where is the spare key?").context.splitlines()[1]

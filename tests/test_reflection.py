@@ -70,8 +70,37 @@ def test_duplicates_merge_with_all_their_evidence_and_near_twins_do_not(client):
     assert [evidence.quote for evidence in client.why(first.id).beliefs[0].evidence] == [KEY, SAME_KEY]
     assert second.id in {fact.id for fact in client.facts(known_at=twins[0].recorded_at)}
     assert client.remember(SAME_KEY).fact.id == first.id
-    client.forget(first.id)
+    client.forget(second.id)
     assert "mat" not in client.recall("Where is the spare key?").context
+
+
+def test_look_alikes_about_two_subjects_or_with_an_agents_hidden_structure_stay_apart(service, client, space):
+    for name, dose in (("Ana", "Takes 10 mg daily"), ("Bo", "Now takes 20 mg daily")):
+        client.remember("Allergic to penicillin", subject=name, predicate="allergy", value="penicillin")
+        client.remember(dose, subject=name, predicate="dose", value=dose[-11:])
+    agent = service.client(space, owner=False)
+    agent.remember(KEY, predicate="lives_in", value="Mars", single=True, valid_from="2031-01-01")
+    key = client.remember(SAME_KEY).fact
+    for text in (
+        "Alert when usage > 90%",
+        "Alert when usage < 90%",
+        "Dogs not allowed, cats allowed",
+        "Dogs allowed, cats not allowed",
+    ):
+        client.remember(text)
+    before = list(client.facts(status="all"))
+
+    client.reflect()
+
+    assert list(client.facts(status="all")) == before
+    assert [fact.status for fact in before] == ["active"] * 10
+    assert key in before
+
+
+def test_an_agents_date_does_not_postpone_what_the_user_then_says(service, client, space):
+    service.client(space, owner=False).remember("I live in Porto", valid_from="2031-01-01")
+    tell(client, "I live in Porto")
+    assert fact_with(client, "Porto").valid_from.year < 2031
 
 
 def test_erasing_one_of_two_merged_wordings_leaves_the_other_alone(client, cypher, space):

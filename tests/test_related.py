@@ -1,6 +1,7 @@
 """Edge tiers, the slots of Related Memory, the ledger and reinforcement."""
 
 from concurrent.futures import ThreadPoolExecutor
+from datetime import UTC, datetime
 
 import pytest
 from support.graph import apart, edges, plant, weights
@@ -171,6 +172,7 @@ def test_recalling_the_old_brings_the_new_where_no_fact_was_drawn(client, cypher
     tell(client, ("2026-03-25", "It seems that the report deadline is 9 May"), speaker="Someone else")
     question = "What was I told about the harbour trust's grant?"
     assert list(client.facts()) == []
+    before = datetime.now(UTC)
     assert "17 April" not in client.recall(question).context.partition("Related Memory")[0]
 
     assert client.reflect("update_links").jobs[0].counts == {"update_links": 1}
@@ -180,7 +182,12 @@ def test_recalling_the_old_brings_the_new_where_no_fact_was_drawn(client, cypher
     assert (recalled.related[0].text, recalled.related[0].via.reason) == (NEW[1], "a later update")
     assert f"may be outdated by {recalled.related[0].id[:8]}" in recalled.context
     assert "outdated" not in client.recall(question, as_of="2026-03-10").context
-    client.forget(recalled.related[0].id)
+    assert "outdated" not in client.recall(question, known_at=before).context
+    if order[0] == OLD:
+        client.forget(recalled.related[0].id)
+    for _ in range(3 * (order[0] == NEW)):
+        client.recall(question)
+        client.feedback(recalled.related[0].id, helpful=False)
     assert "outdated" not in client.recall(question).context
 
 

@@ -23,7 +23,8 @@ _DONE = {"approve": "approved", "approve_both": "approved for both sides", "reje
 
 
 class Decisions:
-    def __init__(self, graph: Graph, space: str, caller: Caller) -> None:
+    def __init__(self, graph: Graph, space: str, caller: Caller, on_change: Callable[[str], None]) -> None:
+        self._on_change = on_change
         self._graph = graph
         self._space = space
         self._caller = caller
@@ -77,7 +78,8 @@ class Decisions:
 
         return self._decide(f"feedback {item} {key or uuid.uuid4()}", action, [item], apply)
 
-    def forget(self, prefix: str) -> Decision:
+    def forget(self, prefix: str, is_taken_back: bool = False) -> Decision:
+        """`is_taken_back` means that whoever said it has unsaid it, which needs no permission."""
         item = resolve_id(self._graph, self._space, prefix)
 
         def apply(settlement: Settlement) -> None:
@@ -87,7 +89,8 @@ class Decisions:
             else:
                 claims = [claim_from_row(row["claim"]) for row in transaction.run("beliefs/claims_of", memories=[item])]
                 transaction.run("decide/retract_memory", id=item, now=transaction.now().isoformat())
-            self._check_may_forget(Facts(transaction, self._space).load(c.fact for c in claims if c.fact))
+            if not is_taken_back:
+                self._check_may_forget(Facts(transaction, self._space).load(c.fact for c in claims if c.fact))
             self._retract(settlement, claims)
 
         return self._decide(f"forget {item}", "forget", [item], apply)
@@ -124,6 +127,8 @@ class Decisions:
             return changed
 
         changed = self._graph.write(self._space, decide)
+        if changed:
+            self._on_change(self._space)
         return Decision(
             outcome="already_applied" if changed is None else "applied",
             receipt=receipt_id(self._space, key),

@@ -10,7 +10,9 @@ from pydantic import BaseModel
 from whyso.cli.lifecycle import stale_settings
 from whyso.cli.options import JsonOption, SpaceOption, owner_client
 from whyso.cli.terminal import print_json, print_table, showing_progress
+from whyso.integrations.hermes.checking import hermes_checks
 from whyso.model.errors import SetupError, UnavailableError, WhysoError
+from whyso.model.hermes import PluginFolder
 from whyso.model.home import Caller, Home
 from whyso.model.settings import load_settings
 from whyso.model.text import DEFAULT_SPACE
@@ -27,7 +29,7 @@ class Finding(BaseModel):
 
 
 def doctor(space: SpaceOption = DEFAULT_SPACE, as_json: JsonOption = False) -> None:
-    """Check the settings, the downloads, the service and recall, and say how to mend what is wrong.
+    """Check the settings, the downloads, the service, recall and Hermes, and say how to mend what is wrong.
 
     \b
     Example:
@@ -59,6 +61,7 @@ class _Examination:
             ("Tokens", self._tokens, False),
             ("Stores", self._stores, False),
             ("Recall", self._recall, False),
+            *((name, check, False) for name, check in hermes_checks(PluginFolder.locate(), self._home)),
         ]
         for name, check, is_needed in checks:
             try:

@@ -16,6 +16,7 @@ from whyso.cli import (
     doctor,
     enriching,
     erasing,
+    integrating,
     lifecycle,
     recalling,
     reflecting,
@@ -47,6 +48,7 @@ for command in (
     auditing.audit,
     auditing.cypher,
     browsing.browser,
+    integrating.mcp,
     lifecycle.up,
     lifecycle.down,
     lifecycle.status,
@@ -59,6 +61,11 @@ entity = typer.Typer(no_args_is_help=True, help="Show, merge and split entities,
 for subcommand in (beliefs.show, beliefs.merge, beliefs.split):
     entity.command()(subcommand)
 app.add_typer(entity, name="entity")
+
+hermes = typer.Typer(no_args_is_help=True, help="Put whyso into Hermes Agent with `whyso hermes install`.")
+hermes.command()(integrating.install)
+hermes.command()(integrating.uninstall)
+app.add_typer(hermes, name="hermes")
 
 
 def _print_version(wanted: bool) -> None:

@@ -13,6 +13,7 @@ from whyso.model.text import DEFAULT_SPACE
 _SILENCES: dict[Silence, str] = {
     "small_talk": "Nothing recalled: this is small talk.",
     "nothing_relevant": "Nothing in memory bears on this.",
+    "already_seen": "Nothing new bears on this.",
     "over_budget": "Nothing fits in that budget. Raise --budget.",
 }
 

@@ -127,10 +127,13 @@ class Client:
         known_at: When = None,
         session: str | None = None,
         record: bool = True,
+        seen: Sequence[str] = (),
+        recent: Sequence[str] = (),
     ) -> Recalled:
         """Find what bears on `query`. The result's `context` is the block to put in a prompt."""
         fields = {"limit": limit, "budget": budget, "as_of": as_of, "known_at": known_at, "session": session}
-        return self._post("/v1/recall", RecallRequest, Recalled, query=query, record=record, **fields)
+        conversation = {"record": record, "seen": seen, "recent": recent}
+        return self._post("/v1/recall", RecallRequest, Recalled, query=query, **fields, **conversation)
 
     def memories(self) -> Iterator[Memory]:
         """Every memory, in order of arrival."""

@@ -9,15 +9,15 @@ from whyso.model.errors import WhysoError
 
 log = logging.getLogger(__name__)
 
-_IDLE_SECONDS = 1.0
 _LONGEST_PAUSE = 30.0
 
 
 class Loop(ABC):
-    def __init__(self, name: str, on_progress: Callable[[], None]) -> None:
+    def __init__(self, name: str, on_progress: Callable[[], None], idle_seconds: float = 1.0) -> None:
         self.name = name
         self.problem: Exception | None = None  # why all of its work stands still
         self._on_progress = on_progress
+        self._idle_seconds = idle_seconds
         self._woken = threading.Event()
         self._stopping = False
         self._thread = threading.Thread(target=self._run, name=name, daemon=True)
@@ -35,7 +35,7 @@ class Loop(ABC):
             self._thread.join(timeout=5)
 
     def _run(self) -> None:
-        pause = _IDLE_SECONDS
+        pause = self._idle_seconds
         while not self._stopping:
             self._woken.clear()
             try:
@@ -45,7 +45,7 @@ class Loop(ABC):
                     log.error("The %s stage stands still: %s", self.name, error, exc_info=as_bug(error))
                 self.problem, has_more, pause = error, False, min(pause * 2, _LONGEST_PAUSE)
             else:
-                self.problem, pause = None, _IDLE_SECONDS
+                self.problem, pause = None, self._idle_seconds
             self._on_progress()
             if not has_more:
                 self._woken.wait(pause)

@@ -73,8 +73,7 @@ class Remembering:
             raise InvalidInputError("That statement was forgotten or erased.", "The owner can remember it anew.")
         return Outcome(fact, [other for other in changed if other != fact], source.id, warnings)
 
-    def correct(self, request: CorrectRequest) -> Decision:
-        decisions = Decisions(self._graph, request.space, self._caller)
+    def correct(self, request: CorrectRequest, decisions: Decisions) -> Decision:
         fact, text = decisions.fact_id(request.id), self._capture.redact(request.text)
         key = self._correction_key(decisions, request.space, fact, text)
         source = self._store(request.space, key, text)

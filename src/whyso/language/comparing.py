@@ -6,7 +6,7 @@ from typing import Literal
 
 import regex
 
-from whyso.language.quantities import quantities_in
+from whyso.language.quantities import agree, quantities_in
 from whyso.language.statements.explicit import is_negated
 from whyso.language.statements.keys import key_of
 from whyso.language.statements.lexicon import STATES
@@ -31,20 +31,23 @@ _SAME_WORD = {
 _OPPOSITES = [
     {_SAME_WORD.get(word, word) for word in group}
     for group in _groups(
-        """always never|allow forbid|allow prohibit|allow ban|accept reject|accept refuse|include exclude|before after
-        |safe unsafe|safe dangerous|love hate|like dislike|like hate|true false|valid invalid|left right|with without
-        |support oppose|increase decrease|present absent|inside outside|upstairs downstairs|clockwise anticlockwise"""
+        """allow forbid|allow prohibit|allow ban|accept reject|accept refuse|include exclude|before after
+        |safe unsafe|safe dangerous|love hate|like dislike|like hate|true false|valid invalid
+        |support oppose|increase decrease|present absent|inside outside|clockwise anticlockwise"""
     )
 ]
 _STATE_OF = {key_of(word): group for word, group in STATES.items()}
 _FIRST_PERSON = regex.compile(r"(?i)\b(?:i(?:['’]m)?|my|me|their|(?:the )?user)\b")
 _WEIGHTLESS = regex.compile(
-    r"\b(?:an?|the|is|are|am|do|does|not|never|no longer|any ?more|now|currently|really|actually|still|also|located"
-    r"|(?:is|are|do|does)n't)\b|n't\b|(?<=\bcan)not\b|'s\b"
+    r"\b(?:an?(?= \w)|the|is|are|am|do|does|not|never|no longer|any ?more|now|currently|really|actually|always"
+    r"|still|also|located|(?:is|are|do|does)n't)\b|n't\b|(?<=\bcan)not\b|'s\b"
 )
-_WORD = regex.compile(r"\S+@\S+|\S*\d\S*|[\p{L}\p{M}+#']+")
+_WORD = regex.compile(r"\S+@\S+|\S*\d\S*|[\p{L}\p{M}+#']+|[<>≤≥]=?|-(?!\w)")
 _PASSIVE = regex.compile(r"\b(?:is|are|am)(?:n't)?(?: \w+ly| not| never| always)? \w+")
-_IS_SCHEDULED = regex.compile(r"\b(?:is|are|starts?|begins?|ends?|opens?|closes?|expires?|renews?|leaves?|departs?)\b")
+_IS_SCHEDULED = regex.compile(
+    r"\b(?:is|are|due|scheduled|starts?|begins?|ends?|opens|closes|expires?|renews?)(?: (?:on|at|for|by))?(?: the)? $"
+)
+_ONE_OF_SEVERAL = regex.compile(r"\bthere (?:is|are)\b|\b(?:ha(?:ve|s)|owns?) an?\b|\ban? \d")
 _PRESENT_IN_SPITE_OF_ITS_ENDING = frozenset(
     ("need", "feed", "speed", "bed", "red", "shed", "seed", "people", "children")
 )
@@ -61,6 +64,8 @@ class Wording:
     tokens: Sequence[Token]
     negated: bool
     is_past: bool
+    has_clauses: bool
+    is_one_of_several: bool  # as in "I have a 5 year old son"
     is_scheduled: bool  # a day or time in it is the only one, unlike in "swims on Mondays"
 
 
@@ -68,22 +73,32 @@ def wording_of(text: str, speaker: str) -> Wording:
     """`speaker` stands for "I"."""
     plain = fold(_FIRST_PERSON.sub(lambda _: speaker, text)).rstrip(".!")
     tokens: list[Token] = []
-    start = 0
+    start, is_scheduled = 0, False
     for quantity in quantities_in(plain):
         tokens += [*_words(plain[start : quantity.start]), Token(quantity.value, quantity.kind)]
+        is_recurring = plain[: quantity.end].endswith("days")
+        is_scheduled |= bool(_IS_SCHEDULED.search(plain[: quantity.start])) and not is_recurring
         start = quantity.end
-    is_past = any(_is_past(word) for word in _WORD.findall(_PASSIVE.sub(" ", plain)))
-    return Wording([*tokens, *_words(plain[start:])], is_negated(text), is_past, bool(_IS_SCHEDULED.search(plain)))
+    return Wording(
+        tokens=[*tokens, *_words(plain[start:])],
+        negated=is_negated(text),
+        is_past=any(_is_past(word) for word in _WORD.findall(_PASSIVE.sub(" ", plain))),
+        has_clauses=bool(regex.search(r"[,;] | (?:but|and) ", plain)),
+        is_one_of_several=bool(_ONE_OF_SEVERAL.search(plain)),
+        is_scheduled=is_scheduled,
+    )
 
 
 def relation(first: Wording, second: Wording) -> Relation | None:
     if first.is_past != second.is_past or len(first.tokens) != len(second.tokens) or not first.tokens:
         return None
+    if (first.has_clauses and first.negated) or (second.has_clauses and second.negated):
+        return None  # it is unclear what is denied
     if _is_rotation(first.tokens, second.tokens):
         return "same" if first.negated == second.negated else "denial"
     differences = [pair for pair in zip(first.tokens, second.tokens, strict=True) if pair[0] != pair[1]]
     # Two things that happened can both have happened, and two things can both be untrue.
-    if len(differences) != 1 or first.is_past or first.negated or second.negated:
+    if len(differences) != 1 or first.is_past or first.negated or second.negated or first.is_one_of_several:
         return None
     one, other = differences[0]
     if one.kind != other.kind or one.kind in ("label", "code"):  # a server can have two ports
@@ -91,7 +106,7 @@ def relation(first: Wording, second: Wording) -> Relation | None:
     if one.kind == "word":
         return "opposite" if _are_opposites(one.key, other.key) and one != first.tokens[0] else None
     if one.kind in ("date", "clock", "weekday"):
-        return "other_time" if first.is_scheduled and one != first.tokens[0] else None
+        return "other_time" if first.is_scheduled and not agree(one.key, other.key) else None
     return "other_amount"
 
 

@@ -40,6 +40,11 @@ class Quantity:
     value: str
 
 
+def agree(first: str, second: str) -> bool:
+    """Whether two values of one kind may be the same. A date may leave out its year."""
+    return set(first.split()) <= set(second.split()) or set(second.split()) <= set(first.split())
+
+
 def quantities_in(text: str) -> list[Quantity]:
     return [_quantity(match, text) for match in _QUANTITY.finditer(text)]
 
@@ -52,14 +57,16 @@ def _quantity(match: regex.Match[str], text: str) -> Quantity:
         before = text[max(match.start() - 30, 0) : match.start()]
         if unit in _DURATIONS:
             kind, value = "duration", f"{value} {unit}"
+        elif regex.search(r"(?i)\b(?:the|my|our) $", before) and not match["suffix"]:  # "the 14 bus"
+            kind = "label"
         elif _INTRODUCES_A_CODE.search(before):
             kind = "code"
         elif match["suffix"] or _INTRODUCES_A_VALUE.search(before) or (unit and not _ends_with_a_noun(before)):
             kind = f"number {unit}".strip()
         else:
             kind = "label"
-    elif kind == "date":  # "5 April" is "April 5, 2026"
-        value = " ".join(sorted(key_of(regex.sub(r",? \d{4}$", "", value)).split()))
+    elif kind == "date":  # "5 April" is "April 5"
+        value = " ".join(sorted(key_of(value).split()))
     return Quantity(match.start(), match.end(), kind, key_of(value))
 
 

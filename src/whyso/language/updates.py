@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 import regex
 
 from whyso.language.dates import MONTHS, WEEKDAYS
 from whyso.language.names import names_in
-from whyso.language.quantities import quantities_in
+from whyso.language.quantities import agree, quantities_in
 from whyso.language.terms import terms_of
 
 _MOST_CHARS = 4000
@@ -17,14 +18,17 @@ _SENTENCE_END = regex.compile(r"(?<=[.!?])\s+|\n")
 _REVERSAL = regex.compile(
     r"(?i)\b(?:no longer|any ?more|instead|after all|scratch that|change of plans?|correction|from now on|called off"
     r"|(?:mov|switch|chang|push|shift|migrat|upgrad|downgrad)ed\b(?! (?:me|us|him|her|you)\b)[^.,;]{0,40}\b(?:to|back)"
-    r"|replaced|renamed|relocated|rescheduled|postponed|cancell?ed|dropped|scrapped|ditched"
-    r"|(?:is|are|it['’]s) now)\b"
+    r"|replaced|renamed|relocated|rescheduled|postponed|cancell?ed|slipped|delayed"
+    r"|scrapped|ditched|(?:is|are|it['’]s) now)\b"
 )
 _CHANGE = regex.compile(
-    r"(?i)\b(?:now|new|actually|recently|latest|updated?|revised|adjusted|extended|increased|decreased|raised|reduced"
+    r"(?i)\b(?:now|(?<!\ba )new|actually|recently|latest|updated?|revised|adjusted|extended|increased|decreased|raised|reduced"
     r"|lowered|cut|improved|grown|grew|rose|reached|went (?:up|down)|(?:up|down) to|make (?:it|that))\b"
 )
-_SUPPOSED = regex.compile(r"(?i)^\W*(?:what if|if|suppose|imagine|should|could|would|shall|is|are|has|was|did)\b")
+_SUPPOSED = regex.compile(
+    r"(?i)^\W*(?:what if|if|suppose|imagine|should|could|would|shall|is|are|has|was|do|does|did)\b"
+    r"|\b(?:(?:i|we) might|maybe|perhaps)\b"
+)
 _EMPTY_WORDS = frozenset(
     terms_of(
         """now new actually recently longer anymore instead moved switched changed replaced trying try help want make
@@ -32,6 +36,9 @@ _EMPTY_WORDS = frozenset(
         use using also wondering figure hey wow oh yeah last next time"""
     )
 ) | set(terms_of(" ".join([*MONTHS, *WEEKDAYS])))
+_DENIED = regex.compile(r"(?i)(?:\bnot|n['’]t|\bnever)(?: been| be| yet)* $")
+_ONE_OCCASION = regex.compile(r"(?i)\b(?:yesterday|today|tonight|last (?:night|week\w*)|this (?:morning|afternoon))\b")
+_BRIEF = 8  # terms; in so few, one that differs is no accident of wording
 _REACH = 90  # characters either side of a quantity that say what it is of
 
 
@@ -44,50 +51,65 @@ class Point:
     topic: frozenset[str]
     names: frozenset[str]
     signals_change: bool
+    qualified: frozenset[tuple[str, str]]  # each term with the one just before it, as in "garage door"
 
 
 def points_in(text: str) -> list[Point]:
     sentences = _SENTENCE_END.split(_CODE.sub("\n", text)[:_MOST_CHARS])
-    return [point for sentence in sentences if not _SUPPOSED.match(sentence) for point in _points(sentence)]
+    return [point for sentence in sentences if not _SUPPOSED.search(sentence) for point in _points(sentence)]
 
 
-def outdates(later: Sequence[Point], earlier: Sequence[Point]) -> float:
+def outdates(later: Sequence[Point], earlier: Sequence[Point], must_say_so: bool = False) -> float:
     """0 if it does not; otherwise the more, the likelier."""
-    said_before = {(point.kind, point.value) for point in earlier}
-    news = [p for p in later if ((p.kind, p.value) not in said_before if p.kind else p.signals_change)]
+    news = [
+        new
+        for new in later
+        if new.signals_change or (new.kind and not must_say_so)
+        if not any(new.value and old.value and new.kind == old.kind and agree(new.value, old.value) for old in earlier)
+    ]
     return max((_likelihood(new, old) for new in news for old in earlier if new.kind == old.kind), default=0)
 
 
 def _likelihood(new: Point, old: Point) -> float:
     shared = len(new.topic & old.topic)
-    if not shared or (new.names and old.names and not new.names & old.names and new.kind):
-        return 0  # Ana's rent is not Bo's
+    if not shared or _are_siblings(new, old):
+        return 0
     closeness = shared / (len(new.topic) * len(old.topic)) ** 0.5
     if not new.kind:
-        is_enough = not old.signals_change or new.topic != old.topic
-        return closeness if is_enough and shared >= 2 and closeness >= 0.4 else 0
+        is_news = not old.signals_change or new.topic != old.topic
+        return closeness if is_news and shared >= 2 and closeness >= 0.4 else 0
     if new.signals_change:
         return closeness + 0.2 if closeness >= (0.2 if shared >= 2 else 0.4) else 0
-    return closeness if shared >= 2 and closeness >= 0.4 else 0
+    is_brief = max(len(new.topic), len(old.topic)) <= _BRIEF
+    is_about_another = is_brief and new.topic - old.topic and old.topic - new.topic
+    return closeness if shared >= 2 and closeness >= 0.4 and not is_about_another else 0
+
+
+def _are_siblings(new: Point, old: Point) -> bool:
+    """Ana's rent is not Bo's, and the garage door is not the front door."""
+    if new.kind and new.names and old.names and not new.names & old.names:
+        return True
+    own, theirs = ({head for word, head in a.qualified if word not in b.topic} for a, b in ((new, old), (old, new)))
+    return bool(own & theirs) and (bool(new.kind) or len(new.topic & old.topic) <= 2) and len(new.topic) <= _BRIEF
 
 
 def _points(sentence: str) -> Iterator[Point]:
     quantities = quantities_in(sentence)
     labels = {quantity.value for quantity in quantities if quantity.kind == "label"}
-    is_reversal = bool(_REVERSAL.search(sentence))
-    yield Point(None, None, _topic(sentence), frozenset(), is_reversal)
+    is_reversal = any(not _DENIED.search(sentence[: found.start()]) for found in _REVERSAL.finditer(sentence))
+    yield Point(None, None, _topic(sentence), frozenset(), is_reversal, _qualified(sentence))
     for quantity in quantities:
-        if quantity.kind != "label":
-            around = sentence[max(quantity.start - _REACH, 0) : quantity.end + _REACH]
+        around = sentence[max(quantity.start - _REACH, 0) : quantity.end + _REACH]
+        signals_change = is_reversal or bool(_CHANGE.search(around))
+        if quantity.kind != "label" and (signals_change or not _ONE_OCCASION.search(sentence)):
             names = labels or {name.key for name in names_in(around) if name.certain or _is_subject(name.text, around)}
-            signals_change = is_reversal or bool(_CHANGE.search(around))
-            yield Point(
-                quantity.kind,
-                quantity.value,
-                _topic(around) - set(quantity.kind.split()[1:]),
-                frozenset(names),
-                signals_change,
-            )
+            topic = _topic(around) - set(quantity.kind.split()[1:])
+            yield Point(quantity.kind, quantity.value, topic, frozenset(names), signals_change, _qualified(around))
+
+
+def _qualified(text: str) -> frozenset[tuple[str, str]]:
+    words = [_topic(word) for word in text.split()]
+    return frozenset((first, second) for before, after in pairwise(words) for first in before for second in after)
 
 
 def _is_subject(word: str, text: str) -> bool:

@@ -65,7 +65,8 @@ def describe_problems(problems: Iterable[Mapping[str, Any]], most: int = 3) -> s
     """Pydantic's findings as one line. The input is left out, since it may hold a secret."""
     lines = []
     for problem in problems:
-        place = ".".join(str(part) for part in problem["loc"] if part not in ("body", "query"))
+        parts = problem["loc"]
+        place = ".".join(map(str, parts[1:] if len(parts) > 1 and parts[0] in ("body", "query") else parts))
         reason = problem["msg"].removeprefix("Value error, ")
         lines.append(f"{place}: {reason}" if place else reason)
     rest = f"; and {len(lines) - most} more" if len(lines) > most else ""

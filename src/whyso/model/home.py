@@ -1,5 +1,6 @@
 """Where things live in a data folder."""
 
+import hashlib
 import os
 import tempfile
 from dataclasses import dataclass
@@ -26,7 +27,7 @@ class Home:
         try:
             self.path.mkdir(mode=0o700, parents=True, exist_ok=True)
             # Each is private in itself, since the user may have made the folder above them.
-            for folder in (self.run, self.logs, self.tokens, self.neo4j, self.vectors):
+            for folder in (self.run, self.logs, self.tokens, self.neo4j, self.vectors, self.spool, self.profiles):
                 folder.mkdir(mode=0o700, exist_ok=True)
         except OSError as error:
             raise SetupError(
@@ -62,6 +63,18 @@ class Home:
     def vectors(self) -> Path:
         return self.path / "vectors"
 
+    @property
+    def spool(self) -> Path:
+        return self.path / "spool"
+
+    @property
+    def profiles(self) -> Path:
+        return self.path / "profiles"
+
+    def profile_file(self, space: str) -> Path:
+        """The Hermes plugin works out the same name."""
+        return self.profiles / f"{hashlib.sha256(space.encode()).hexdigest()[:32]}.json"
+
     def token_file(self, caller: Caller) -> Path:
         return self.tokens / caller
 
@@ -69,7 +82,7 @@ class Home:
 def write_private(path: Path, text: str) -> None:
     """Write a file that only the user can read, whole or not at all."""
     descriptor, draft = tempfile.mkstemp(dir=path.parent, prefix=f".{path.name}.")
-    with os.fdopen(descriptor, "w", encoding="utf-8") as file:
+    with os.fdopen(descriptor, "w", encoding="utf-8", newline="") as file:
         file.write(text)
         file.flush()
         os.fsync(file.fileno())

@@ -34,7 +34,7 @@ class ModelStatus(BaseModel):
 
 
 class Problem(BaseModel):
-    part: Literal["neo4j", "vectors", "indexing", "model", "reflection"]
+    part: Literal["neo4j", "vectors", "indexing", "model", "reflection", "spool"]
     message: str
 
 

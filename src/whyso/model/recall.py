@@ -1,7 +1,7 @@
 """A question, and what comes back."""
 
 from datetime import datetime
-from typing import Literal
+from typing import Annotated, Literal
 
 from pydantic import BaseModel, Field
 
@@ -13,9 +13,10 @@ from whyso.model.times import Time
 DEFAULT_LIMIT = 10
 DEFAULT_BUDGET = 1000
 
+Seen = Annotated[list[Label], Field(max_length=5000)]
 Kind = Literal["memory", "fact"]
 Degradation = Literal["keyword_failed", "dense_failed", "embedder_changed", "hop_failed"]
-Silence = Literal["small_talk", "nothing_relevant", "over_budget"]
+Silence = Literal["small_talk", "nothing_relevant", "over_budget", "already_seen"]
 
 
 class RecallRequest(Request):
@@ -27,6 +28,18 @@ class RecallRequest(Request):
     known_at: Time | None = Field(None, description="What had been stored by then.")
     session: Label | None = Field(None, description="The conversation that is asking.")
     record: bool = Field(True, description="False promises that this recall writes nothing.")
+    seen: Seen = Field([], description="The `shown` of earlier replies. Those lines are left out unless they changed.")
+    recent: list[Query] = Field([], max_length=20, description="The turns before, which a vague query borrows from.")
+
+
+class ProfileRequest(Request):
+    space: Space = DEFAULT_SPACE
+    seen: Seen = Field([], description="As in recall.")
+
+
+class Profile(BaseModel):
+    context: str = Field(description="The block to put in a prompt; empty when nothing is established yet.")
+    shown: list[str]
 
 
 class Via(BaseModel):
@@ -62,6 +75,7 @@ class Recalled(BaseModel):
     warnings: list[str] = Field([], description="The cause of each, in words.")
     silence: Silence | None = Field(None, description="Why `context` is empty, if it is.")
     tokens: int = Field(0, description="The estimated size of `context`.")
+    shown: list[str] = Field([], description="A fingerprint of each line in `context`, to pass back as `seen`.")
 
 
 class Why(BaseModel):

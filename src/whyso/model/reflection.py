@@ -11,8 +11,8 @@ from whyso.model.text import Request, Space
 JobName = Literal[
     "reconcile",
     "reinforce",
-    "merge",
     "contest",
+    "merge",
     "update_links",
     "associate",
     "promote",

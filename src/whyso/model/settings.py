@@ -90,6 +90,7 @@ class Settings(BaseModel):
     llm_base_url: HttpUrl | None = None
     llm_model: str | None = None
     llm_api_key: SecretStr | None = None
+    llm_hermes_home: Folder | None = None
     llm_daily_calls: int = Field(500, ge=0)
     llm_daily_tokens: int = Field(1_000_000, ge=0)
     llm_batch_seconds: float = Field(60, ge=0)
@@ -136,6 +137,11 @@ class Settings(BaseModel):
         import tzlocal
 
         return ZoneInfo(self.timezone) if self.timezone else tzlocal.get_localzone()
+
+    @property
+    def chat_model(self) -> str | None:
+        """The name of the chat model, if there is one."""
+        return self.llm_model or ("lent by Hermes" if self.llm_hermes_home else None)
 
     @property
     def onnx_file(self) -> str:

@@ -52,6 +52,7 @@ class Candidate:
     keyword_share: float = 0
     cosine: float | None = None
     passage: int = 0  # the one nearest to the question
+    excerpt: int | None = None  # the passage that its line shows
     signals: dict[str, float] = field(default_factory=dict)
     via: Via | None = None
 
@@ -65,7 +66,8 @@ class Candidate:
 
     def later(self, found: Mapping[str, "Candidate"]) -> list["Candidate"]:
         """Those of its updates that hold at the time asked about, the latest first."""
-        updates = (found[update] for update in self.updates if update in found and FORGOTTEN not in found[update].text)
+        known = (found[update] for update in self.updates if update in found)
+        updates = (each for each in known if each.status != "superseded" and FORGOTTEN not in each.text)
         return sorted(updates, key=lambda update: -update.at.timestamp() if update.at else 0)
 
     def item(self) -> Item:
@@ -84,11 +86,11 @@ class Candidate:
         )
 
 
-def load_candidates(graph: Graph, scope: Scope, ids: Iterable[str]) -> list[Candidate]:
+def load_candidates(graph: Graph, scope: Scope, ids: Iterable[str], edge_floor: float = 0) -> list[Candidate]:
     """The graph decides: an id from another space, or outside the scope's times, yields nothing."""
     rows = graph.run("recall/items", space=scope.space, ids=list(ids))[0]["items"]
     return [
-        _candidate(row)
+        _candidate(row, scope, edge_floor)
         for row in rows
         if _is_by(row["at"], scope.as_of)
         and _is_by(row["recorded_at"], scope.known_at)
@@ -105,12 +107,12 @@ def _is_by(time: str | None, bound: float | None) -> bool:
     return bound is None or time is None or datetime.fromisoformat(time).timestamp() <= bound
 
 
-def _candidate(row: Row) -> Candidate:
+def _candidate(row: Row, scope: Scope, edge_floor: float) -> Candidate:
     return Candidate(
         id=row["id"],
         text=row["text"],
         terms=row["terms"],
-        status="archived" if row["status"] == "archived" else "active",
+        status="archived" if row["status"] == "archived" and not scope.upper_bounds else "active",
         at=row["at"] and datetime.fromisoformat(row["at"]),
         role=row["role"],
         speaker=row["speaker"],
@@ -119,5 +121,7 @@ def _candidate(row: Row) -> Candidate:
         small_talk=bool(row["small_talk"]),
         sources=[row["source_id"]],
         claims=[QuotedClaim(*claim) for claim in row["claims"]],
-        updates=row["updates"] or [],
+        updates=[
+            later for later, weight, at in row["updates"] or () if weight >= edge_floor and _is_by(at, scope.known_at)
+        ],
     )

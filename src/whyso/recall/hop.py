@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from whyso.graph.connection import Graph
+from whyso.graph.vector_store import Scope
 from whyso.model.recall import Via
 from whyso.model.settings import Settings
 from whyso.recall.candidates import Candidate
@@ -72,10 +73,10 @@ class Edge:
         )
 
 
-def follow_edges(graph: Graph, space: str, anchors: Sequence[Candidate], settings: Settings, use: Use) -> list[Edge]:
+def follow_edges(graph: Graph, scope: Scope, anchors: Sequence[Candidate], settings: Settings, use: Use) -> list[Edge]:
     """Every structural edge, the associations that weigh most given their anchor's score, and a few others in turn."""
     scores = {anchor.id: anchor.score for anchor in anchors}
-    met = _edges_from(graph, space, anchors, settings.edge_half_life_days)
+    met = _edges_from(graph, scope, anchors, settings.edge_half_life_days)
     met.sort(key=lambda e: (not e.is_update, -e.weight * scores[e.anchor], e.target, e.anchor, e.tier or ""))
     eligible = []
     for edge in met:
@@ -91,10 +92,11 @@ def follow_edges(graph: Graph, space: str, anchors: Sequence[Candidate], setting
     return [edge for edge in met if not edge.tier] + heaviest + in_turn
 
 
-def _edges_from(graph: Graph, space: str, anchors: Sequence[Candidate], half_life: float) -> list[Edge]:
+def _edges_from(graph: Graph, scope: Scope, anchors: Sequence[Candidate], half_life: float) -> list[Edge]:
     questions = {anchor.id for anchor in anchors if anchor.text.rstrip().endswith(("?", "？"))}
+    ids = [anchor.id for anchor in anchors]
     limits = {"most_structural": _STRUCTURAL_PER_ANCHOR, "most_associative": _ASSOCIATIVE_PER_ANCHOR}
-    found = graph.run("recall/hop", space=space, anchors=[anchor.id for anchor in anchors], **limits)[0]
+    found = graph.run("recall/hop", space=scope.space, known_at=scope.known_at, anchors=ids, **limits)[0]
     in_use = DaysInUse(found["days_in_use"])
     return [
         Edge(

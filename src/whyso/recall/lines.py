@@ -100,12 +100,17 @@ def _fitted(candidate: Candidate, weights: Mapping[str, float], room: int) -> st
     return _shorten(text, weights, room) if room >= _SHORTEST_EXCERPT else None
 
 
+def best_passage(candidate: Candidate, weights: Mapping[str, float]) -> int:
+    if candidate.excerpt is None:
+        passages = passages_of(candidate.text)
+        bonus = sum(weights.values()) / 4 + 0.01 if candidate.cosine is not None else 0
+        merits = (_overlap(text, weights) + bonus * (n == candidate.passage) for n, text in enumerate(passages))
+        candidate.excerpt = 0 if len(passages) == 1 else max(enumerate(merits), key=lambda pair: pair[1])[0]
+    return candidate.excerpt
+
+
 def _excerpt(candidate: Candidate, weights: Mapping[str, float]) -> str:
-    passages = passages_of(candidate.text)
-    if len(passages) == 1:
-        return neutralise(passages[0])
-    bonus = sum(weights.values()) / 4 + 0.01 if candidate.cosine is not None else 0
-    best = max(range(len(passages)), key=lambda n: _overlap(passages[n], weights) + bonus * (n == candidate.passage))
+    passages, best = passages_of(candidate.text), best_passage(candidate, weights)
     return "… " * (best > 0) + neutralise(passages[best]) + " …" * (best < len(passages) - 1)
 
 

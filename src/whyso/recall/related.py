@@ -41,7 +41,9 @@ class RelatedMemory:
 
     def _is_active(self, edge: Edge) -> bool:
         target = self._found.get(edge.target)
-        is_active = target is not None and target.status in ("active", "contested") and not target.later(self._found)
+        # An archived answer or update is what the question was after.
+        wanted = ("active", "contested", "archived") if edge.is_reply or edge.is_update else ("active", "contested")
+        is_active = target is not None and target.status in wanted and not target.later(self._found)
         if not is_active and edge.key:
             self._use.outcomes[edge.key] = "target_inactive"
         return is_active

@@ -8,6 +8,7 @@ from datetime import UTC, datetime
 from whyso.beliefs.views import Facts
 from whyso.graph.connection import Graph
 from whyso.graph.vector_index import EmbedderChangedError, VectorIndex
+from whyso.language.follow_ups import with_context
 from whyso.language.small_talk import is_small_talk
 from whyso.language.tokens import estimate_tokens
 from whyso.model.errors import UnavailableError, WhysoError
@@ -40,7 +41,8 @@ class Search:
         self._index = index
         self._settings = settings
         self._request = request
-        self._question = Question.of(request, redact(request.query, settings.secrets()), settings.zone)
+        prompt = redact(with_context(request.query, request.recent), settings.secrets())
+        self._question = Question.of(request, prompt, settings.zone)
         self._keyword: KeywordLane | None = None
         self._dense: DenseLane | None = None
         scope = self._question.scope
@@ -58,7 +60,8 @@ class Search:
         self._beliefs.pass_to_current(self._found, lambda ids: fusion.score(self._load(ids)))
         hits = best_first(c for c in self._found.values() if c.score > 0)[: self._request.limit]
 
-        block = ContextBlock(self._request.budget, self._keyword.weights if self._keyword else {}, self._found)
+        weights = self._keyword.weights if self._keyword else {}
+        block = ContextBlock(self._request.budget, weights, self._found, self._request.seen)
         if not (silence := self._reason_for_silence(found)):
             self._fill(block, hits, edges)
         if not (context := block.text()):
@@ -69,7 +72,8 @@ class Search:
             related=[target.item() for target in block.related],
             degraded=list(self._failures),
             warnings=list(self._failures.values()),
-            silence=None if context else silence or "over_budget",
+            silence=None if context else silence or ("over_budget" if block.is_empty else "already_seen"),
+            shown=block.shown,
             tokens=estimate_tokens(context),
         )
 
@@ -95,7 +99,8 @@ class Search:
 
     def _load(self, ids: Iterable[str]) -> list[Candidate]:
         new = [item for item in dict.fromkeys(ids) if item not in self._found]
-        candidates = self._beliefs.admit(load_candidates(self._graph, self._question.scope, new)) if new else []
+        loaded = load_candidates(self._graph, self._question.scope, new, self._settings.related_floor) if new else []
+        candidates = self._beliefs.admit(loaded)
         if self._keyword:
             self._keyword.measure(candidates)
         if self._dense:
@@ -107,7 +112,7 @@ class Search:
     def _hop(self, anchors: list[Candidate], fusion: Fusion) -> list[Edge]:
         if anchors:
             with self._degrading("hop_failed"):
-                edges = follow_edges(self._graph, self._request.space, anchors, self._settings, self.use)
+                edges = follow_edges(self._graph, self._question.scope, anchors, self._settings, self.use)
                 fusion.score(self._load(edge.target for edge in edges))
                 pass_scores([edge for edge in edges if edge.target in self._found], self._found)
                 return edges

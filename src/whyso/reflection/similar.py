@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
 
-from whyso.beliefs.claims import claim_from_row
+from whyso.beliefs.claims import THE_USER, claim_from_row
 from whyso.graph.connection import Queries
 from whyso.graph.vector_store import Scope
 from whyso.language.comparing import Relation, Wording, relation, wording_of
@@ -25,9 +25,15 @@ class Believed:
     is_for_the_model: bool
     ruled_on: list[str]  # facts that it has been set against already
 
+    @property
+    def text(self) -> str:
+        """With its subject, which a statement that came with one need not repeat."""
+        text, subject = self.claim.text, self.claim.subject_name
+        return text if subject == THE_USER or subject.lower() in text.lower() else f"{subject}: {text}"
+
     @cached_property
     def wording(self) -> Wording:
-        return wording_of(self.claim.text, self.claim.subject_name)
+        return wording_of(self.text, self.claim.subject_name)
 
 
 @dataclass(frozen=True)
@@ -68,8 +74,14 @@ def similar_pairs(task: Task, ids: Sequence[str], floor: float) -> list[Pair]:
         for other, cosine in near.items()
         if own in facts and other in facts
         if facts[other].arrival < facts[own].arrival and other not in facts[own].ruled_on
+        if _may_share_a_subject(facts[own].claim, facts[other].claim)
     ]
     return sorted(pairs, key=lambda pair: (-pair.cosine, pair.later.arrival, pair.earlier.arrival))
+
+
+def _may_share_a_subject(first: Claim, second: Claim) -> bool:
+    """A statement that the rules could not read has its speaker for a subject, whatever it is about."""
+    return first.subject == second.subject or not first.predicate or not second.predicate
 
 
 Verdict = Literal["duplicate", "contradiction"]
@@ -91,8 +103,8 @@ def judged_by_model(task: Task, floor: float, is_open: Callable[[Pair], bool]) -
 def _judge(task: Task, pairs: list[Pair]) -> list[tuple[Pair, Verdict]]:
     from whyso.ingest.enrich.graphiti import Graphiti
 
-    texts = [pair.earlier.claim.text for pair in pairs]
-    duplicates, contradicted = Graphiti(task.ask, task.space).judge(pairs[0].later.claim.text, texts)
+    texts = [pair.earlier.text for pair in pairs]
+    duplicates, contradicted = Graphiti(task.ask, task.space).judge(pairs[0].later.text, texts)
     return [
         (pairs[number], "contradiction" if number in contradicted else "duplicate")
         for number in sorted(duplicates | contradicted)

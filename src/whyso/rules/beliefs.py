@@ -67,7 +67,7 @@ def _hear(claim: Claim, beliefs: list[Belief]) -> None:
     own = next((belief for belief in standing if _repeats(claim, belief)), None)
     opposed = [belief for belief in standing if belief is not own and _opposes(claim, belief, own)]
     if own:
-        own.claims.append(claim)
+        _add_evidence(own, claim)
     elif opposed or not _matters_only_in_conflict(claim):
         own = Belief([claim], claim.begins, claim.valid_to)
         beliefs.append(own)
@@ -101,6 +101,14 @@ def _has_the_right(claim: Claim, belief: Belief) -> bool:
         return claim.is_about_self
     stronger = [held for held in belief.claims if rank(held.authority) > rank(claim.authority)]
     return all(claim.speaker and held.speaker == claim.speaker for held in stronger)
+
+
+def _add_evidence(belief: Belief, claim: Claim) -> None:
+    """An agent's date must not postpone what a person says is so already."""
+    is_stronger = rank(claim.authority) > rank("assistant") >= rank(authority_of(belief.claims))
+    if is_stronger and claim.begins and belief.valid_from:
+        belief.valid_from = min(belief.valid_from, claim.begins)
+    belief.claims.append(claim)
 
 
 def _repeats(claim: Claim, belief: Belief) -> bool:

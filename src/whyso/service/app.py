@@ -7,7 +7,7 @@ from fastapi import Depends, FastAPI
 from whyso.service.auth import authenticate, ensure_tokens
 from whyso.service.engine import Engine
 from whyso.service.failures import HANDLED, FailureReply, reply_with_failure
-from whyso.service.routes import beliefs, decisions, memory, operations, reflection, refuse_stray_input
+from whyso.service.routes import agents, beliefs, decisions, memory, operations, reflection, refuse_stray_input
 
 
 def create_app(engine: Engine, url: str) -> FastAPI:
@@ -16,7 +16,14 @@ def create_app(engine: Engine, url: str) -> FastAPI:
     app.state.engine, app.state.url, app.state.tokens = engine, url, ensure_tokens(engine.home)
     for kind in HANDLED:
         app.add_exception_handler(kind, reply_with_failure)
-    for router in (memory.router, beliefs.router, decisions.router, operations.router, reflection.router):
+    for router in (
+        memory.router,
+        beliefs.router,
+        decisions.router,
+        operations.router,
+        reflection.router,
+        agents.router,
+    ):
         app.include_router(
             router,
             prefix="/v1",

@@ -2,12 +2,14 @@
 
 import logging
 import socket
-import threading
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 
-from whyso.graph.connection import Graph
+from whyso.beliefs import explaining
+from whyso.beliefs.decisions import Decisions
+from whyso.beliefs.views import Facts, looks_like_id
+from whyso.graph.connection import Graph, Row
 from whyso.graph.migrations import Store, migrate
 from whyso.graph.qdrant_embedded import EmbeddedQdrant
 from whyso.graph.vector_index import VectorIndex
@@ -19,11 +21,14 @@ from whyso.ingest.enrich.reader import ModelReader
 from whyso.ingest.extract import ExtractStage
 from whyso.ingest.indexing import Indexing
 from whyso.ingest.link import LinkStage
+from whyso.ingest.remember import Remembering
 from whyso.ingest.unembed import UnembedStage
 from whyso.language.embedder import Embedder, EndpointEmbedder, LocalEmbedder
+from whyso.model.decisions import Decision
 from whyso.model.errors import WhysoError
-from whyso.model.home import Home
-from whyso.model.recall import Recalled, RecallRequest
+from whyso.model.facts import Explanation, Remembered, RememberRequest
+from whyso.model.home import Caller, Home
+from whyso.model.recall import Recalled, RecallRequest, Why
 from whyso.model.settings import Settings
 from whyso.model.times import Clock, utc_now
 from whyso.recall.search import Search
@@ -35,12 +40,26 @@ from whyso.rules.identity import digest
 from whyso.runtime.embedder_files import fetch_embedder
 from whyso.runtime.neo4j_server import ManagedNeo4j
 from whyso.runtime.scheduler import scheduling
+from whyso.service.profiles import Profiles
+from whyso.service.spool import Spool
 
 log = logging.getLogger(__name__)
 
 
-@dataclass(frozen=True)
+_MOST_EXPLAINED = 3
+# Those that a recall in an empty space does not reach.
+_FIRST_QUERIES: dict[str, Row] = {
+    "recall/items": {"space": "", "ids": [""]},
+    "recall/hop": {"space": "", "known_at": None, "anchors": [""], "most_structural": 1, "most_associative": 1},
+    "facts/views": {"space": "", "ids": [""], "known_at": None},
+    "facts/profile": {"entity": "", "limit": 1},
+}
+
+
+@dataclass
 class Engine:
+    """The parts, and the operations that both the routes and the agent's tools use."""
+
     home: Home
     settings: Settings
     neo4j: ManagedNeo4j | None
@@ -53,12 +72,46 @@ class Engine:
     ledger: Ledger
     reflection: Reflection
 
+    def __post_init__(self) -> None:
+        self.profiles = Profiles(self.graph, self.home)
+        self.spool = Spool(self)
+
     def recall(self, request: RecallRequest) -> Recalled:
         search = Search(self.graph, self.index, self.settings, request)
         recalled = search.run()
         if request.record:
             self.ledger.record(request.space, request.session, search.use)
         return recalled
+
+    def remember(self, request: RememberRequest, caller: Caller) -> Remembered:
+        outcome = Remembering(self.graph, self.capture, self.settings.zone, caller).remember(request)
+        self.ledger.note_use(request.space)
+        self.indexing.wake()
+        obstacles = (
+            self.indexing.obstacles(self.indexing.wait_for([outcome.memory, outcome.fact])) if request.wait else []
+        )
+        fact, *changed = Facts(self.graph, request.space).records([outcome.fact, *outcome.changed])
+        return Remembered(fact=fact, changed=changed, warnings=outcome.warnings + obstacles)
+
+    def why(self, space: str, about: str) -> Why:
+        facts = Facts(self.graph, space)
+        if looks_like_id(about):
+            return Why(beliefs=[explaining.explain(facts, view) for view in explaining.facts_named(facts, about)])
+        recalled = self.recall(RecallRequest(space=space, query=about, record=False))
+        shown = [hit for hit in recalled.hits if hit.id[:8] in recalled.context.partition("\nRelated Memory\n")[0]]
+        beliefs: list[Explanation] = []
+        for view in facts.load(hit.id for hit in shown if hit.kind == "fact" and hit.score >= shown[0].score * 0.7):
+            if not any(view.id in belief.fact.contested_by for belief in beliefs):
+                beliefs.append(explaining.explain(facts, view))
+        memories = [] if beliefs else [hit for hit in shown if hit.kind == "memory"]
+        return Why(beliefs=beliefs[:_MOST_EXPLAINED], memories=memories[:_MOST_EXPLAINED])
+
+    def decisions(self, space: str, caller: Caller) -> Decisions:
+        return Decisions(self.graph, space, caller, self.profiles.refresh)
+
+    def feedback(self, space: str, caller: Caller, item: str, helpful: bool, key: str | None) -> Decision:
+        self.ledger.flush()  # it must know what brought the item
+        return self.decisions(space, caller).feedback(item, helpful, key, self.settings.edge_penalty)
 
 
 @contextmanager
@@ -94,14 +147,19 @@ def open_engine(home: Home, settings: Settings, clock: Clock = utc_now) -> Itera
             closing.enter_context(scheduling(reflection.run_if_due, settings.reflection_poll_seconds))
         closing.callback(reflection.stop)
         engine = Engine(home, settings, neo4j, graph, store, index, capture, indexing, reader, ledger, reflection)
-        threading.Thread(target=_warm_up, args=[engine], name="warm-up", daemon=True).start()
+        closing.callback(engine.profiles.refresh_all)
+        closing.callback(engine.spool.stop)
+        engine.spool.start()
+        _warm_up(engine)
         yield engine
 
 
 def _warm_up(engine: Engine) -> None:
-    """Neo4j takes seconds to plan its first queries. Spare the first real question that wait."""
+    """Neo4j takes seconds to plan its first queries, and a client with a deadline would give up on them."""
     try:
         engine.recall(RecallRequest(query="home work", record=False))
+        for name, parameters in _FIRST_QUERIES.items():
+            engine.graph.run(name, **parameters)
     except WhysoError as error:
         log.warning("The first recall failed: %s", error)
 

@@ -7,8 +7,10 @@ from typing import Any
 
 from whyso.graph.connection import Graph, Queries, Row
 from whyso.language.chat_model import ChatModel, ModelError, OptionsRefusedError, json_in
+from whyso.language.lent_model import LentModel
 from whyso.language.tokens import estimate_tokens
 from whyso.model.errors import UnavailableError
+from whyso.model.hermes import PluginFolder
 from whyso.model.settings import Settings
 
 _TOKENS_KEPT_FOR_A_REPLY = 1000
@@ -22,13 +24,16 @@ class Allowance:
     def __init__(self, graph: Graph, settings: Settings) -> None:
         self._graph = graph
         self._settings = settings
-        self._model: ChatModel | None = None
+        self._lender = None if settings.llm_model else settings.llm_hermes_home
+        self._model: ChatModel | LentModel | None = None
 
     def use(self) -> Row:
         return self._graph.run("model/use", day=self._today())[0]
 
     def check(self, tokens: int = 0) -> None:
         use, settings = self.use(), self._settings
+        if self._lender and not PluginFolder(self._lender).hermes_python():
+            raise AllowanceSpentError("Hermes's model is out of reach until Hermes has started once with whyso.")
         if use["paused_until"] > time.time():
             until = datetime.fromtimestamp(use["paused_until"], UTC)
             raise AllowanceSpentError(f"The chat model's endpoint asked to be left alone until {until:%F %T} UTC.")
@@ -50,7 +55,7 @@ class Allowance:
         )
 
     def _ask_once(self, messages: list[dict[str, str]], schema: dict[str, Any], key: str) -> dict[str, Any]:
-        self._model = self._model or ChatModel(self._settings)
+        self._model = self._model or self._new_model()
         expected = estimate_tokens(json.dumps(messages, ensure_ascii=False)) + _TOKENS_KEPT_FOR_A_REPLY
         self.check(expected)
         self.count(self._graph, calls=1, tokens=expected)  # first, so that a crash cannot hide a call
@@ -63,6 +68,11 @@ class Allowance:
         if completion.tokens:
             self.count(self._graph, tokens=completion.tokens - expected)
         return json_in(completion, key)
+
+    def _new_model(self) -> ChatModel | LentModel:
+        if self._lender:
+            return LentModel(self._lender, self._settings.llm_timeout_seconds)
+        return ChatModel(self._settings)
 
     def _today(self) -> str:
         return self._graph.now().astimezone(self._settings.zone).date().isoformat()

@@ -30,7 +30,7 @@ class ModelReader(Loop):
 
     def __init__(self, graph: Graph, index: VectorIndex, settings: Settings) -> None:
         super().__init__("model", lambda: None)
-        self.is_set = settings.llm_model is not None
+        self.is_set = settings.chat_model is not None
         self._graph = graph
         self._index = index
         self._settings = settings
@@ -81,10 +81,10 @@ class ModelReader(Loop):
         yield result
 
     def status(self) -> tuple[ModelStatus | None, list[str]]:
-        if not self._settings.llm_model:
+        if not self._settings.chat_model:
             return None, []
         backlog, use = self._graph.run("model/backlog", space=None, ids=None)[0], self._allowance.use()
-        return ModelStatus(name=self._settings.llm_model, **backlog, **use), self._obstacles(backlog)
+        return ModelStatus(name=self._settings.chat_model, **backlog, **use), self._obstacles(backlog)
 
     def _mark(self, graph: Queries, ids: Sequence[str], due: float, whole: bool) -> None:
         if self.is_set and ids:

@@ -34,6 +34,8 @@ def by_rule(sentence: str, now: datetime, only_if_sure: bool = False) -> tuple[s
 
 def as_free_text(text: str) -> Meaning:
     """Only the same words restate it, and only their denial conflicts with it."""
+    if _NEGATION.search(text) and regex.search(r"(?i)[,;] | (?:but|and) ", text):  # which clause it denies matters
+        return Meaning(text=text, topic=f"|says {key_of(text)}", change=states_a_change(text))
     affirmed = regex.sub(r"(?i)\bnow\b", "", _NEGATION.sub(" ", text))
     return Meaning(text=text, topic=f"|says {key_of(affirmed)}", negated=is_negated(text), change=states_a_change(text))
 

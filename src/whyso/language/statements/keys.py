@@ -6,7 +6,7 @@ from whyso.language.dates import MONTHS, NUMBER_WORDS
 from whyso.language.statements.lexicon import SYNONYMS
 from whyso.language.terms import fold, terms_of
 
-_TOKEN = regex.compile(r"\S+@\S+|\S*\d\S*|[\p{L}\p{M}+#']+")
+_TOKEN = regex.compile(r"\S+@\S+|\S*\d\S*|[\p{L}\p{M}+#']+|[<>≤≥]=?")
 _WEIGHTLESS = frozenset(("a", "an", "the", "my", "our", "some", "any", "of", "in", "at", "on", "do", "does"))
 _SHORT_MONTHS = {name[:3]: name for name in MONTHS}
 _CLOCK = regex.compile(r"\b(\d{1,2})(?::(\d\d))?([ap])m\b|\b0(\d):(\d\d)\b")

@@ -60,7 +60,7 @@ def _propose(task: Task, new: list[Believed]) -> tuple[list[Association], int]:
     facts = sorted((older | {fact.id: fact for fact in new}).values(), key=lambda fact: fact.arrival)
     if len(facts) < 2:
         return [], 0
-    numbered = json.dumps(dict(enumerate(fact.claim.text[:_LONGEST_FACT] for fact in facts)), ensure_ascii=False)
+    numbered = json.dumps(dict(enumerate(fact.text[:_LONGEST_FACT] for fact in facts)), ensure_ascii=False)
     messages = [{"role": "system", "content": _INSTRUCTIONS}, {"role": "user", "content": numbered}]
     rows = task.ask(messages, Links.model_json_schema(), "links")["links"]
     links = [link for row in rows if (link := _checked(row, len(facts)))]

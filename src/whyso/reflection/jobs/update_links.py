@@ -30,6 +30,7 @@ class _Message:
     supersedes: list[str]
     superseded_by: list[str]
     contested_by: list[str]
+    standings: list[str]  # of the facts drawn from it
 
     @cached_property
     def points(self) -> list[Point]:
@@ -44,7 +45,8 @@ class _Message:
     def may_outdate(self, other: "_Message") -> bool:
         """People update their own words, and documents; a document does not update a person."""
         has_the_right = other.role == "document" or (self.role, self.speaker) == (other.role, other.speaker)
-        return has_the_right and self.follows(other) and other.id not in self.contested_by
+        is_ruled_on = other.id in self.contested_by or "permanent" in other.standings
+        return has_the_right and self.follows(other) and not is_ruled_on
 
 
 def run(task: Task) -> None:
@@ -68,7 +70,8 @@ def _updates(task: Task, new: dict[str, _Message]) -> list[Association]:
     likelihoods: dict[str, dict[str, float]] = defaultdict(dict)
     for own, other in ((new[row["id"]], messages.get(other)) for row in rows for other in row["others"]):
         for later, earlier in ((own, other), (other, own)) if other else ():
-            if later.may_outdate(earlier) and (likelihood := outdates(later.points, earlier.points)):
+            are_facts = bool(later.standings and earlier.standings)  # then a mere difference is for `contest`
+            if later.may_outdate(earlier) and (likelihood := outdates(later.points, earlier.points, are_facts)):
                 likelihoods[later.id][earlier.id] = likelihood
     for own in new.values():
         likelihoods[own.id] |= dict.fromkeys(own.supersedes, _CERTAIN)

@@ -5,11 +5,9 @@ from typing import Annotated, Literal
 from fastapi import APIRouter, Depends, Query
 
 from whyso.beliefs import entities, explaining
-from whyso.beliefs.views import Facts, looks_like_id
-from whyso.ingest.remember import Remembering
+from whyso.beliefs.views import Facts
 from whyso.model.facts import (
     Entity,
-    Explanation,
     FactPage,
     History,
     MergeRequest,
@@ -19,7 +17,7 @@ from whyso.model.facts import (
     Status,
     WhyRequest,
 )
-from whyso.model.recall import RecallRequest, Why
+from whyso.model.recall import Why
 from whyso.model.text import DEFAULT_SPACE, Label, Space
 from whyso.model.times import Time, in_zone
 from whyso.service.auth import CallerOf, require_owner
@@ -27,19 +25,11 @@ from whyso.service.routes import EngineOf, PageSize
 
 router = APIRouter()
 
-_MOST_EXPLAINED = 3
-
 
 @router.post("/facts")
 def remember(request: RememberRequest, engine: EngineOf, caller: CallerOf) -> Remembered:
     """Remember a statement as a fact. Its authority follows from the token, or from the user's words that it quotes."""
-    outcome = Remembering(engine.graph, engine.capture, engine.settings.zone, caller).remember(request)
-    engine.ledger.note_use(request.space)
-    waited = engine.indexing.wait_for([outcome.memory, outcome.fact]) if request.wait else None
-    fact, *changed = Facts(engine.graph, request.space).records([outcome.fact, *outcome.changed])
-    return Remembered(
-        fact=fact, changed=changed, warnings=outcome.warnings + (engine.indexing.obstacles(waited) if waited else [])
-    )
+    return engine.remember(request, caller)
 
 
 @router.get("/facts")
@@ -60,18 +50,7 @@ def get_facts(
 @router.post("/why")
 def why(request: WhyRequest, engine: EngineOf) -> Why:
     """The quotes behind a belief, what it replaced, what contradicts it, and each change."""
-    facts = Facts(engine.graph, request.space)
-    if looks_like_id(request.about):
-        return Why(beliefs=[explaining.explain(facts, view) for view in explaining.facts_named(facts, request.about)])
-    question = RecallRequest(space=request.space, query=request.about, record=False)
-    recalled = engine.recall(question)
-    shown = [hit for hit in recalled.hits if hit.id[:8] in recalled.context.partition("\nRelated Memory\n")[0]]
-    beliefs: list[Explanation] = []
-    for view in facts.load(hit.id for hit in shown if hit.kind == "fact" and hit.score >= shown[0].score * 0.7):
-        if not any(view.id in belief.fact.contested_by for belief in beliefs):
-            beliefs.append(explaining.explain(facts, view))
-    memories = [] if beliefs else [hit for hit in shown if hit.kind == "memory"]
-    return Why(beliefs=beliefs[:_MOST_EXPLAINED], memories=memories[:_MOST_EXPLAINED])
+    return engine.why(request.space, request.about)
 
 
 @router.get("/history")

@@ -3,7 +3,6 @@
 from fastapi import APIRouter, Depends
 
 from whyso.beliefs import erasure
-from whyso.beliefs.decisions import Decisions
 from whyso.beliefs.review import open_reviews
 from whyso.beliefs.views import Facts
 from whyso.ingest.remember import Remembering
@@ -35,19 +34,20 @@ def review(engine: EngineOf, space: Space = DEFAULT_SPACE) -> Review:
 @router.post("/approve", dependencies=_OWNER)
 def approve(request: ApproveRequest, engine: EngineOf) -> Decision:
     """Accept a review item's proposal. For the owner."""
-    return Decisions(engine.graph, request.space, "owner").approve(request.token, request.both)
+    return engine.decisions(request.space, "owner").approve(request.token, request.both)
 
 
 @router.post("/reject", dependencies=_OWNER)
 def reject(request: RejectRequest, engine: EngineOf) -> Decision:
     """Turn a review item's proposal down. For the owner."""
-    return Decisions(engine.graph, request.space, "owner").reject(request.token)
+    return engine.decisions(request.space, "owner").reject(request.token)
 
 
 @router.post("/correct", dependencies=_OWNER)
 def correct(request: CorrectRequest, engine: EngineOf) -> Decision:
     """Supersede a fact with a statement. For the owner."""
-    decision = Remembering(engine.graph, engine.capture, engine.settings.zone, "owner").correct(request)
+    remembering = Remembering(engine.graph, engine.capture, engine.settings.zone, "owner")
+    decision = remembering.correct(request, engine.decisions(request.space, "owner"))
     engine.indexing.wait_for([fact.id for fact in decision.changed])
     return decision
 
@@ -55,23 +55,25 @@ def correct(request: CorrectRequest, engine: EngineOf) -> Decision:
 @router.post("/feedback")
 def feedback(request: FeedbackRequest, engine: EngineOf, caller: CallerOf) -> Decision:
     """Move a fact's trust. Unhelpful also weakens the edges that last brought the fact or memory."""
-    engine.ledger.flush()
-    decisions = Decisions(engine.graph, request.space, caller)
-    return decisions.feedback(request.id, request.helpful, request.key, engine.settings.edge_penalty)
+    return engine.feedback(request.space, caller, request.id, request.helpful, request.key)
 
 
 @router.post("/forget")
 def forget(request: ForgetRequest, engine: EngineOf, caller: CallerOf) -> Decision:
     """Retract a fact or a memory. Its history is kept."""
-    return Decisions(engine.graph, request.space, caller).forget(request.id)
+    return engine.decisions(request.space, caller).forget(request.id)
 
 
 @router.post("/erase", dependencies=_OWNER)
 def erase(request: EraseRequest, engine: EngineOf) -> Erased:
     """Remove memories and all that was derived from them; a preview unless `confirm`. For the owner."""
+    engine.spool.drain()
     engine.ledger.flush()
     result = erasure.erase(engine.graph, request)
     if request.confirm:
+        engine.profiles.refresh(request.space)
+        if request.containing or request.everything:
+            engine.spool.erase_refused(request.containing or f'"{request.space}"')
         *_, backlog = engine.indexing.watch(lambda: engine.indexing.backlog(request.space, arrival=0))
         result.warnings = engine.indexing.obstacles(backlog)
     return result

@@ -49,4 +49,5 @@ def end_session(request: EndSessionRequest, engine: EngineOf) -> Acknowledged:
 @router.post("/recall")
 def recall(request: RecallRequest, engine: EngineOf) -> Recalled:
     """Find what bears on a query, and render it as a context block."""
+    engine.spool.catch_up()
     return engine.recall(request)

@@ -42,17 +42,19 @@ def status(request: Request, engine: EngineOf, space: Space = DEFAULT_SPACE) -> 
     """What is running, how much it holds, and what is wrong."""
     problems = [Problem(part="vectors", message=str(problem))] if (problem := engine.index.problem) else []
     try:
+        spooled = engine.spool.waiting()  # first, or one on its way in could be missed by both counts
         counts = engine.graph.run("store/count", space=space)[0]
         backlog = engine.indexing.backlog()
         model, model_problems = engine.reader.status()
         jobs, job_problems = engine.reflection.status()
-        pending = engine.graph.run("pending/count")[0]["items"] if model else backlog.items
+        pending = spooled + (engine.graph.run("pending/count")[0]["items"] if model else backlog.items)
     except WhysoError as error:
         counts, pending, model, jobs = {}, None, None, []
         problems.append(Problem(part="neo4j", message=str(error)))
     else:
         problems += [Problem(part="model", message=cause) for cause in model_problems]
         problems += [Problem(part="reflection", message=cause) for cause in job_problems]
+        problems += [Problem(part="spool", message=cause) for cause in engine.spool.problems()]
         obstacles = (cause for cause in engine.indexing.obstacles(backlog) if cause != str(problem))
         problems += [Problem(part="indexing", message=cause) for cause in obstacles]
     managed = engine.neo4j

@@ -25,6 +25,10 @@ CALL (fact, new) {
   MATCH (rival:Fact {id: id})
   MERGE (fact)-[contest:CONTRADICTS]-(rival)
   ON CREATE SET contest.weight = 1.0
+  // Which of the two holds is now for the owner to say.
+  WITH fact, rival
+  MATCH (fact)-[:EVIDENCED_BY]->()-[update:RELATED {tier: 'update'}]-()<-[:EVIDENCED_BY]-(rival)
+  SET update.state = 'invalidated'
 }
 CALL (fact, new) {
   MATCH (fact)-[contest:CONTRADICTS]-(rival)

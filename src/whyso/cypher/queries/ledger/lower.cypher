@@ -1,6 +1,6 @@
 // Weaken the edges that last brought this item into Related Memory, and cancel any reinforcement still owed for that.
 MATCH (entry:LedgerEntry {space: $space})
-WHERE entry.state IN ['open', 'applied'] AND $item IN entry.brought
+WHERE entry.state IS NOT NULL AND $item IN entry.brought
 WITH entry.at AS at, collect(entry) AS entries ORDER BY at DESC LIMIT 1
 UNWIND entries AS entry
 MATCH (:Memory|Fact {id: entry.first})-[edge:RELATED {tier: entry.tier}]-(other)

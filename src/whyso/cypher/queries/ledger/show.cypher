@@ -7,7 +7,7 @@ CALL () {
   MATCH ()-[edge:RELATED]->() WHERE elementId(edge) = shown.edge
   SET edge.weight = shown.weight, edge.last_shown_at = datetime(shown.at),
       edge.idle_since = CASE WHEN NOT shown.lasts THEN datetime(shown.at) END,
-      edge.state = 'active', edge.invalidated_at = null
+      edge.state = CASE WHEN shown.lasts THEN edge.state ELSE 'active' END, edge.invalidated_at = null
 }
 UNWIND $entries AS new
 MERGE (entry:LedgerEntry {id: new.id})

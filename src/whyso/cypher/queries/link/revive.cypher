@@ -13,7 +13,7 @@ CALL () {
   RETURN edge
 }
 CALL (edge) {
-  WITH edge WHERE all(item IN [startNode(edge), endNode(edge)] WHERE
+  WITH edge WHERE edge.tier <> 'update' AND all(item IN [startNode(edge), endNode(edge)] WHERE
     COUNT { (item)-[:RELATED {tier: edge.tier, state: 'active'}]-() } < $most)
   SET edge.state = 'active', edge.weight = edge.birth_weight, edge.idle_since = datetime($now),
       edge.revived_at = datetime($now), edge.invalidated_at = null

@@ -9,6 +9,7 @@ RETURN coalesce(space.days_in_use, []) AS days_in_use, COLLECT {
     RETURN edge, target ORDER BY type(edge) DESC, target.arrival DESC LIMIT $most_structural
     UNION ALL
     MATCH (anchor)-[edge:RELATED {state: 'active'}]-(target)
+    WHERE $known_at IS NULL OR edge.tier <> 'update' OR edge.created_at.epochMillis <= 1000 * $known_at
     RETURN edge, target ORDER BY edge.tier = 'update' DESC, edge.weight DESC, target.id LIMIT $most_associative
   }
   RETURN [id, target.id, type(edge), startNode(edge) = anchor, edge.tier, coalesce(edge.weight, 1.0),

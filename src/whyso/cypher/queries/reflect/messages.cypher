@@ -10,5 +10,6 @@ RETURN collect(memory {
   superseded_by: COLLECT {
     MATCH (memory)<-[:EVIDENCED_BY]-()<-[:SUPERSEDES]-()-[:EVIDENCED_BY]->(new) WHERE new <> memory RETURN new.id LIMIT 3
   },
-  contested_by: [(memory)<-[:EVIDENCED_BY]-()-[:CONTRADICTS {state: 'active'}]-()-[:EVIDENCED_BY]->(rival) | rival.id]
+  standings: [(memory)<-[:EVIDENCED_BY]-(fact) | fact.standing],
+  contested_by: [(memory)<-[:EVIDENCED_BY]-()-[:CONTRADICTS]-()-[:EVIDENCED_BY]->(rival) | rival.id]
 }) AS messages

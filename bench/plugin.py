@@ -1,0 +1,77 @@
+"""What the Hermes plugin adds to a direct HTTP recall. Usage: python -m bench.plugin DATA_FOLDER
+
+Inside Hermes's own Python and MemoryManager, each question is asked both ways, in alternating order.
+"""
+
+import json
+import os
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+from statistics import median
+from time import perf_counter
+
+
+def inside_hermes(home: Path, questions: list[str]) -> None:
+    import http.client
+
+    from agent.memory_manager import MemoryManager
+    from plugins.memory import load_memory_provider
+
+    manager = MemoryManager()
+    manager.add_provider(load_memory_provider("whyso"))
+    manager.initialize_all("0", platform="cli")
+    connection = http.client.HTTPConnection(json.loads((home / "run" / "service.json").read_text())["url"][7:])
+    headers = {"Authorization": f"Bearer {(home / 'tokens' / 'agent').read_text()}", "Content-Type": "application/json"}
+
+    def directly(question: str) -> str:
+        connection.request("POST", "/v1/recall", json.dumps({"query": question, "session": "direct"}), headers)
+        return json.loads(connection.getresponse().read())["context"]
+
+    seconds = {directly: [], manager.prefetch_all: []}
+    for number, question in enumerate(questions * 3):
+        if number % 20 == 0:
+            manager.on_session_switch(str(number), reset=True)
+        for ask in list(seconds)[:: 1 if number % 2 else -1]:
+            started = perf_counter()
+            ask(question)
+            seconds[ask].append(perf_counter() - started)
+    direct, plugin = (1000 * median(each[len(questions) :]) for each in seconds.values())  # the first round warms up
+    print(
+        f"p50 direct {direct:.1f} ms, by the plugin {plugin:.1f} ms: {plugin - direct:+.1f} ms, {plugin / direct:.2f}x"
+    )
+
+
+def main() -> None:
+    from bench.datasets import locomo
+    from bench.peers import peer_program
+    from whyso import Client
+    from whyso.model.home import Home
+    from whyso.runtime.launcher import stop_service
+
+    conversation = next(locomo(Path(sys.argv[1])))
+    with tempfile.TemporaryDirectory() as scratch:
+        environment = os.environ | {"WHYSO_HOME": f"{scratch}/whyso", "HERMES_HOME": f"{scratch}/hermes"}
+        try:
+            subprocess.run(
+                [sys.executable, "-m", "whyso", "hermes", "install"], env=environment, capture_output=True, check=True
+            )
+            Client(home=environment["WHYSO_HOME"]).add(conversation.messages, wait=True)
+            questions = json.dumps([question.text for question in conversation.questions])
+            subprocess.run(
+                [peer_program("hermes"), "-P", __file__, "--inside"],
+                env=environment,
+                input=questions,
+                text=True,
+                check=True,
+            )
+        finally:
+            stop_service(Home.locate(environment["WHYSO_HOME"]))
+
+
+if __name__ == "__main__":
+    if sys.argv[1] == "--inside":
+        inside_hermes(Path(os.environ["WHYSO_HOME"]), json.load(sys.stdin))
+    else:
+        main()

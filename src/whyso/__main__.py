@@ -1,0 +1,5 @@
+"""`python -m whyso`"""
+
+from whyso.cli.main import main
+
+main()

@@ -1,0 +1,1 @@
+"""whyso inside other programs. These are clients: none imports the engine."""

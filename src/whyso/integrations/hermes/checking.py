@@ -1,0 +1,67 @@
+"""Each link from Hermes to the service, for `whyso doctor`."""
+
+import subprocess
+from collections.abc import Callable
+from datetime import UTC, datetime
+from pathlib import Path
+
+from whyso.integrations.hermes.installing import plugin_files, read_config, read_options
+from whyso.integrations.hermes.yaml_edits import YamlEditError, value_at
+from whyso.model.errors import SetupError
+from whyso.model.hermes import PluginFolder
+from whyso.model.home import Home
+
+_REINSTALL = "Run `whyso hermes install`."
+
+
+def hermes_checks(plugin: PluginFolder, home: Home) -> list[tuple[str, Callable[[], str]]]:
+    """None unless whyso has been installed there."""
+    if not plugin.path.exists() and not (plugin.config_file.is_file() and b"whyso" in plugin.config_file.read_bytes()):
+        return []
+    return [
+        ("Hermes plugin", lambda: _files(plugin, home)),
+        ("Hermes config", lambda: _config(plugin)),
+        ("Hermes to whyso", lambda: _round_trip(plugin)),
+    ]
+
+
+def _files(plugin: PluginFolder, home: Home) -> str:
+    if not (options := read_options(plugin)):
+        raise SetupError(f"There is no plugin in {plugin.path}.", _REINSTALL)
+    for name, text in plugin_files().items():
+        if not (plugin.path / name).is_file() or (plugin.path / name).read_bytes() != text.encode():
+            raise SetupError(f"The plugin's {name} is missing or from another release.", _REINSTALL)
+    if Path(options.home) != home.path:
+        raise SetupError(f"The plugin uses the data folder {options.home}, not this one.", _REINSTALL)
+    if not Path(options.python).exists():
+        raise SetupError(f"The plugin starts whyso with {options.python}, which is gone.", _REINSTALL)
+    return f"up to date in {plugin.path}; owners: {', '.join(options.owners) or 'only at this machine'}"
+
+
+def _config(plugin: PluginFolder) -> str:
+    config = read_config(plugin).removeprefix("\ufeff")
+    try:
+        provider = value_at(config, ("memory", "provider"))
+        enabled, disabled = (value_at(config, ("plugins", key)) or [] for key in ("enabled", "disabled"))
+    except YamlEditError as error:
+        raise SetupError(f"Cannot read {plugin.config_file}: {error}.") from error
+    if provider != "whyso":
+        raise SetupError(f"Hermes's memory provider is {provider or 'not set'}.", _REINSTALL)
+    if "whyso" not in enabled or "whyso" in disabled:
+        raise SetupError("The plugin is not enabled, so /whyso does not work.", _REINSTALL)
+    return "whyso is the memory provider"
+
+
+def _round_trip(plugin: PluginFolder) -> str:
+    python = plugin.hermes_python()
+    if not python or not Path(python).exists():
+        return "not tried, since Hermes has not started with it yet"
+    script = plugin.path / "scripts" / "self_test.py"
+    try:
+        done = subprocess.run([python, "-P", script], capture_output=True, text=True, timeout=120, check=False)
+    except (OSError, subprocess.TimeoutExpired) as error:
+        raise SetupError(f"Hermes's Python did not run: {error}.") from error
+    if done.returncode:
+        raise SetupError(f"The provider fails inside Hermes: {(done.stderr.strip().splitlines() or ['no cause'])[-1]}")
+    loaded = datetime.fromtimestamp(plugin.host_file.stat().st_mtime, UTC).astimezone()
+    return f"Hermes loads the provider, and it recalls; last used {loaded:%Y-%m-%d %H:%M}"

@@ -1,0 +1,189 @@
+"""Install and uninstall. Each is first a list of changes, so that --dry-run shows just what it does."""
+
+import json
+import re
+import shutil
+import sys
+import tomllib
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from importlib.metadata import version
+from pathlib import Path
+
+from pydantic import BaseModel, ValidationError
+
+from whyso.integrations.hermes.yaml_edits import YamlEditError, value_at, with_value
+from whyso.model.errors import InvalidInputError, SetupError
+from whyso.model.hermes import PluginFolder
+from whyso.model.home import Home, write_private
+from whyso.model.settings import load_settings
+from whyso.model.tools import tool_schemas
+
+_SOURCE = Path(__file__).parent / "plugin"
+_REDACTION = Path(__file__).parents[2] / "rules" / "redaction.py"
+_NAME = "whyso"
+_LENDING = re.compile(r"(?m)^llm_hermes_home *=.*\n?")
+DIGEST_SCRIPT = "whyso-digest.py"
+
+
+class Options(BaseModel):
+    """whyso.json in the plugin's folder: how it finds whyso, and who the owner is."""
+
+    home: str
+    cache: str
+    python: str
+    owners: list[str] = []
+    recall_seconds: float = 1.5
+    previous_provider: str | None = None
+
+
+@dataclass(frozen=True)
+class Change:
+    description: str
+    apply: Callable[[], object]
+    needs_a_restart: bool = False  # of whyso's service
+
+
+def read_options(plugin: PluginFolder) -> Options | None:
+    try:
+        return Options.model_validate_json(plugin.options_file.read_bytes())
+    except FileNotFoundError:
+        return None
+    except ValidationError as error:
+        raise SetupError(f"{plugin.options_file} is damaged.", "Delete it, then run `whyso hermes install`.") from error
+
+
+def plugin_files() -> dict[str, str]:
+    sources = {str(path.relative_to(_SOURCE)): path for path in _SOURCE.rglob("*.py")} | {"redaction.py": _REDACTION}
+    manifest = {
+        "name": _NAME,
+        "version": version("whyso"),
+        "description": "Long-term memory that can say why it believes something",
+        "kind": "standalone",  # or Hermes would not load its slash command
+    }
+    return {name: path.read_text(encoding="utf-8") for name, path in sorted(sources.items())} | {
+        "plugin.yaml": "".join(f"{key}: {value}\n" for key, value in manifest.items()),
+        "tools.json": json.dumps(tool_schemas(), indent=2) + "\n",
+    }
+
+
+def plan_install(
+    plugin: PluginFolder, home: Home, owners: list[str] | None, lend_model: bool | None, digest: bool
+) -> list[Change]:
+    """What is None stays as it is."""
+    config, earlier = read_config(plugin), read_options(plugin)
+    provider = _config_value(plugin, config, "memory", "provider")
+    kept = earlier.model_dump() if earlier else {}
+    options = kept | {"home": str(home.path), "cache": str(load_settings(home).cache), "python": sys.executable}
+    options |= {} if provider == _NAME else {"previous_provider": provider}
+    options |= {} if owners is None else {"owners": [_checked_owner(owner) for owner in owners if owner != "none"]}
+    files = plugin_files() | {plugin.options_file.name: Options(**options).model_dump_json(indent=2) + "\n"}
+    changes = []
+    if any(_read(plugin.path / name) != text for name, text in files.items()):
+        changes.append(Change(f"Write the plugin to {plugin.path}", partial(_write_plugin, plugin, files)))
+    instead = f" instead of {provider}" if provider and provider != _NAME else ""
+    changes += _config_change(plugin, config, _NAME, f"Make whyso the memory provider{instead}")
+    if digest and _read(script := plugin.hermes_home / "scripts" / DIGEST_SCRIPT) != _digest_script(plugin):
+        changes.append(Change(f"Write {script}", partial(_write, script, _digest_script(plugin))))
+    return changes + ([] if lend_model is None else _lending_change(plugin, home, lend_model))
+
+
+def plan_uninstall(plugin: PluginFolder, home: Home) -> list[Change]:
+    config, options = read_config(plugin), read_options(plugin)
+    provider = _config_value(plugin, config, "memory", "provider")
+    restored = provider if provider != _NAME else options.previous_provider if options else None
+    changes = _config_change(plugin, config, restored, f"Make {restored or 'its built-in memory'} the provider again")
+    if (script := plugin.hermes_home / "scripts" / DIGEST_SCRIPT).exists():
+        changes.append(Change(f"Remove {script}", script.unlink))
+    if plugin.path.exists():
+        changes.append(Change(f"Remove {plugin.path}", partial(shutil.rmtree, plugin.path)))
+    return changes + _lending_change(plugin, Home.locate(options.home) if options else home, lend=False)
+
+
+def read_config(plugin: PluginFolder) -> str:
+    try:
+        return _read(plugin.config_file) or ""
+    except UnicodeDecodeError as error:
+        raise SetupError(f"{plugin.config_file} is not UTF-8.", "Save it as UTF-8, as Hermes needs too.") from error
+
+
+def _config_value(plugin: PluginFolder, config: str, *path: str) -> str | None:
+    try:
+        value = value_at(config.removeprefix("\ufeff"), path)
+    except YamlEditError as error:
+        raise SetupError(f"Cannot read {plugin.config_file}: {error}.", "Mend it; nothing was changed.") from error
+    return None if value is None else str(value)
+
+
+def _config_change(plugin: PluginFolder, config: str, provider: str | None, description: str) -> list[Change]:
+    mark, text = config[: config.startswith("\ufeff")], config.removeprefix("\ufeff")
+    try:
+        text = with_value(text, "memory", "provider", provider)
+        text = _listed(text, "enabled", provider == _NAME)
+        text = _listed(text, "disabled", False)
+    except YamlEditError as error:
+        raise SetupError(
+            f"Cannot change {plugin.config_file}: {error}. Nothing was changed.",
+            "Set memory.provider and plugins.enabled by hand, then run this again.",
+        ) from error
+    write = partial(_write, plugin.config_file, mark + text)
+    return [Change(f"{description}, in {plugin.config_file}", write)] if mark + text != config else []
+
+
+def _listed(text: str, key: str, is_listed: bool) -> str:
+    names = value_at(text, ("plugins", key)) or []
+    if not isinstance(names, list):
+        raise YamlEditError(f"`plugins.{key}` is not a list")
+    if (_NAME in names) == is_listed:
+        return text
+    return with_value(text, "plugins", key, [_NAME, *names] if is_listed else [n for n in names if n != _NAME] or None)
+
+
+def _lending_change(plugin: PluginFolder, home: Home, lend: bool) -> list[Change]:
+    settings, text = load_settings(home), _read(home.settings_file) or ""
+    if lend == (settings.llm_hermes_home == plugin.hermes_home):
+        return []
+    if lend and settings.llm_model:
+        raise InvalidInputError(
+            f"whyso has a model of its own, {settings.llm_model}.", "Leave out --lend-model, or remove llm_model."
+        )
+    rest = _LENDING.sub("", text.removeprefix("\ufeff"))
+    if "hermes_home" in tomllib.loads(rest).get("llm", {}):
+        raise SetupError(f"{home.settings_file} sets hermes_home under [llm].", "Remove that line first.")
+    line = f"llm_hermes_home = {json.dumps(str(plugin.hermes_home), ensure_ascii=False)}\n" * lend
+    description = f"{'Lend' if lend else 'Stop lending'} Hermes's model to whyso, in {home.settings_file}"
+    return [Change(description, partial(_write, home.settings_file, line + rest), needs_a_restart=True)]
+
+
+def _checked_owner(owner: str) -> str:
+    platform, _, user = (part.strip() for part in owner.partition(":"))
+    if not re.fullmatch(r"[A-Za-z][\w-]*", platform) or not user:
+        raise InvalidInputError(f"--owner {owner} is not PLATFORM:ID.", "Write it like telegram:123456789.")
+    return f"{platform.lower()}:{user}"
+
+
+def _digest_script(plugin: PluginFolder) -> str:
+    script = str(plugin.path / "scripts" / "digest.py")
+    return f'import runpy\n\nrunpy.run_path({script!r}, run_name="__main__")\n'
+
+
+def _write_plugin(plugin: PluginFolder, files: dict[str, str]) -> None:
+    for outdated in (path for path in plugin.path.rglob("*.py") if str(path.relative_to(plugin.path)) not in files):
+        outdated.unlink()  # Hermes would run it
+    for name, text in files.items():
+        _write(plugin.path / name, text)
+
+
+def _read(path: Path) -> str | None:
+    return path.read_bytes().decode() if path.is_file() else None
+
+
+def _write(path: Path, text: str) -> None:
+    """Whole or not at all, through a link, and with the permissions that it had."""
+    path = path.resolve()
+    path.parent.mkdir(parents=True, exist_ok=True)
+    mode = path.stat().st_mode if path.exists() else None
+    write_private(path, text)
+    if mode:
+        path.chmod(mode)

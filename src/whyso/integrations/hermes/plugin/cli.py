@@ -1,0 +1,28 @@
+"""`hermes whyso …`"""
+
+import argparse
+import os
+import sys
+
+from .commands import USAGE, CommandError, audience_for, run_command
+from .link import Link
+
+
+def register_cli(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("words", nargs=argparse.REMAINDER, metavar="COMMAND", help=USAGE)
+    parser.set_defaults(func=whyso_command)
+
+
+def whyso_command(arguments: argparse.Namespace) -> None:
+    """Hermes drops a return value, so a failure exits."""
+    words = arguments.words or ["status"]
+    if words[0].lower() in ("approve", "reject") and any(
+        map(os.environ.get, ("HERMES_SESSION_ID", "HERMES_SESSION_KEY"))
+    ):
+        sys.exit("Only the owner may do that, and this shell belongs to an agent.")
+    link = Link()
+    link.start_and_wait()
+    try:
+        print(run_command(link, audience_for(link, {}), " ".join(words)))
+    except CommandError as error:
+        sys.exit(str(error).replace("/whyso", "hermes whyso"))

@@ -1,0 +1,139 @@
+"""/whyso in a chat. This is the only code in the plugin that reads the owner's token, and no tool reaches it."""
+
+import re
+import sys
+import threading
+from contextvars import ContextVar
+from typing import Any
+
+from .link import FOLDER, Link, WhysoDownError, WhysoRefusedError
+from .spaces import Audience, audience_of, profile_in
+
+USAGE = "review | approve TOKEN [--both] | reject TOKEN | why ID-or-question | status"
+_SECONDS = 10
+_MOST_LISTED = 10
+_QUESTIONS = {
+    "contest": "These conflict.",
+    "weak_source": "A weaker source contradicts a belief.",
+    "promotion": "This has been said again and again. Make it permanent?",
+}
+
+# The gateway handles each message in a task of its own, and gives a command's handler nothing but its arguments.
+_sender: ContextVar[dict[str, Any] | None] = ContextVar("whyso_sender", default=None)
+_gateway_seen = threading.Event()
+
+
+class CommandError(Exception):
+    pass
+
+
+def note_sender(event: Any = None, **_: Any) -> None:
+    _gateway_seen.set()
+    source = event.source
+    chat = {key: getattr(source, key, None) for key in ("user_id", "user_id_alt", "chat_id", "chat_type", "thread_id")}
+    chat |= {
+        "platform": getattr(source.platform, "value", source.platform),
+        "profile": getattr(source, "profile", None),
+    }
+    typed = re.fullmatch(r"(?is)\s*/whyso(?:@\S+)?(\s.*)?", event.text or "")
+    is_a_persons = typed and not getattr(source, "is_bot", False) and not getattr(event, "internal", False)
+    _sender.set(chat | {"typed": _words(typed[1] or "")} if typed and is_a_persons else None)
+
+
+def slash_command(arguments: str) -> str:
+    chat = _sender.get() or {}
+    if _is_gateway() and chat.pop("typed", None) != _words(arguments):  # so each message counts once
+        return "/whyso works only when a person types it."
+    link = Link()
+    try:
+        return run_command(link, audience_for(link, chat), arguments)
+    except CommandError as error:
+        return str(error)
+    finally:
+        link.close()
+
+
+def audience_for(link: Link, chat: dict[str, Any]) -> Audience:
+    return audience_of(chat, chat.get("profile") or profile_in(FOLDER.parent.parent), link.options["owners"])
+
+
+def run_command(link: Link, audience: Audience, arguments: str) -> str:
+    verb, _, rest = " ".join(arguments.split()).partition(" ")
+    try:
+        match verb.lower():
+            case "review":
+                return review(link, audience.space) or "Nothing needs your word."
+            case "approve" | "reject" if rest:
+                return _decide(link, audience, verb.lower(), rest.split())
+            case "why" if rest:
+                call = {"space": audience.space, "name": "whyso_why", "arguments": {"about": rest}}
+                lines = link.post("/v1/tools/call", call, _SECONDS)["text"].splitlines()
+                return "\n".join(lines[1:-1] or lines)  # the frame is for a model
+            case "status":
+                return _status(link, audience)
+    except (WhysoDownError, WhysoRefusedError) as error:
+        is_private = isinstance(error, WhysoDownError) and not audience.is_owner_alone
+        raise CommandError("whyso is unavailable for the moment." if is_private else str(error)) from error
+    raise CommandError(f"Usage: /whyso {USAGE}")
+
+
+def review(link: Link, space: str) -> str:
+    """Empty when there is nothing to review."""
+    items = link.get("/v1/review", _SECONDS, space=space)["items"]
+    lines = []
+    for item in items[:_MOST_LISTED]:
+        lines.append(_QUESTIONS.get(item["kind"], ""))
+        for verb, fact in (("approve", item["proposal"]), ("reject", item["against"])):
+            if fact:
+                said = f"{fact['authority']}, {(fact['valid_from'] or 'undated')[:10]}"
+                lines.append(f'  /whyso {verb} {item["token"]} keeps "{_plain(fact["text"])}" ({said})')
+    if len(items) > _MOST_LISTED:
+        lines.append(f"And {len(items) - _MOST_LISTED} more.")
+    return "\n".join(lines)
+
+
+def _decide(link: Link, audience: Audience, verb: str, words: list[str]) -> str:
+    if not audience.is_owner:
+        raise CommandError(f"Only the owner may {verb}. `whyso hermes install --owner PLATFORM:ID` says who that is.")
+    both = {"both": True} if verb == "approve" and "--both" in words else {}
+    request = {"token": next((word for word in words if word != "--both"), ""), **both}
+    # A token from the digest is the owner's own, wherever it is typed.
+    is_here = request["token"] in {
+        item["token"] for item in link.get("/v1/review", _SECONDS, space=audience.space)["items"]
+    }
+    space = audience.space if is_here else audience.owners_space
+    decision = link.post(f"/v1/{verb}", request | {"space": space}, _SECONDS, caller="owner")
+    done = (
+        "That was already done."
+        if decision["outcome"] != "applied"
+        else "Approved."
+        if verb == "approve"
+        else "Rejected."
+    )
+    changes = [f'  {fact["status"]}: "{_plain(fact["text"])}"' for fact in decision["changed"]]
+    return "\n".join([done, *(changes if space == audience.space else ())])
+
+
+def _status(link: Link, audience: Audience) -> str:
+    state = link.get("/v1/status", _SECONDS, space=audience.space)
+    lines = [f"whyso {state['version']}: {state['memories']} memories and {state['facts']} facts in {audience.space}."]
+    if audience.person and not audience.is_owner:
+        lines.append(f"You are {audience.person}, which is not the owner's id.")
+    if audience.is_owner_alone:
+        lines += [f"{state['pending']} pending.", *(problem["message"] for problem in state["problems"])]
+    return "\n".join(lines)
+
+
+def _is_gateway() -> bool:
+    runner = getattr(sys.modules.get("gateway.run"), "_gateway_runner_ref", None)
+    return _gateway_seen.is_set() or (runner is not None and runner() is not None)
+
+
+def _words(text: str) -> list[str]:
+    """Without dashes, which Hermes rewrites."""
+    return re.findall(r"\w+", text)
+
+
+def _plain(text: str) -> str:
+    """Stored text must not drive a terminal, or have Hermes attach a file."""
+    return re.sub(r"[\s\x00-\x1f\x7f-\x9f]+", " ", text).replace("MEDIA:", "media ")[:200]

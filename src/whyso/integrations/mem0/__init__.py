@@ -1,0 +1,5 @@
+"""mem0 2.2's `Memory`, on whyso. docs/mem0.md lists the differences."""
+
+from whyso.integrations.mem0.memory import Memory
+
+__all__ = ["Memory"]

@@ -1,0 +1,235 @@
+"""The class itself, with mem0's arguments, return shapes and errors."""
+
+import logging
+import os
+import uuid
+from collections.abc import Iterator, Mapping
+from datetime import date
+from itertools import islice
+from typing import Any, Self
+
+from whyso.integrations.mem0.filters import SCOPES, checked_filters, checked_id, matches
+from whyso.integrations.mem0.records import SOURCE, Record, public_id
+from whyso.integrations.mem0.store import Store, space_for
+
+log = logging.getLogger(__name__)
+
+Results = dict[str, list[dict[str, Any]]]
+_UNSET: Any = object()
+_MOST_HITS = 1000
+_SCORE_THAT_MAPS_TO_A_HALF = 0.6
+
+
+class Memory:
+    """It acts as the owner of whyso's data folder, `home`, and starts the service if that is down."""
+
+    def __init__(self, config: object = None, *, home: str | os.PathLike[str] | None = None) -> None:
+        if config:
+            log.warning("mem0's configuration is ignored: whyso reads whyso.toml in its data folder.")
+        self._store = Store(home)
+
+    @classmethod
+    def from_config(cls, config_dict: Mapping[str, Any]) -> Self:
+        return cls(config_dict)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._store.close()
+
+    def add(
+        self,
+        messages: str | Mapping[str, Any] | list[Any],
+        *,
+        user_id: str | None = None,
+        agent_id: str | None = None,
+        run_id: str | None = None,
+        metadata: Mapping[str, Any] | None = None,
+        timestamp: object = None,
+        expiration_date: date | str | None = None,
+        infer: bool = True,
+        memory_type: str | None = None,
+        prompt: str | None = None,
+    ) -> Results:
+        _refuse(timestamp=timestamp, memory_type=memory_type, prompt=prompt)
+        scope = _scope(user_id, agent_id, run_id)
+        own = scope | _expiry(expiration_date)
+        session = scope.get("run_id") or scope.get("agent_id") or "default"
+        turns = [(text, own | speaker) for text, speaker in _turns(messages)]
+        ids = self._store.add(space_for(scope), [_message(uuid.uuid4().hex, session, *t, metadata) for t in turns])
+        return {
+            "results": [
+                {"id": public_id(memory), "memory": text, "event": "ADD"}
+                | ({} if infer else {"actor_id": fields.get("actor_id"), "role": fields["role"]})
+                for memory, (text, fields) in zip(ids, turns, strict=True)
+            ]
+        }
+
+    def search(
+        self,
+        query: str,
+        *,
+        top_k: int = 20,
+        filters: Mapping[str, Any] | None = None,
+        threshold: float | None = 0.1,
+        rerank: bool = False,
+        explain: bool = False,
+        reference_date: object = None,
+        show_expired: bool = False,
+        **others: Any,
+    ) -> Results:
+        _refuse(reference_date=reference_date)
+        wanted = checked_filters(filters, others)
+        _check_limits(top_k, threshold)
+        if not isinstance(query, str) or not query.strip():
+            raise ValueError("Invalid query: it must be text that is not empty.")
+        found = []
+        for space in self._store.spaces(wanted) if top_k else ():
+            for depth in (min(3 * top_k, _MOST_HITS), _MOST_HITS):  # filters may leave too few of the first
+                ranked, is_all = self._ranked(space, query, depth)
+                kept = [each for each in ranked if _is_wanted(each[0], wanted, show_expired)]
+                if is_all or len(kept) >= top_k:
+                    break
+            found += kept
+        found.sort(key=lambda each: -each[1])
+        return {
+            "results": [
+                record.item() | {"score": score} | ({"score_details": signals} if explain else {})
+                for record, score, signals in found[:top_k]
+                if score >= (threshold or 0)
+            ]
+        }
+
+    def get(self, memory_id: str) -> dict[str, Any] | None:
+        record = self._store.find(memory_id)
+        return record.item() | {"score": None} if record and not record.is_deleted else None
+
+    def get_all(
+        self, *, filters: Mapping[str, Any] | None = None, top_k: int = 20, show_expired: bool = False, **others: Any
+    ) -> Results:
+        wanted = checked_filters(filters, others)
+        _check_limits(top_k, None)
+        return {"results": [record.item() for record in islice(self._matching(wanted, show_expired), top_k)]}
+
+    def update(
+        self,
+        memory_id: str,
+        text: str | None = None,
+        metadata: Mapping[str, Any] | None = None,
+        expiration_date: date | str | None = _UNSET,
+        data: str | None = None,
+    ) -> dict[str, str]:
+        text = data if text is None else text
+        if text is None and metadata is None and expiration_date is _UNSET:
+            raise ValueError("At least one of text, metadata, or expiration_date must be provided.")
+        record = self._existing(memory_id)
+        old, own = record.latest, record.latest["metadata"]["mem0"]
+        if expiration_date is not _UNSET:
+            own = {name: value for name, value in own.items() if name != "expiration_date"} | _expiry(expiration_date)
+        key = f"{record.versions[0]['source_id']}/{uuid.uuid4().hex}"
+        merged = old["metadata"]["metadata"] | dict(metadata or {})
+        # In this order, an interruption loses nothing.
+        self._store.add(
+            old["space"], [_message(key, old["session"], old["text"] if text is None else text, own, merged)]
+        )
+        self._store.retract(old["space"], record.versions)
+        return {"message": "Memory updated successfully!"}
+
+    def delete(self, memory_id: str) -> dict[str, str]:
+        record = self._existing(memory_id)
+        self._store.retract(record.latest["space"], record.versions)
+        return {"message": "Memory deleted successfully!"}
+
+    def delete_all(
+        self, user_id: str | None = None, agent_id: str | None = None, run_id: str | None = None
+    ) -> dict[str, str]:
+        scope = _scope(user_id, agent_id, run_id)
+        exactly = {name: {"eq": value} for name, value in scope.items()}  # here "*" is a name like any other
+        for space in self._store.spaces(scope):
+            for record in self._store.all_in(space):
+                if matches(record.fields, exactly):
+                    self._store.retract(space, record.versions)
+        return {"message": "Memories deleted successfully!"}
+
+    def history(self, memory_id: str) -> list[dict[str, Any]]:
+        record = self._store.find(memory_id)
+        return record.history() if record else []
+
+    def reset(self) -> None:
+        """Erase all that was stored through this class, with its history. Other spaces are left alone."""
+        for space in self._store.spaces({}):
+            self._store.erase(space)
+
+    def _existing(self, memory_id: str) -> Record:
+        if not (record := self._store.find(memory_id)) or record.is_deleted:
+            raise ValueError(f"Memory with id {memory_id} not found")
+        return record
+
+    def _matching(self, filters: Mapping[str, Any], show_expired: bool) -> Iterator[Record]:
+        records = (record for space in self._store.spaces(filters) for record in self._store.all_in(space))
+        return (record for record in records if _is_wanted(record, filters, show_expired))
+
+    def _ranked(self, space: str, query: str, depth: int) -> tuple[list[tuple[Record, float, dict[str, float]]], bool]:
+        """A fact stands for the messages behind it. Also whether that is all that recall has."""
+        hits = self._store.recall(space, query, depth)
+        best = {source.partition("/")[0]: hit for hit in reversed(hits) for source in hit.sources}
+        ranked = []
+        for record in self._store.with_keys(space, list(best)):
+            hit = best[record.versions[0]["source_id"]]
+            ranked.append((record, round(hit.score / (hit.score + _SCORE_THAT_MAPS_TO_A_HALF), 4), hit.signals))
+        return ranked, len(hits) < depth
+
+
+def _is_wanted(record: Record, filters: Mapping[str, Any], show_expired: bool) -> bool:
+    return not record.is_deleted and (show_expired or not record.is_expired) and matches(record.fields, filters)
+
+
+def _scope(*ids: str | None) -> dict[str, str]:
+    if not (scope := {name: checked_id(v, name) for name, v in zip(SCOPES, ids, strict=True) if v is not None}):
+        raise ValueError("At least one of 'user_id', 'agent_id', or 'run_id' must be provided.")
+    return scope
+
+
+def _turns(messages: object) -> Iterator[tuple[str, dict[str, str]]]:
+    """Each message's text, with its role and name. System messages and tool calls are left out, as in mem0."""
+    if not isinstance(messages, str | Mapping | list):
+        raise ValueError("messages must be str, dict, or list[dict]")
+    given = [{"role": "user", "content": messages}] if isinstance(messages, str) else messages
+    for number, message in enumerate(given if isinstance(given, list) else [given]):
+        if not isinstance(message, Mapping) or not message.get("role"):
+            raise ValueError(f"Message {number} needs a role and content.")
+        content = message.get("content") or ""
+        if not isinstance(content, str):
+            content = "\n".join(part["text"] for part in content if isinstance(part, Mapping) and "text" in part)
+        if message["role"] != "system" and content.strip():
+            yield content, {"role": message["role"]} | ({"actor_id": message["name"]} if message.get("name") else {})
+
+
+def _message(
+    key: str, session: str, text: str, own: dict[str, str], metadata: Mapping[str, Any] | None
+) -> dict[str, Any]:
+    given = {name: value for name, value in (metadata or {}).items() if name not in (*SCOPES, "actor_id")}
+    role = "user" if own["role"] == "user" else "assistant"
+    placed = {"id": key, "source": SOURCE, "session": session, "role": role, "speaker": own.get("actor_id")}
+    return placed | {"text": text, "metadata": {"mem0": own, "metadata": given}}
+
+
+def _expiry(day: date | str | None) -> dict[str, str]:
+    return {} if day is None else {"expiration_date": date.fromisoformat(str(day)[:10]).isoformat()}
+
+
+def _check_limits(top_k: object, threshold: object) -> None:
+    if type(top_k) is not int or top_k < 0:
+        raise ValueError(f"Invalid top_k: {top_k}. Must be a non-negative integer.")
+    if threshold is not None and not (isinstance(threshold, int | float) and 0 <= threshold <= 1):
+        raise ValueError(f"Invalid threshold: {threshold}. Must be between 0 and 1 (inclusive).")
+
+
+def _refuse(**arguments: object) -> None:
+    for name, value in arguments.items():
+        if value is not None:
+            raise ValueError(f"whyso does not support mem0's {name}.")

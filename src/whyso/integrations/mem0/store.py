@@ -1,0 +1,89 @@
+"""mem0's records, through the service. Each user has a space; so has an agent or a run with no user."""
+
+import hashlib
+import os
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from whyso.client.transport import Transport
+from whyso.integrations.mem0.filters import SCOPES
+from whyso.integrations.mem0.records import SOURCE, Record, first_version
+from whyso.model.audits import CypherRequest, Rows
+from whyso.model.decisions import Decision, Erased, EraseRequest, ForgetRequest
+from whyso.model.errors import UnavailableError
+from whyso.model.home import Home
+from whyso.model.memories import MAX_MESSAGES, Added, AddRequest
+from whyso.model.recall import Item, Recalled, RecallRequest
+from whyso.model.text import checked
+
+_QUERIES = Path(__file__).parents[2] / "cypher" / "queries" / "mem0"
+_PREFIX = "mem0/"
+_PAGE = 200
+_LONGEST_ID = 150
+
+
+def space_for(scope: Mapping[str, Any]) -> str:
+    name = next(name for name in SCOPES if scope.get(name))
+    key = scope[name] if len(scope[name]) <= _LONGEST_ID else hashlib.sha256(scope[name].encode()).hexdigest()
+    return f"{_PREFIX}{name.removesuffix('_id')}/{key}"
+
+
+class Store:
+    def __init__(self, home: str | os.PathLike[str] | None) -> None:
+        self._transport = Transport(Home.locate(home), "owner", None)
+
+    def close(self) -> None:
+        self._transport.close()
+
+    def spaces(self, filters: Mapping[str, Any]) -> list[str]:
+        """With no user, an agent or a run is looked for among all users, as in mem0."""
+        if filters.get("user_id", "*") != "*":
+            return [space_for(filters)]
+        return [row["space"] for row in self._read("spaces", prefix=_PREFIX)]
+
+    def add(self, space: str, messages: Sequence[Mapping[str, Any]]) -> list[str]:
+        requests = [
+            checked(AddRequest, {"space": space, "wait": True, "messages": messages[start : start + MAX_MESSAGES]})
+            for start in range(0, len(messages), MAX_MESSAGES)
+        ]
+        return [memory for request in requests for memory in self._transport.post("/v1/memories", request, Added).ids]
+
+    def retract(self, space: str, versions: Sequence[Mapping[str, Any]]) -> None:
+        for version in versions:
+            if version["status"] != "retracted":
+                self._transport.post("/v1/forget", ForgetRequest(space=space, id=version["id"]), Decision)
+
+    def erase(self, space: str) -> None:
+        self._transport.post("/v1/erase", EraseRequest(space=space, everything=True, confirm=True), Erased)
+
+    def recall(self, space: str, query: str, limit: int) -> list[Item]:
+        request = checked(RecallRequest, {"space": space, "query": query, "limit": limit, "budget": 0, "record": False})
+        return self._transport.post("/v1/recall", request, Recalled).hits
+
+    def find(self, public_id: object) -> Record | None:
+        first = self._read("first_version", id=first_version(public_id), source=SOURCE)
+        records = self.with_keys(first[0]["space"], [first[0]["key"]]) if first else []
+        return records[0] if records and records[0].id == str(public_id) else None
+
+    def with_keys(self, space: str, keys: Sequence[str]) -> list[Record]:
+        return Record.all_in(self._read("versions", space=space, keys=list(keys), source=SOURCE)) if keys else []
+
+    def all_in(self, space: str) -> Iterator[Record]:
+        after = 0
+        while rows := self._read("page", space=space, after=after, limit=_PAGE, source=SOURCE):
+            yield from self.with_keys(space, [row["key"] for row in rows])
+            after = rows[-1]["arrival"]
+
+    def _read(self, name: str, **parameters: Any) -> list[dict[str, Any]]:
+        request = checked(CypherRequest, {"query": _query(name), "parameters": parameters})
+        result = self._transport.post("/v1/cypher", request, Rows)
+        if result.truncated:
+            raise UnavailableError("That is more than whyso returns at once.", "Narrow the filters, or lower top_k.")
+        return result.rows
+
+
+@cache
+def _query(name: str) -> str:
+    return (_QUERIES / f"{name}.cypher").read_text(encoding="utf-8")

@@ -1,0 +1,91 @@
+"""The tools that an agent gets, the same in Hermes and over MCP. Each docstring is what the model reads."""
+
+import inspect
+from typing import Any
+
+from pydantic import BaseModel, Field
+
+from whyso.model.text import DEFAULT_SPACE, Label, Request, Space, Text
+from whyso.model.times import Time
+
+
+class RecallTool(Request):
+    """Search long-term memory: what the user said in earlier conversations, and the facts drawn from it.
+    Use it before asking the user for something that they may have told you already."""
+
+    query: Text = Field(description="A full question works best.")
+    as_of: Time | None = Field(None, description="A date, YYYY-MM-DD, to ask what was true then.")
+
+
+class RememberTool(Request):
+    """Store one lasting fact, decision or preference. A new value replaces the old one, so use this for corrections
+    too. Do not store guesses, secrets or what you have just recalled."""
+
+    text: Text = Field(description="One sentence that stands alone.")
+    quote: Text | None = Field(None, description="The user's exact words for it. Without them it is only your word.")
+    subject: Label | None = Field(None, description="Whom or what it is about. Default: the user.")
+    predicate: Label | None = Field(None, description="Such as lives_in. Give it with value.")
+    value: Label | None = Field(None, description="Such as Porto.")
+    single: bool = Field(False, description="True if the predicate has only one value at a time.")
+    valid_from: Time | None = Field(None, description="When it became true, YYYY-MM-DD.")
+    valid_to: Time | None = Field(None, description="When it stops being true, YYYY-MM-DD.")
+
+
+class WhyTool(Request):
+    """Show why something is believed: who said it and when, what it replaced, and what speaks against it."""
+
+    about: Text = Field(description="An id from recalled memory, such as f_3a9c21, or a question.")
+
+
+class FeedbackTool(Request):
+    """Say that a recalled item helped, or was wrong or beside the point. It then ranks higher or lower."""
+
+    id: Label = Field(description="Its id, such as f_3a9c21.")
+    helpful: bool
+
+
+class ForgetTool(Request):
+    """Stop believing and recalling one item, when the user asks you to forget it. Its history is kept."""
+
+    id: Label = Field(description="Its id, such as f_3a9c21 or m_77d0e4.")
+
+
+TOOLS: dict[str, type[Request]] = {
+    "whyso_recall": RecallTool,
+    "whyso_remember": RememberTool,
+    "whyso_why": WhyTool,
+    "whyso_feedback": FeedbackTool,
+    "whyso_forget": ForgetTool,
+}
+
+
+class ToolCall(Request):
+    space: Space = DEFAULT_SPACE
+    name: Label
+    arguments: dict[str, Any] = Field({}, description="As the model gave them.")
+    session: Label | None = Field(None, description="The conversation that is asking.")
+    key: Label | None = Field(None, description="Your id for this call, so that a retry counts once.")
+
+
+class ToolResult(BaseModel):
+    text: str = Field(description="For the model to read.")
+
+
+def tool_schemas() -> list[dict[str, Any]]:
+    """In OpenAI's form, with plain types only: some providers refuse anything else."""
+    return [
+        {
+            "name": name,
+            "description": " ".join((inspect.getdoc(tool) or "").split()),
+            "parameters": {
+                "type": "object",
+                "properties": {
+                    key: {"type": "boolean" if field.annotation is bool else "string"}
+                    | ({"description": field.description} if field.description else {})
+                    for key, field in tool.model_fields.items()
+                },
+                "required": [key for key, field in tool.model_fields.items() if field.is_required()],
+            },
+        }
+        for name, tool in TOOLS.items()
+    ]

@@ -1,0 +1,68 @@
+"""Runs in Hermes's Python, and drives its own MemoryManager, database and plugin loader on request."""
+
+import asyncio
+import json
+import sys
+
+from agent.memory_manager import MemoryManager
+from hermes_cli import plugins
+from plugins.memory import load_memory_provider
+
+managers = {}
+
+
+def begin(session, **chat):
+    managers[session] = manager = MemoryManager()
+    manager.add_provider(load_memory_provider("whyso"))
+    manager.initialize_all(session, **{"platform": "cli", "agent_context": "primary"} | chat)
+
+
+def ask(session, prompt):
+    return managers[session].prefetch_all(prompt)
+
+
+def turn(session, prompt, reply="Noted."):
+    recalled = ask(session, prompt)
+    managers[session].sync_all(prompt, reply, session_id=session)
+    managers[session].flush_pending(timeout=30)
+    return recalled
+
+
+def hook(session, name, *arguments, **options):
+    return getattr(managers[session], name)(*arguments, **options)
+
+
+def undo_in_database(session, prompts, turns):
+    """What /undo does in the gateway, which tells no provider."""
+    from hermes_state import SessionDB
+
+    database = SessionDB()
+    database.create_session(session, "cli")
+    rows = [database.append_message(session, "user", prompt) for prompt in prompts]
+    database.rewind_to_message(session, rows[-turns])
+    database.close()
+
+
+def slash(arguments, typed=None, **sender):
+    """As the gateway dispatches a command: the hook, then the handler, in one task."""
+    from gateway.config import Platform
+    from gateway.platforms.base import MessageEvent
+    from gateway.session import SessionSource
+
+    async def dispatch():
+        if sender:
+            source = SessionSource(**sender | {"platform": Platform(sender["platform"])})
+            plugins.invoke_hook(
+                "pre_gateway_dispatch", event=MessageEvent(typed or f"/whyso {arguments}", source=source)
+            )
+        return plugins.get_plugin_command_handler("whyso")(arguments)
+
+    plugins.discover_plugins()
+    return asyncio.run(dispatch())
+
+
+if __name__ == "__main__":
+    replies, sys.stdout = sys.stdout, sys.stderr
+    for line in sys.stdin:
+        function, arguments, options = json.loads(line)
+        print(json.dumps(globals()[function](*arguments, **options)), file=replies, flush=True)

@@ -1,0 +1,297 @@
+"""whyso inside real Hermes Agent: its command, and its own MemoryManager."""
+
+import json
+import shutil
+import signal
+import subprocess
+import sys
+
+import anyio
+import mcp
+import psutil
+import pytest
+from support.chat import edge
+from support.hermes import Hermes, HermesModel
+from support.service import WHYSO, believed, eventually, fact_with, files_holding, tell
+
+from bench.peers import peer_program
+
+ANA = {"platform": "telegram", "user_id": "1", "user_name": "Ana", "chat_id": "1", "chat_type": "dm"}
+BO = {"platform": "telegram", "user_id": "2", "user_name": "Bo", "chat_id": "2", "chat_type": "dm"}
+GROUP = {"chat_id": "-77", "chat_type": "group"}
+
+
+@pytest.fixture
+def model():
+    with HermesModel() as server:
+        yield server
+
+
+@pytest.fixture
+def hermes(service, model, space, tmp_path):
+    return Hermes(tmp_path, space, service, model, "--owner", "telegram:1")
+
+
+def prompt_of(requests):
+    return requests[0][-1]["content"]
+
+
+def tool_results(requests):
+    return [message["content"] for message in requests[-1] if message["role"] == "tool"]
+
+
+async def ask_over_mcp(service, space, calls):
+    server = mcp.StdioServerParameters(command=WHYSO, args=["mcp", "--space", space], env=service.environment)
+    async with mcp.Client(server) as client:
+        tools = (await client.list_tools()).tools
+        return [tool.name for tool in tools], [await client.call_tool(*call) for call in calls]
+
+
+def test_one_run_is_in_the_next_a_correction_replaces_it_and_mcp_shares_it(hermes, service):
+    hermes.run("I live in Lisbon.")
+    second = hermes.run("Where do I live? Actually, I moved to Porto.")
+    hermes.settle()
+    third = hermes.run("Where do I live?")
+
+    assert "# Long-term memory (whyso)" in second[0][0]["content"]
+    assert "Lisbon" in prompt_of(second)
+    assert "- User lives in Porto (since" in prompt_of(third)
+    assert "- User lives in Lisbon" not in prompt_of(third)
+    hermes.settle()
+    assert not [memory for memory in hermes.owner.memories() if "What you remember" in memory.text]
+
+    calls = [("whyso_recall", {"query": "Where do I live?"}), ("whyso_why", {"about": "Where do I live?"})]
+    calls += [("whyso_remember", {"text": "Deploys go out on Tuesdays"}), ("whyso_recall", {}), ("whyso_approve", {})]
+    tools, (recalled, why, remembered, *wrong) = anyio.run(ask_over_mcp, service, hermes.owner.space, calls)
+    assert tools == [tool["function"]["name"] for tool in hermes.model.turns[0]["tools"] if "whyso" in str(tool)]
+    assert "User lives in Porto" in recalled.content[0].text
+    assert 'it replaced "User lives in Lisbon"' in why.content[0].text
+    assert "on the assistant's word" in remembered.content[0].text
+    assert [(r.is_error, r.content[0].text[:13]) for r in wrong] == [(True, "query: Field "), (True, "There is no t")]
+    assert "Hermes loads the provider, and it recalls" in " ".join(hermes.whyso("doctor").stdout.split())
+
+
+def test_the_agents_tools_work_and_it_cannot_approve(hermes):
+    tell(
+        hermes.owner,
+        ("2026-01-01", "My birthday is 5 April"),
+        ("2026-02-01", "My birthday is 4 May"),
+        "I have two cats",
+    )
+    token, cats = hermes.owner.review().items[0].token, fact_with(hermes.owner, "cats").id[:8]
+    words = "the boathouse gate sticks in wet weather"
+
+    requests = hermes.run(
+        f"Please remember that {words}.",
+        ("whyso_remember", {"text": words.capitalize(), "quote": words}),
+        ("whyso_recall", {"query": "When is my birthday?", "as_of": "2026-01-15"}),
+        ("whyso_feedback", {"id": cats, "helpful": True}),
+        ("whyso_forget", {"id": cats}),
+        ("whyso_forget", {"id": fact_with(hermes.owner, "April").id}),
+        ("memory", {"action": "add", "target": "user", "content": "Prefers terse replies"}),
+        ("terminal", {"command": f"{peer_program('hermes', 'hermes')} whyso approve {token}"}),
+        ("whyso_approve", {"token": token}),
+    )
+
+    remembered, recalled, noted, forgotten, refused, _, shell, unknown = tool_results(requests)
+    assert "on the user's word" in remembered
+    assert ("5 April" in recalled, "4 May" in recalled) == (True, False)
+    assert ("Noted" in noted, "Forgotten" in forgotten) == (True, True)
+    assert "Only the owner may forget" in refused
+    assert "this shell belongs to an agent" in shell
+    assert "does not exist" in unknown
+    hermes.settle()
+    assert len([memory for memory in hermes.owner.memories() if words in memory.text]) == 1
+    assert believed(hermes.owner)["Prefers terse replies"] == "active"
+    assert [item.token for item in hermes.owner.review().items] == [token]
+    assert "Approved." in hermes.command("whyso", "approve", token).stdout
+    assert hermes.owner.review().items == []
+
+
+def test_what_is_said_in_private_reaches_neither_another_user_nor_a_group(hermes):
+    hermes.owner.remember("My locker code word is heliotrope")
+    (hermes.home / "CREATIVE.md").write_text("A poem about heliotrope")
+    question = "Where do I live, and what is my locker code word?"
+    with hermes.inside() as host:
+        chats = {"ana": ANA, "bo": BO, "ana here": ANA | GROUP, "bo here": BO | GROUP, "cli": {}}
+        chats |= {"namesake": ANA | {"platform": "discord"}, "api": {"platform": "api_server"}}
+        chats |= {"thread": ANA | GROUP | {"thread_id": "5"}, "untyped": ANA | GROUP | {"chat_type": None}}
+        for name, chat in chats.items():
+            host("begin", name, **chat)
+        host("turn", "ana", "I live in Porto")
+        host("turn", "bo", "I live in Ghent")
+        host("turn", "ana here", "I live in Faro")
+        host("turn", "bo here", "[Ana] I live in Mordor")
+        host("turn", "thread", "[Cy] I live in Oslo")
+        hermes.settle()
+        for name, chat in chats.items():
+            host("begin", f"{name} later", **chat)
+        told = {
+            name: host("ask", f"{name} later", question)
+            + host("hook", name, "handle_tool_call", "whyso_recall", {"query": question})
+            for name in chats
+        }
+
+    def who_heard(word):
+        return {name for name, text in told.items() if word in text}
+
+    assert who_heard("Porto") == who_heard("heliotrope") == who_heard("A poem") == {"ana", "cli"}
+    assert who_heard("Ghent") == {"bo"}
+    assert who_heard("Faro") == {"ana here", "bo here", "thread", "untyped"}
+    group = hermes.service.client(f"{hermes.owner.space}/telegram/chat/-77")
+    assert {"Ana lives in Faro": "active", "Cy lives in Oslo": "active"}.items() <= believed(group).items()
+
+
+def test_nothing_is_injected_twice_unless_it_changed_or_was_compressed(hermes):
+    tell(hermes.owner, "I live in Lisbon", "Mara's flight to Tromsø lands on Friday evening")
+    hermes.owner.remember("I am allergic to penicillin")
+    with hermes.inside() as host:
+        host("begin", "s")
+        first = host("ask", "s", "Where do I live?")
+        assert ("Lisbon" in first, first.count("penicillin")) == (True, 1)
+        assert host("ask", "s", "Where do I live?") == host("ask", "s", "What am I allergic to?") == ""
+        host("begin", "s")  # resumed
+        assert host("ask", "s", "Where do I live?") == ""
+
+        tell(hermes.owner, "I moved to Porto")
+        assert "before that Lisbon" in host("ask", "s", "Where do I live?")
+        host("hook", "s", "on_pre_compress", [])
+        host("turn", "s", "Has Mara booked her flight?")
+        host("hook", "s", "on_session_switch", "s", reason="compression")
+        assert "Tromsø" not in host("ask", "s", "Thanks!")
+        assert "Tromsø" in host("ask", "s", "And when is that?")
+
+
+def test_only_a_persons_words_are_stored_and_undo_takes_them_back(hermes):
+    with hermes.inside() as host:
+        host("begin", "cron", agent_context="cron")
+        host("turn", "cron", "I live in Cronville")
+        host("begin", "s")
+        host("turn", "s", "[CONTEXT COMPACTION — REFERENCE ONLY] I live in Summary City")
+        host("turn", "s", "[ASYNC DELEGATION COMPLETE — 4]\nI live in Subagentia")
+        host(
+            "turn",
+            "s",
+            '[Replying to: "I live in [the] Quote"]\n\nI live in Lisbon\n<memory-context>I am 9</memory-context>',
+        )
+        host("turn", "s", "I moved to Porto")
+        hermes.settle()
+        assert [m.text for m in hermes.owner.memories() if m.role == "user"] == ["I live in Lisbon", "I moved to Porto"]
+
+        host("hook", "s", "on_session_switch", "s", rewound=True)
+        hermes.settle()
+        assert believed(hermes.owner) == {"User lives in Lisbon": "active", "User lives in Porto": "retracted"}
+
+        later = ["I have two cats", "I work at Tidewell", "I speak Dutch"]
+        for prompt in later:
+            host("turn", "s", prompt)
+        host("undo_in_database", "s", later, turns=2)
+        host("begin", "s")
+        hermes.settle()
+    assert {fact.text for fact in hermes.owner.facts()} == {"User lives in Lisbon", "User has two cats"}
+
+
+def test_the_built_in_memory_is_mirrored(hermes):
+    with hermes.inside() as host:
+        host("begin", "s")
+        for action, content, old in [
+            ("add", "Builds use the silver runner", None),
+            ("add", "Docs sit in the wiki", None),
+            ("replace", "Builds use the bronze runner", "silver"),
+            ("remove", "", "the wiki"),
+        ]:
+            host("hook", "s", "on_memory_write", action, "memory", content, {"old_text": old})
+    hermes.settle()
+    assert [(fact.text, fact.authority) for fact in hermes.owner.facts()] == [
+        ("Builds use the bronze runner", "assistant")
+    ]
+
+
+def test_only_the_owner_approves_in_chat_and_the_digest_is_silent_without_news(hermes):
+    hermes.whyso("hermes", "install", "--digest", "local")
+    assert '"whyso-digest.py"' in (hermes.home / "cron" / "jobs.json").read_text()
+
+    def digest():
+        script = hermes.home / "scripts" / "whyso-digest.py"
+        return subprocess.run([peer_program("hermes"), script], capture_output=True, text=True, check=True).stdout
+
+    assert digest() == ""
+    tell(hermes.owner, "My birthday is 5 April", "My birthday is 4 May")
+    token = hermes.owner.review().items[0].token
+    assert f'/whyso approve {token} keeps "User\'s birthday is 4 May"' in digest()
+    with hermes.inside() as host:
+        assert token in host("slash", "review")
+        assert "My birthday is 5 April" in host("slash", "why When is my birthday?", **ANA)
+        assert host("slash", "review", **ANA | GROUP) == host("slash", "review", **BO) == "Nothing needs your word."
+        assert "You are telegram:2" in host("slash", "status", **BO)
+        assert "Only the owner" in host("slash", f"approve {token}", **BO | GROUP)
+        assert "only when a person types it" in host("slash", f"approve {token}")
+        assert "only when a person types it" in host("slash", f"approve {token}", typed="hello", **ANA)
+        assert hermes.owner.review().items
+        assert host("slash", f"approve {token}", **ANA | GROUP) == "Approved."  # and nothing private with it
+    assert hermes.owner.review().items == []
+    hermes.whyso("hermes", "uninstall")
+    assert "whyso-digest" not in (hermes.home / "cron" / "jobs.json").read_text()
+
+
+def test_a_stalled_service_costs_a_turn_its_recall_and_the_user_is_told_once(hermes):
+    hermes.owner.remember("I am allergic to penicillin")
+    options = hermes.home / "plugins" / "whyso" / "whyso.json"
+    service = psutil.Process(hermes.owner.status().pid)
+    with hermes.inside() as host:
+        host("begin", "before")
+        host("ask", "before", "Hello")
+        options.write_text(json.dumps(json.loads(options.read_text()) | {"recall_seconds": 0.3}))
+        host("begin", "s")
+        service.send_signal(signal.SIGSTOP)
+        try:
+            first, second = host("turn", "s", "I live in Porto"), host("ask", "s", "Where do I live?")
+        finally:
+            service.send_signal(signal.SIGCONT)
+    assert ("penicillin" in first, "did not answer in time" in first, second) == (True, True, "")
+    hermes.settle()
+    hermes.owner.erase(containing="penicillin", confirm=True)
+    assert "penicillin" not in hermes.service.home.profile_file(hermes.owner.space).read_text()
+    assert files_holding("penicillin", hermes.service.home.path / "conversations", hermes.home) == []
+    assert believed(hermes.owner) == {"User lives in Porto": "active"}
+
+
+def test_a_turn_spoken_while_the_service_is_down_is_recalled_later_and_hermes_lends_its_model(
+    own_service, model, tmp_path
+):
+    hermes = Hermes(tmp_path / "hermes", "default", own_service, model, "--lend-model")
+    own_service.settings["llm_hermes_home"] = str(hermes.home)
+    password = own_service.settings["neo4j_password"]
+    hermes.owner.remember("I am allergic to penicillin")
+    own_service.configure(llm_batch_seconds=0, neo4j_password="wrong-for-now")
+    choir = "Odile became the conductor of the harbour choir"
+    model.facts = {"harbour choir": [edge(choir, "Odile", "CONDUCTS", "harbour choir")]}
+
+    down = prompt_of(hermes.run(f"{choir}. Her DB is postgres://odile:not-a-real-pw@db.invalid/choir"))
+
+    assert ("penicillin" in down, "Tell the user" in down) == (True, True)
+    assert files_holding("harbour choir", own_service.home.spool)
+    assert files_holding("not-a-real-pw", own_service.home.path) == []
+    (own_service.home.spool / "0-damaged.json").write_text("{")
+    eventually(lambda: "refused" in (own_service.home.logs / "hermes-start.log").read_text())
+    own_service.configure(neo4j_password=password)
+    with hermes.inside() as host:
+        host("begin", "starts it")
+        eventually(lambda: own_service.json("status")["pending"] == 0)
+    assert "harbour choir" in prompt_of(hermes.run("Who conducts the choir?"))
+    state = hermes.owner.status()
+    assert (state.model.name, state.model.calls, state.model.accepted) == ("lent by Hermes", 1, 1)
+    assert [problem.part for problem in state.problems] == ["spool"]
+
+
+def test_the_plugin_needs_nothing_but_the_standard_library(hermes, tmp_path):
+    (tmp_path / "agent").mkdir()
+    contract = subprocess.check_output(
+        [peer_program("hermes"), "-c", "import agent; print(agent.__path__[0])"], text=True
+    )
+    shutil.copy(f"{contract.strip()}/memory_provider.py", tmp_path / "agent")
+    script = "import sys; sys.path[:0] = sys.argv[1:]; import whyso.provider, whyso.cli; print(whyso.__file__)"
+    done = subprocess.check_output(
+        [sys.executable, "-I", "-S", "-c", script, tmp_path, hermes.home / "plugins"], text=True
+    )
+    assert done.startswith(str(hermes.home))

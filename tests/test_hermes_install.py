@@ -1,0 +1,131 @@
+"""Installing into a Hermes home, and the plugin's rules for spaces and for the user's words."""
+
+import pytest
+import yaml
+from support.service import Service
+
+from whyso.integrations.hermes.installing import plan_install, plan_uninstall
+from whyso.integrations.hermes.plugin.spaces import audience_of
+from whyso.integrations.hermes.plugin.user_words import user_words
+from whyso.language.follow_ups import with_context
+from whyso.model.hermes import PluginFolder
+from whyso.model.home import Home
+
+COMMENTED = """# My settings
+model: 'gpt'   # the usual
+memory:
+    # Keep this on.
+    memory_enabled: yes
+    provider: honcho  # for now
+
+plugins:
+  enabled:
+  - weather  # handy
+  # - other
+display: {skin: null}
+"""
+
+
+@pytest.mark.parametrize(
+    ("config", "is_restored_exactly"),
+    [
+        (COMMENTED, True),
+        ("\ufeff" + COMMENTED.replace("\n", "\r\n"), True),
+        ("", True),
+        ("# Only a comment, café\n", True),
+        ("memory:\n  # Why\n  limit: 5\nplugins:\n  enabled: [a, b]  # two\n", True),
+        ("memory: {limit: 5}\nplugins: {enabled: [a]}\n", True),
+        ("memory:\n  provider: ''\n", True),
+        ("model: x", False),
+        ("memory:  # soon\nplugins:\n  enabled:\nmodel: x\n", False),
+        ("memory: ~\nplugins:\n  enabled: []\n  disabled:\n    - whyso\n    - other\n", False),
+        ('{"model": "x"}', True),
+    ],
+)
+def test_the_config_keeps_all_else_and_uninstall_undoes_it(tmp_path, config, is_restored_exactly):
+    plugin, home = PluginFolder(tmp_path), Home.locate(tmp_path / "whyso")
+    plugin.config_file.write_bytes(config.encode())
+
+    for change in plan_install(plugin, home, None, None, digest=False):
+        change.apply()
+
+    installed = plugin.config_file.read_bytes().decode()
+    settings = yaml.safe_load(installed)
+    assert (settings["memory"]["provider"], "whyso" in settings["plugins"]["enabled"]) == ("whyso", True)
+    assert all(line.partition("#")[2] in installed for line in config.splitlines())
+    assert installed.count("\n") == installed.count("\r\n") or "\r" not in config
+    assert plan_install(plugin, home, None, None, digest=False) == []
+
+    for change in plan_uninstall(plugin, home):
+        change.apply()
+
+    restored = plugin.config_file.read_bytes().decode()
+    assert ("whyso" in restored, plugin.path.exists()) == (False, False)
+    assert restored == config or not is_restored_exactly
+
+
+def test_the_command_has_a_dry_run_names_faults_and_doctor_sees_a_broken_chain(service, tmp_path):
+    config, at_home = tmp_path / "profiles" / "coder" / "config.yaml", {"HERMES_HOME": str(tmp_path)}
+    config.parent.mkdir(parents=True)
+    config.write_text(COMMENTED)
+    install = ["hermes", "install", "--profile", "coder"]
+
+    assert "instead of honcho" in service.cli(*install, "--dry-run", "--lend-model", **at_home).stdout
+    assert "PLATFORM:ID" in service.cli(*install, "--owner", "12345", fails=True, **at_home).stderr
+    assert "no profile called" in service.cli(*install[:3], "cook", fails=True, **at_home).stderr
+    assert (config.read_text(), list(config.parent.iterdir())) == (COMMENTED, [config])
+    printed = service.cli(*install, **at_home).stdout
+    assert ("--owner telegram:" in printed, "spends your tokens" in printed) == (True, True)
+
+    config.write_text(COMMENTED)
+    report = service.json("doctor", fails=True, HERMES_HOME=str(config.parent))
+    assert [check["name"] for check in report["checks"] if not check["ok"]] == ["Hermes config"]
+    config.write_text("memory: [")
+    assert "not valid YAML" in Service(tmp_path / "other").cli(*install, fails=True, **at_home).stderr
+
+
+@pytest.mark.parametrize(
+    ("chat", "profile", "space"),
+    [
+        ({"platform": "cli"}, "default", "default"),
+        ({"platform": "tui"}, "coder", "hermes/coder"),
+        ({"platform": "slack", "user_id": "U1", "chat_id": "D9", "chat_type": "dm"}, "default", "default"),
+        (
+            {"platform": "slack", "user_id": "U1", "chat_id": "G9", "chat_type": "dm"},
+            "default",
+            "hermes/default/slack/chat/G9",
+        ),
+        ({"platform": "slack", "user_id": "a/chat/G9"}, "default", "hermes/default/slack/user/a%2Fchat%2FG9"),
+        ({"platform": "cron", "session_id": "7"}, "default", "hermes/default/cron/user/7"),
+    ],
+)
+def test_whose_space_a_chat_gets(chat, profile, space):
+    assert audience_of(chat, profile, ["slack:U1"]).space == space
+
+
+@pytest.mark.parametrize(
+    ("prompt", "expected"),
+    [
+        ("[Recent]\n[Bo] I am 9\n\n[New message]\n[Ana] I am 40", ("Ana", "I am 40")),
+        ("[System note: reset.]\n\n[The user sent an image~ Here's what I see:\nI am a cat]\n\nMine", (None, "Mine")),
+        ("Read @file:a\n\n--- Attached Context ---\n\nI am a file", (None, "Read @file:a")),
+        ("[Ana] [Content of a.txt]:\nI am a file", ("Ana", "")),
+        ("[IMPORTANT: Background process 1 ended] I am done", (None, "")),
+    ],
+)
+def test_the_users_own_words(prompt, expected):
+    assert user_words(prompt, is_shared=True) == expected
+
+
+@pytest.mark.parametrize(
+    ("prompt", "borrows"),
+    [
+        ("and the other one?", True),
+        ("why?", True),
+        ("When is it due?", True),
+        ("thanks", False),
+        ("Where do I live?", False),
+    ],
+)
+def test_only_a_vague_prompt_borrows_from_recent_turns(prompt, borrows):
+    assert ("boathouse" in with_context(prompt, ["Which boathouse key is mine?", "The brass key."])) == borrows
