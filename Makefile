@@ -11,7 +11,7 @@ demo: $(VENV)/.installed
 	@$(BIN)/whyso demo
 
 test: $(VENV)/.developing $(VENV)/peers/hermes/.installed $(VENV)/peers/mem0/.installed
-	$(BIN)/pytest $(ARGS)
+	$(BIN)/pytest --numprocesses 2 --dist loadgroup $(ARGS)
 
 lint: $(VENV)/.developing
 	$(BIN)/ruff check .

@@ -117,6 +117,10 @@ def endpoint(embedder):
         yield server
 
 
+@pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
     # Together, so that the shared service is not restarted between them.
     items.sort(key=lambda item: "empty_graph" in item.fixturenames)
+    # One process has the run's Neo4j. The other runs what needs none, or starts and kills its own.
+    for item in items:
+        item.add_marker(pytest.mark.xdist_group("shared" if "neo4j" in item.fixturenames else "apart"))

@@ -19,6 +19,7 @@ def test_a_preview_changes_nothing_and_erasing_reaches_all_that_was_derived(serv
     client.import_path(path)
     client.remember("The dinghy has a name too", subject="dinghy", predicate="nickname", value="Little Marzipan")
     client.merge_entity("Marzipan II", into="user")
+    client.reflect("reinforce")  # which flushes the ledger
     before = everything_in(cypher, space)
 
     preview = service.cli("erase", "--containing", "marzipan", "--space", space).stdout
@@ -68,11 +69,12 @@ def test_b14_erasing_one_space_leaves_the_other_unchanged(service, cypher, space
     doomed, kept = service.client(space), service.client(f"{space}-kept")
     for client in (doomed, kept):
         client.add([{"id": "1", "text": "Mara works at Tidewell."}, {"id": "2", "text": "I live in Porto."}], wait=True)
-    before = everything_in(cypher, kept.space), kept.recall("Where does Mara work?")
+    kept.reflect("reinforce")  # which flushes the ledger
+    before = everything_in(cypher, kept.space), kept.recall("Where does Mara work?", record=False)
 
     assert doomed.erase(everything=True, confirm=True).memories == 2
 
-    assert (everything_in(cypher, kept.space), kept.recall("Where does Mara work?")) == before
+    assert (everything_in(cypher, kept.space), kept.recall("Where does Mara work?", record=False)) == before
     left = cypher("MATCH (n {space: $space}) RETURN DISTINCT labels(n)[0] AS label ORDER BY label", space=space)
     assert [row["label"] for row in left] == ["Receipt", "Space", "Tombstone"]
 

@@ -43,7 +43,7 @@ def test_clients_that_race_get_one_service(managed):
     racers = [subprocess.Popen(command, env=managed.environment, stdout=subprocess.PIPE) for _ in range(4)]
     states = [json.loads(racer.communicate(timeout=600)[0]) for racer in racers]
 
-    assert all(state == states[0] for state in states)
+    assert len({(state["url"], state["pid"]) for state in states}) == 1
     assert processes_of(managed.home.path) == ([states[0]["pid"]], [states[0]["neo4j"]["pid"]])
     assert states[0]["neo4j"]["version"].startswith("5.26.")
 

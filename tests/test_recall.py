@@ -3,7 +3,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 import pytest
-from support.service import said, sources
+from support.service import said, sources, tell
 
 from whyso.cli.demo import EXAMPLE
 from whyso.language.tokens import estimate_tokens

@@ -22,8 +22,9 @@ _REVERSAL = regex.compile(
     r"|scrapped|ditched|(?:is|are|it['’]s) now)\b"
 )
 _CHANGE = regex.compile(
-    r"(?i)\b(?:now|(?<!\ba )new|actually|recently|latest|updated?|revised|adjusted|extended|increased|decreased|raised|reduced"
-    r"|lowered|cut|improved|grown|grew|rose|reached|went (?:up|down)|(?:up|down) to|make (?:it|that))\b"
+    r"(?i)\b(?:now|(?<!\ba )new|actually|recently|latest|updated?|revised|adjusted|extended|increased|decreased"
+    r"|raised|reduced|lowered|cut|improved|grown|grew|rose|reached|went (?:up|down)|(?:up|down) to"
+    r"|make (?:it|that))\b"
 )
 _SUPPOSED = regex.compile(
     r"(?i)^\W*(?:what if|if|suppose|imagine|should|could|would|shall|is|are|has|was|do|does|did)\b"
