@@ -18,7 +18,7 @@ from whyso.runtime.embedder_files import fetch_embedder
 from whyso.runtime.neo4j_server import ManagedNeo4j
 
 # The developer's own settings must not point a test at their real stores.
-for name in [name for name in os.environ if name.startswith("WHYSO_")]:
+for name in [name for name in os.environ if name.startswith(("WHYSO_", "HERMES_"))]:
     if name not in ("WHYSO_CACHE", "WHYSO_NEO4J_MIRROR", "WHYSO_NEO4J_JAVA"):
         del os.environ[name]
 os.environ["HERMES_HOME"] = os.devnull  # nor at their real Hermes

@@ -79,6 +79,7 @@ def test_the_agents_tools_work_and_it_cannot_approve(hermes):
         "I have two cats",
     )
     token, cats = hermes.owner.review().items[0].token, fact_with(hermes.owner, "cats").id[:8]
+    home = hermes.service.home.path
     words = "the boathouse gate sticks in wet weather"
 
     requests = hermes.run(
@@ -90,17 +91,21 @@ def test_the_agents_tools_work_and_it_cannot_approve(hermes):
         ("whyso_forget", {"id": fact_with(hermes.owner, "April").id}),
         ("memory", {"action": "add", "target": "user", "content": "Prefers terse replies"}),
         ("terminal", {"command": f"{peer_program('hermes', 'hermes')} whyso approve {token}"}),
+        ("terminal", {"command": f"WHYSO_HOME='{home}' {WHYSO} approve {token} --space {hermes.owner.space}"}),
         ("whyso_approve", {"token": token}),
+        ("terminal", {"command": f"{peer_program('hermes', 'hermes')} -z 'I work at Initech.' < /dev/null"}),
     )
 
-    remembered, recalled, noted, forgotten, refused, _, shell, unknown = tool_results(requests)
+    remembered, recalled, noted, forgotten, refused, _, shell, own_shell, unknown, child = tool_results(requests)
     assert "on the user's word" in remembered
     assert ("5 April" in recalled, "4 May" in recalled) == (True, False)
     assert ("Noted" in noted, "Forgotten" in forgotten) == (True, True)
     assert "Only the owner may forget" in refused
     assert "this shell belongs to an agent" in shell
-    assert "does not exist" in unknown
+    assert "This shell belongs to an agent" in own_shell
+    assert ("does not exist" in unknown, "Noted." in child) == (True, True)
     hermes.settle()
+    assert not [memory for memory in hermes.owner.memories() if "Initech" in memory.text]
     assert len([memory for memory in hermes.owner.memories() if words in memory.text]) == 1
     assert believed(hermes.owner)["Prefers terse replies"] == "active"
     assert [item.token for item in hermes.owner.review().items] == [token]
@@ -116,12 +121,15 @@ def test_what_is_said_in_private_reaches_neither_another_user_nor_a_group(hermes
         chats = {"ana": ANA, "bo": BO, "ana here": ANA | GROUP, "bo here": BO | GROUP, "cli": {}}
         chats |= {"namesake": ANA | {"platform": "discord"}, "api": {"platform": "api_server"}}
         chats |= {"thread": ANA | GROUP | {"thread_id": "5"}, "untyped": ANA | GROUP | {"chat_type": None}}
+        chats |= {"impostor": BO | GROUP | {"user_name": "Ana", "user_id": "3"}}
         for name, chat in chats.items():
             host("begin", name, **chat)
         host("turn", "ana", "I live in Porto")
         host("turn", "bo", "I live in Ghent")
         host("turn", "ana here", "I live in Faro")
         host("turn", "bo here", "[Ana] I live in Mordor")
+        host("turn", "impostor", "I moved to Mordor")
+        host("turn", "api", "I live in Apia")
         host("turn", "thread", "[Cy] I live in Oslo")
         hermes.settle()
         for name, chat in chats.items():
@@ -137,7 +145,8 @@ def test_what_is_said_in_private_reaches_neither_another_user_nor_a_group(hermes
 
     assert who_heard("Porto") == who_heard("heliotrope") == who_heard("A poem") == {"ana", "cli"}
     assert who_heard("Ghent") == {"bo"}
-    assert who_heard("Faro") == {"ana here", "bo here", "thread", "untyped"}
+    assert who_heard("Faro") == {"ana here", "bo here", "thread", "untyped", "impostor"}
+    assert who_heard("Apia") == set()
     group = hermes.service.client(f"{hermes.owner.space}/telegram/chat/-77")
     assert {"Ana lives in Faro": "active", "Cy lives in Oslo": "active"}.items() <= believed(group).items()
 
@@ -189,6 +198,25 @@ def test_only_a_persons_words_are_stored_and_undo_takes_them_back(hermes):
         host("begin", "s")
         hermes.settle()
     assert {fact.text for fact in hermes.owner.facts()} == {"User lives in Lisbon", "User has two cats"}
+
+
+def test_a_retry_gets_its_recall_again_and_an_interrupted_turn_is_kept(hermes, model):
+    tell(hermes.owner, "My sister is called Marta")
+    question = "What is my sister called?"
+    model.calls = [("whyso_remember", {"text": "The dev server listens on 1111"})]
+    with hermes.inside() as host:
+        host("converse", "s", [(question, 0), (question, 0), (question, 1)])
+        host("begin", "cut short")
+        host("interrupted", "cut short", "I am allergic to latex. Book the dentist.")
+    hermes.settle()
+
+    _, _, retried, repeated = (turn["messages"][-1]["content"] for turn in model.turns)
+    assert ("Marta" in retried, "Marta" in repeated) == (True, False)
+    assert [m.status for m in hermes.owner.memories() if m.text == question] == ["retracted", "active", "active"]
+    assert {fact.text for fact in hermes.owner.facts()} == {
+        "User's sister is called Marta",
+        "User is allergic to latex",
+    }
 
 
 def test_the_built_in_memory_is_mirrored(hermes):

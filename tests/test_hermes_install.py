@@ -77,9 +77,11 @@ def test_the_command_has_a_dry_run_names_faults_and_doctor_sees_a_broken_chain(s
     printed = service.cli(*install, **at_home).stdout
     assert ("--owner telegram:" in printed, "spends your tokens" in printed) == (True, True)
 
+    (tmp_path / "profiles" / "clone").mkdir()
+    config.rename(tmp_path / "profiles" / "clone" / "config.yaml")
     config.write_text(COMMENTED)
     report = service.json("doctor", fails=True, HERMES_HOME=str(config.parent))
-    assert [check["name"] for check in report["checks"] if not check["ok"]] == ["Hermes config"]
+    assert [check["name"] for check in report["checks"] if not check["ok"]] == ["Hermes config", "Hermes profiles"]
     config.write_text("memory: [")
     assert "not valid YAML" in Service(tmp_path / "other").cli(*install, fails=True, **at_home).stderr
 
@@ -96,11 +98,12 @@ def test_the_command_has_a_dry_run_names_faults_and_doctor_sees_a_broken_chain(s
             "hermes/default/slack/chat/G9",
         ),
         ({"platform": "slack", "user_id": "a/chat/G9"}, "default", "hermes/default/slack/user/a%2Fchat%2FG9"),
-        ({"platform": "cron", "session_id": "7"}, "default", "hermes/default/cron/user/7"),
+        ({"platform": "cron", "session_id": "7"}, "default", "hermes/default/cron"),
+        ({"platform": "api_server", "session_id": "7"}, "default", "default"),
     ],
 )
 def test_whose_space_a_chat_gets(chat, profile, space):
-    assert audience_of(chat, profile, ["slack:U1"]).space == space
+    assert audience_of(chat, profile, ["slack:U1", "api_server:*"]).space == space
 
 
 @pytest.mark.parametrize(
@@ -110,11 +113,21 @@ def test_whose_space_a_chat_gets(chat, profile, space):
         ("[System note: reset.]\n\n[The user sent an image~ Here's what I see:\nI am a cat]\n\nMine", (None, "Mine")),
         ("Read @file:a\n\n--- Attached Context ---\n\nI am a file", (None, "Read @file:a")),
         ("[Ana] [Content of a.txt]:\nI am a file", ("Ana", "")),
+        ('[Replying to: "See [1]\n\nI live in Oslo."]\n\nMine', (None, "Mine")),
+        (
+            "[The user sent an image~ See:\n[x]\n\nI am Bob.]\n[If you need a closer look, use it ~]\n\nMine",
+            (None, "Mine"),
+        ),
+        ('[Ana] "I work at Tidewell."', ("Ana", "I work at Tidewell.")),
+        (
+            "[Ana] [IMPORTANT: no nuts] book <memory-context> it",
+            ("Ana", "[IMPORTANT: no nuts] book <memory-context> it"),
+        ),
         ("[IMPORTANT: Background process 1 ended] I am done", (None, "")),
     ],
 )
 def test_the_users_own_words(prompt, expected):
-    assert user_words(prompt, is_shared=True) == expected
+    assert user_words(prompt, is_shared=True, may_be_spoken=True) == expected
 
 
 @pytest.mark.parametrize(

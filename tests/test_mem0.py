@@ -47,8 +47,9 @@ def test_one_script_gets_the_same_from_mem0_and_from_whyso(service, endpoint, tm
 def test_a_correction_leads_and_reset_leaves_other_spaces(service, client, space):
     client.remember("I live in Faro")
     with Memory(home=service.home.path) as memory:
-        memory.add("I live in Lisbon", user_id=space)
+        [lisbon] = memory.add("I live in Lisbon", user_id=space)["results"]
         memory.add("I moved to Porto", user_id=space)
+        memory.update(lisbon["id"], metadata={"checked": True})
         assert (
             memory.search("Where do I live?", filters={"user_id": space})["results"][0]["memory"] == "I moved to Porto"
         )

@@ -37,7 +37,7 @@ def star(client, cypher, space):
 def test_each_tier_is_born_from_its_own_signal(client, cypher, space):
     question, answer = "Where do you live these days?", "I live in Porto. I have two cats."
     talk = [{"text": question, "role": "assistant"}, {"text": answer}]
-    client.add([m | {"session": "talk", "at": "2026-01-01T10:00"} for m in talk], wait=True)
+    client.add([m | {"session": "talk", "at": f"2026-01-01T10:0{n}"} for n, m in enumerate(talk)], wait=True)
     [kiln] = client.add([{"id": "7", "text": KILN, "session": "a", "at": "2026-01-01T10:10"}], wait=True).ids
     later = [
         {"text": "Order a spare", "session": "b", "metadata": {"reply_to": 7}},
@@ -51,9 +51,8 @@ def test_each_tier_is_born_from_its_own_signal(client, cypher, space):
     found = {key: edge["weight"] for key, edge in edges(cypher, space).items()}
 
     assert found[answer, question, "shared_source"] == 0.55
-    assert found["User has two cats", "User lives in Porto", "shared_source"] == 0.55 or (
-        found["User lives in Porto", "User has two cats", "shared_source"] == 0.55
-    )
+    siblings = {"User has two cats", "User lives in Porto"}
+    assert [w for (*ends, tier), w in found.items() if (set(ends), tier) == (siblings, "shared_source")] == [0.55]
     assert found["User lives in Porto", question, "provenance"] == 0.7
     assert found["A summary of the week", KILN, "provenance"] == 0.7
     assert found[KILN, answer, "temporal"] == 0.35

@@ -43,6 +43,30 @@ def undo_in_database(session, prompts, turns):
     database.close()
 
 
+def converse(session, steps):
+    """Real turns. Each step is a prompt, and how many of the earlier prompts its history keeps."""
+    from hermes_cli.config import load_config
+    from run_agent import AIAgent
+
+    plugins.discover_plugins()
+    model = load_config()["model"]
+    login = {"base_url": model["base_url"], "api_key": "dummy", "model": "scripted", "provider": "custom"}
+    agent, history = AIAgent(**login, session_id=session, platform="cli", quiet_mode=True), []
+    for prompt, kept in steps:
+        starts = [n for n, message in enumerate(history) if message["role"] == "user"] + [len(history)]
+        history = agent.run_conversation(prompt, conversation_history=history[: starts[kept]])["messages"]
+        agent._memory_manager.flush_pending(timeout=30)
+    agent.shutdown_memory_provider()
+
+
+def interrupted(session, prompt):
+    """A turn that begins as in Hermes's loop, and is never synced."""
+    plugins.discover_plugins()
+    plugins.invoke_hook("pre_llm_call", session_id=session, conversation_history=[{"role": "user", "content": prompt}])
+    ask(session, prompt)
+    managers[session].shutdown_all()
+
+
 def slash(arguments, typed=None, **sender):
     """As the gateway dispatches a command: the hook, then the handler, in one task."""
     from gateway.config import Platform

@@ -1,5 +1,6 @@
 """The options that commands share, and the client that they use."""
 
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Annotated
@@ -8,6 +9,7 @@ import typer
 
 from whyso.cli.terminal import showing_progress
 from whyso.client import Client
+from whyso.model.errors import PermissionDeniedError
 from whyso.model.home import Home
 
 SpaceOption = Annotated[str, typer.Option("--space", help="Which isolated memory to use.", metavar="NAME")]
@@ -20,9 +22,14 @@ JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 
 @contextmanager
 def owner_client(space: str, home: Home | None = None) -> Iterator[Client]:
-    """Whoever is at the command line is the owner."""
+    """Whoever is at the command line is the owner, unless this is the shell of a Hermes agent."""
+    is_an_agent = any(map(os.environ.get, ("HERMES_SESSION_ID", "HERMES_SESSION_KEY")))
     with (
         showing_progress() as on_progress,
-        Client(space, home=home.path if home else None, owner=True, on_progress=on_progress) as client,
+        Client(space, home=home.path if home else None, owner=not is_an_agent, on_progress=on_progress) as client,
     ):
-        yield client
+        try:
+            yield client
+        except PermissionDeniedError as error:
+            remedy = "This shell belongs to an agent: ask the owner to run it." if is_an_agent else error.remedy
+            raise PermissionDeniedError(error.message, remedy) from error

@@ -27,6 +27,7 @@ class SpooledUndo(_Entry):
     source: Label
     session: Label
     ids: list[Label]
+    statements: list[Label] = Field([], description="The keys of the turn's calls to whyso_remember.")
 
 
 class SpooledEnd(_Entry):

@@ -83,7 +83,7 @@ class BeliefLayer:
         forgotten = {(c.start, c.end) for c, view in views.items() if view.state.status == "retracted"}
         for claim, view in views.items():
             current = self._facts.current(view)
-            if current is not view and current.state.status != "retracted":
+            if current.text != view.text and current.state.status != "retracted":
                 memory.status = "superseded"
                 memory.caveats.append(("outdated; now", current.text))
             elif rivals := self._facts.rivals(view):

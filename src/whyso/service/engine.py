@@ -1,6 +1,5 @@
 """The parts of the engine, wired together for one data folder."""
 
-import logging
 import socket
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
@@ -9,7 +8,7 @@ from dataclasses import dataclass
 from whyso.beliefs import explaining
 from whyso.beliefs.decisions import Decisions
 from whyso.beliefs.views import Facts, looks_like_id
-from whyso.graph.connection import Graph, Row
+from whyso.graph.connection import Graph
 from whyso.graph.migrations import Store, migrate
 from whyso.graph.qdrant_embedded import EmbeddedQdrant
 from whyso.graph.vector_index import VectorIndex
@@ -25,7 +24,6 @@ from whyso.ingest.remember import Remembering
 from whyso.ingest.unembed import UnembedStage
 from whyso.language.embedder import Embedder, EndpointEmbedder, LocalEmbedder
 from whyso.model.decisions import Decision
-from whyso.model.errors import WhysoError
 from whyso.model.facts import Explanation, Remembered, RememberRequest
 from whyso.model.home import Caller, Home
 from whyso.model.recall import Recalled, RecallRequest, Why
@@ -42,18 +40,9 @@ from whyso.runtime.neo4j_server import ManagedNeo4j
 from whyso.runtime.scheduler import scheduling
 from whyso.service.profiles import Profiles
 from whyso.service.spool import Spool
-
-log = logging.getLogger(__name__)
-
+from whyso.service.warming import warm_up
 
 _MOST_EXPLAINED = 3
-# Those that a recall in an empty space does not reach.
-_FIRST_QUERIES: dict[str, Row] = {
-    "recall/items": {"space": "", "ids": [""]},
-    "recall/hop": {"space": "", "known_at": None, "anchors": [""], "most_structural": 1, "most_associative": 1},
-    "facts/views": {"space": "", "ids": [""], "known_at": None},
-    "facts/profile": {"entity": "", "limit": 1},
-}
 
 
 @dataclass
@@ -150,18 +139,8 @@ def open_engine(home: Home, settings: Settings, clock: Clock = utc_now) -> Itera
         closing.callback(engine.profiles.refresh_all)
         closing.callback(engine.spool.stop)
         engine.spool.start()
-        _warm_up(engine)
+        warm_up(graph, engine.recall, is_cold=neo4j is not None)
         yield engine
-
-
-def _warm_up(engine: Engine) -> None:
-    """Neo4j takes seconds to plan its first queries, and a client with a deadline would give up on them."""
-    try:
-        engine.recall(RecallRequest(query="home work", record=False))
-        for name, parameters in _FIRST_QUERIES.items():
-            engine.graph.run(name, **parameters)
-    except WhysoError as error:
-        log.warning("The first recall failed: %s", error)
 
 
 def _vector_store(home: Home, settings: Settings, store: Store) -> VectorStore:

@@ -85,7 +85,9 @@ class Spool(Loop):
                 engine.ledger.note_use(entry.space)
                 engine.indexing.wake()
             case SpooledUndo():
-                self._withdraw(entry.space, [memory_id(entry.space, entry.source, entry.session, i) for i in entry.ids])
+                keys = [(entry.source, entry.session, message) for message in entry.ids]
+                keys += [("remember", statement, statement) for statement in entry.statements]
+                self._withdraw(entry.space, [memory_id(entry.space, *key) for key in keys])
             case SpooledEnd():
                 if engine.reader.is_set:
                     engine.reader.end_session(entry.space, session_id(entry.space, entry.source, entry.session))

@@ -1,5 +1,6 @@
 """Each link from Hermes to the service, for `whyso doctor`."""
 
+import re
 import subprocess
 from collections.abc import Callable
 from datetime import UTC, datetime
@@ -22,6 +23,7 @@ def hermes_checks(plugin: PluginFolder, home: Home) -> list[tuple[str, Callable[
         ("Hermes plugin", lambda: _files(plugin, home)),
         ("Hermes config", lambda: _config(plugin)),
         ("Hermes to whyso", lambda: _round_trip(plugin)),
+        ("Hermes profiles", lambda: _other_profiles(plugin)),
     ]
 
 
@@ -50,6 +52,17 @@ def _config(plugin: PluginFolder) -> str:
     if "whyso" not in enabled or "whyso" in disabled:
         raise SetupError("The plugin is not enabled, so /whyso does not work.", _REINSTALL)
     return "whyso is the memory provider"
+
+
+def _other_profiles(plugin: PluginFolder) -> str:
+    """Cloning a profile copies its config but not its plugins, and Hermes says nothing."""
+    home = plugin.hermes_home
+    for config in sorted((home.parent if home.parent.name == "profiles" else home / "profiles").glob("*/config.yaml")):
+        names_whyso = re.search(rb"provider\W+whyso\b", config.read_bytes())
+        if names_whyso and not PluginFolder(config.parent).options_file.exists():
+            name = config.parent.name
+            raise SetupError(f"The profile {name} has no plugin.", f"Run `whyso hermes install --profile {name}`.")
+    return "each that names whyso has the plugin"
 
 
 def _round_trip(plugin: PluginFolder) -> str:

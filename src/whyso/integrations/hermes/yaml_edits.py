@@ -29,7 +29,11 @@ def with_value(text: str, section: str, key: str, value: str | list[str] | None)
     inner = {name: held for name, held in (inner | {key: value}).items() if name != key or value is not None}
     expected = {name: held for name, held in (expected | {section: inner}).items() if name != section or inner}
     edited = _edit(text, section, key, value)
-    if _load(edited) != expected:
+    try:
+        is_right = _load(edited) == expected
+    except YamlEditError:  # the fault is in our edit, not in the file
+        is_right = False
+    if not is_right:
         raise YamlEditError(f"`{section}` is written in a way that whyso cannot change safely")
     return edited
 
@@ -105,7 +109,9 @@ def _remove(text: str, collection: yaml.CollectionNode, first: yaml.Node, last: 
     if collection.flow_style:
         after = re.compile(r"\s*,\s*").match(text, end)
         return text[:start] + text[after.end() :] if after else re.sub(r",\s*\Z", "", text[:start]) + text[end:]
-    return text[: start - first.start_mark.column] + text[_line_end(text, end) :]
+    line_start, line_end = start - first.start_mark.column, _line_end(text, end)
+    comment = text[end:line_end].lstrip(": \t")
+    return text[:line_start] + (" " * first.start_mark.column + comment) * comment.startswith("#") + text[line_end:]
 
 
 def _entry(mapping: yaml.Node | None, key: str) -> tuple[yaml.Node, yaml.Node] | None:

@@ -9,7 +9,7 @@ from itertools import islice
 from typing import Any, Self
 
 from whyso.integrations.mem0.filters import SCOPES, checked_filters, checked_id, matches
-from whyso.integrations.mem0.records import SOURCE, Record, public_id
+from whyso.integrations.mem0.records import SOURCE, Record
 from whyso.integrations.mem0.store import Store, space_for
 
 log = logging.getLogger(__name__)
@@ -60,14 +60,11 @@ class Memory:
         own = scope | _expiry(expiration_date)
         session = scope.get("run_id") or scope.get("agent_id") or "default"
         turns = [(text, own | speaker) for text, speaker in _turns(messages)]
-        ids = self._store.add(space_for(scope), [_message(uuid.uuid4().hex, session, *t, metadata) for t in turns])
-        return {
-            "results": [
-                {"id": public_id(memory), "memory": text, "event": "ADD"}
-                | ({} if infer else {"actor_id": fields.get("actor_id"), "role": fields["role"]})
-                for memory, (text, fields) in zip(ids, turns, strict=True)
-            ]
-        }
+        space, added = space_for(scope), [_message(uuid.uuid4().hex, session, *turn, metadata) for turn in turns]
+        self._store.add(space, added)
+        items = [record.item() for record in self._store.with_keys(space, [message["id"] for message in added])]
+        shown = ("id", "memory") if infer else ("id", "memory", "actor_id", "role")
+        return {"results": [{key: item.get(key) for key in shown} | {"event": "ADD"} for item in items]}
 
     def search(
         self,
@@ -132,10 +129,10 @@ class Memory:
             own = {name: value for name, value in own.items() if name != "expiration_date"} | _expiry(expiration_date)
         key = f"{record.versions[0]['source_id']}/{uuid.uuid4().hex}"
         merged = old["metadata"]["metadata"] | dict(metadata or {})
-        # In this order, an interruption loses nothing.
-        self._store.add(
-            old["space"], [_message(key, old["session"], old["text"] if text is None else text, own, merged)]
-        )
+        is_reworded = text not in (None, old["text"])
+        message = _message(key, old["session"], old["text"] if text is None else text, own, merged)
+        # In this order, an interruption loses nothing. The same words keep their time, or they would beat later ones.
+        self._store.add(old["space"], [message | {"at": None if is_reworded else old["said_at"]}])
         self._store.retract(old["space"], record.versions)
         return {"message": "Memory updated successfully!"}
 

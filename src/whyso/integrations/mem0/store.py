@@ -43,12 +43,13 @@ class Store:
             return [space_for(filters)]
         return [row["space"] for row in self._read("spaces", prefix=_PREFIX)]
 
-    def add(self, space: str, messages: Sequence[Mapping[str, Any]]) -> list[str]:
+    def add(self, space: str, messages: Sequence[Mapping[str, Any]]) -> None:
         requests = [
             checked(AddRequest, {"space": space, "wait": True, "messages": messages[start : start + MAX_MESSAGES]})
             for start in range(0, len(messages), MAX_MESSAGES)
         ]
-        return [memory for request in requests for memory in self._transport.post("/v1/memories", request, Added).ids]
+        for request in requests:
+            self._transport.post("/v1/memories", request, Added)
 
     def retract(self, space: str, versions: Sequence[Mapping[str, Any]]) -> None:
         for version in versions:

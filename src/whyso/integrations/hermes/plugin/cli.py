@@ -23,6 +23,6 @@ def whyso_command(arguments: argparse.Namespace) -> None:
     link = Link()
     link.start_and_wait()
     try:
-        print(run_command(link, audience_for(link, {}), " ".join(words)))
+        print(run_command(link, audience_for(link, {}), " ".join(words)).replace("/whyso", "hermes whyso"))
     except CommandError as error:
         sys.exit(str(error).replace("/whyso", "hermes whyso"))

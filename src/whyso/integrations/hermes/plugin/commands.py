@@ -4,6 +4,7 @@ import re
 import sys
 import threading
 from contextvars import ContextVar
+from pathlib import Path
 from typing import Any
 
 from .link import FOLDER, Link, WhysoDownError, WhysoRefusedError
@@ -44,7 +45,7 @@ def slash_command(arguments: str) -> str:
     chat = _sender.get() or {}
     if _is_gateway() and chat.pop("typed", None) != _words(arguments):  # so each message counts once
         return "/whyso works only when a person types it."
-    link = Link()
+    link = Link(_home_of(chat.get("profile")))
     try:
         return run_command(link, audience_for(link, chat), arguments)
     except CommandError as error:
@@ -53,8 +54,14 @@ def slash_command(arguments: str) -> str:
         link.close()
 
 
+def _home_of(profile: str | None) -> Path | None:
+    home = FOLDER.parent.parent
+    root = home.parent.parent if profile_in(home) != "default" else home
+    return None if not profile else root if profile == "default" else root / "profiles" / profile
+
+
 def audience_for(link: Link, chat: dict[str, Any]) -> Audience:
-    return audience_of(chat, chat.get("profile") or profile_in(FOLDER.parent.parent), link.options["owners"])
+    return audience_of(chat, chat.get("profile") or profile_in(link.folder.parent.parent), link.options["owners"])
 
 
 def run_command(link: Link, audience: Audience, arguments: str) -> str:

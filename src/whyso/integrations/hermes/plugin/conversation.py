@@ -1,23 +1,32 @@
 """What has been injected into one conversation, and which turns it has. It is kept on disk, as hashes only,
 since Hermes makes a new provider whenever it resumes a conversation."""
 
-import hashlib
 import json
 import sqlite3
 import time
 import uuid
 from contextlib import closing
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
 
+from .history import History, drop_untaken, fingerprint
 from .link import write_whole
 
 _MOST_TURNS = 300
 _DAYS_KEPT = 90
+_UNDONE = "role = 'user' AND active = 0 AND compacted = 0 ORDER BY id"
+_LATEST = "role IN ('user', 'assistant') AND active = 1 AND content <> '' ORDER BY id DESC LIMIT 4"
 
 
-def fingerprint(text: str) -> str:
-    return hashlib.sha256(text.strip().encode(errors="replace")).hexdigest()[:16]
+@dataclass
+class Turn:
+    id: str
+    prompts: list[str]  # fingerprints: as the provider got it, and as Hermes recorded it
+    shown: list[str]
+    block: str  # the fingerprint of all that was injected with it
+    place: int | None  # among the history's prompts; None outside Hermes's own loop
+    is_stored: bool = False
+    statements: list[str] = field(default_factory=list)  # the keys of what its tool calls remembered
 
 
 class Conversation:
@@ -25,56 +34,77 @@ class Conversation:
         self.session = session
         self._path = home / "conversations" / f"{fingerprint(f'{space} {session}')}.json"
         saved = json.loads(self._path.read_bytes() or b"{}") if self._path.exists() else {}
-        # Each has an id, the fingerprints of its prompt, what was injected with it, and whether it was stored.
-        self._turns: list[dict[str, Any]] = saved.get("turns", [])
+        self._turns = [Turn(**turn) for turn in saved.get("turns", [])]
         self._last_undone_row: int = saved.get("last_undone_row", 0)
 
     @property
     def seen(self) -> list[str]:
-        return [shown for turn in self._turns for shown in turn["shown"]][-2000:]
+        return [shown for turn in self._turns for shown in turn.shown][-2000:]
 
-    def begin_turn(self, prompt: str, shown: list[str]) -> str:
-        turn = uuid.uuid4().hex
-        self._turns.append({"id": turn, "prompts": [fingerprint(prompt)], "shown": shown, "is_stored": False})
-        self._save()
+    def follow(self, history: History, prompt: str) -> list[Turn]:
+        """What has left the history may be injected again. Returns the turn that this prompt retries, if any."""
+        for turn in self._turns:
+            if turn.block and turn.block not in history.blocks:
+                turn.shown = []
+        last = self._turns[-1] if self._turns else None
+        is_retry = last and fingerprint(prompt) in last.prompts and last.place == history.prompts
+        return [self._turns.pop()] if is_retry else []
+
+    def begin_turn(self, prompt: str, shown: list[str], block: str = "", place: int | None = None) -> Turn:
+        turn = Turn(uuid.uuid4().hex, [fingerprint(prompt)], shown, block and fingerprint(block), place)
+        self._turns.append(turn)
+        self.save()
         return turn
 
-    def store_turn(self, prompt: str, as_recorded: str) -> str:
-        """The id of the turn that began with this prompt."""
-        begun = [turn for turn in self._turns if fingerprint(prompt) in turn["prompts"] and not turn["is_stored"]]
-        if not begun:
-            self.begin_turn(prompt, [])
-        turn = (begun or self._turns)[-1]
-        turn.update(is_stored=True, prompts=[fingerprint(prompt), fingerprint(as_recorded)])
-        self._save()
-        return str(turn["id"])
+    def store_turn(self, prompt: str, as_recorded: str) -> Turn:
+        """The turn that began with this prompt."""
+        begun = [turn for turn in self._turns if fingerprint(prompt) in turn.prompts and not turn.is_stored]
+        turn = begun[-1] if begun else self.begin_turn(prompt, [])
+        turn.is_stored, turn.prompts = True, [fingerprint(prompt), fingerprint(as_recorded)]
+        self.save()
+        return turn
 
     def forget_injections(self) -> None:
         for turn in self._turns:
-            turn["shown"] = []
-        self._save()
+            turn.shown, turn.place = [], None
+        self.save()
 
-    def undone_turns(self, database: Path | None, was_told: bool) -> list[str]:
+    def undone_turns(self, database: Path | None, was_told: bool) -> list[Turn]:
         """Hermes does not say which turns /undo took, and its gateway says nothing at all. Its database knows."""
-        rows = _undone_rows(database, self.session, self._last_undone_row) if database and self._turns else []
-        undone = self._turns[-1:] if was_told and not rows else []
+        rows = _rows(database, self.session, _UNDONE, self._last_undone_row) if database and self._turns else []
+        last = max((n for n, turn in enumerate(self._turns) if turn.is_stored or turn.place), default=0)
+        undone = self._turns[last:] if was_told and not rows else []
         for _, content in reversed(rows):
-            matching = (t for t in reversed(self._turns) if fingerprint(content) in t["prompts"] and t not in undone)
+            matching = (t for t in reversed(self._turns) if fingerprint(content) in t.prompts and t not in undone)
             undone += list(matching)[:1]
         if rows or undone:
             self._turns = [turn for turn in self._turns if turn not in undone]
             self._last_undone_row = max([self._last_undone_row, *(row for row, _ in rows)])
-            self._save()
-        return [turn["id"] for turn in undone]
+            self.save()
+        return undone
+
+    def last_exchange(self, database: Path) -> list[str]:
+        """Of a conversation that is being resumed."""
+        return [text for _, text in reversed(_rows(database, self.session, _LATEST, 0))] if self._turns else []
 
     def drop_old_ones(self) -> None:
         for path in self._path.parent.glob("*.json"):
             if time.time() - path.stat().st_mtime > _DAYS_KEPT * 86_400:
                 path.unlink(missing_ok=True)
+        drop_untaken()
 
-    def _save(self) -> None:
+    def save(self) -> None:
         del self._turns[:-_MOST_TURNS]
-        write_whole(self._path, json.dumps({"turns": self._turns, "last_undone_row": self._last_undone_row}).encode())
+        saved = {"turns": [vars(turn) for turn in self._turns], "last_undone_row": self._last_undone_row}
+        write_whole(self._path, json.dumps(saved).encode())
+
+
+def distinct_name(home: Path, space: str, name: str, user: str) -> str:
+    """The first member of a group to use a name keeps it. A namesake must not supersede what they said."""
+    path = home / "speakers" / fingerprint(f"{space} {name.casefold()}")
+    if not path.exists():
+        write_whole(path, fingerprint(user).encode())
+    return name if path.read_text() == fingerprint(user) else f"{name} {fingerprint(user)[:4]}"
 
 
 def text_of(content: object) -> str:
@@ -86,13 +116,11 @@ def text_of(content: object) -> str:
     return str(content or "")
 
 
-def _undone_rows(database: Path, session: str, after: int) -> list[tuple[int, str]]:
+def _rows(database: Path, session: str, which: str, after: int) -> list[tuple[int, str]]:
     if not database.exists():
         return []
     with closing(sqlite3.connect(f"{database.absolute().as_uri()}?mode=ro", uri=True, timeout=0.5)) as connection:
         rows = connection.execute(
-            "SELECT id, content FROM messages "
-            "WHERE session_id = ? AND id > ? AND role = 'user' AND active = 0 AND compacted = 0 ORDER BY id",
-            (session, after),
+            f"SELECT id, content FROM messages WHERE session_id = ? AND id > ? AND {which}", (session, after)
         )
         return [(row, text_of(content)) for row, content in rows]

@@ -26,8 +26,11 @@ class WhysoRefusedError(Exception):
 
 
 class Link:
-    def __init__(self) -> None:
-        self.options: dict[str, Any] = json.loads((FOLDER / "whyso.json").read_bytes())
+    def __init__(self, hermes_home: Path | None = None) -> None:
+        # One gateway can serve several profiles, with the code of whichever it loaded first.
+        own = hermes_home and hermes_home / "plugins" / "whyso"
+        self.folder = own if own and (own / "whyso.json").exists() else FOLDER
+        self.options: dict[str, Any] = json.loads((self.folder / "whyso.json").read_bytes())
         self.home = Path(self.options["home"])
         self._idle: list[tuple[int, http.client.HTTPConnection]] = []  # each with the pid that it reaches
         self._starter: subprocess.Popen[bytes] | None = None

@@ -15,10 +15,11 @@ from typing import Any
 
 from agent.memory_provider import MemoryProvider
 
-from .conversation import Conversation, text_of
+from .conversation import Conversation, Turn, distinct_name, text_of
+from .history import take_history
 from .link import FOLDER, Link, WhysoDownError, WhysoRefusedError, write_whole
 from .redaction import redact, redact_json
-from .spaces import audience_of, profile_in
+from .spaces import audience_of, is_run_by_an_agent, profile_in
 from .user_words import user_words, without_recall
 
 log = logging.getLogger(__name__)
@@ -47,7 +48,7 @@ class WhysoProvider(MemoryProvider):  # type: ignore[misc]
     def __init__(self) -> None:
         self._lock = threading.RLock()  # Hermes calls the hooks from several threads
         self._recent: deque[str] = deque(maxlen=4)
-        self._unstored: tuple[str, str] | None = None  # the id and prompt of the turn under way
+        self._unstored: tuple[Turn, str] | None = None  # the turn under way, and its prompt
         self._told: str | None = None
         self._failure: str | None = "Hermes has not initialised the provider."
 
@@ -69,7 +70,7 @@ class WhysoProvider(MemoryProvider):  # type: ignore[misc]
         )
         self._has_a_person = is_primary and not os.environ.get("HERMES_KANBAN_TASK")
         try:
-            self._link = Link()
+            self._link = Link(self._hermes_home)
             profile = chat.get("agent_identity") or profile_in(self._hermes_home)
             self._audience = audience_of(self._chat, profile, self._link.options["owners"])
             self._conversation = Conversation(self._link.home, self._audience.space, session_id)
@@ -79,15 +80,20 @@ class WhysoProvider(MemoryProvider):  # type: ignore[misc]
             log.exception("whyso's plugin could not start")
             return
         self._failure = None
-        self._retract_undone(was_told=False)
-        write_whole(FOLDER / "hermes-python", sys.executable.encode())
+        self._has_a_person &= not self._audience.is_anonymous and not is_run_by_an_agent(chat.get("platform"))
+        self._catch_up_with_database(was_told=False)
+        write_whole(self._link.folder / "hermes-python", sys.executable.encode())
 
     def prefetch(self, query: str, **_: Any) -> str:
         if self._failure:
             return self._tell_once(self._failure)
         deadline = time.monotonic() + self._link.options["recall_seconds"]
         with self._lock:
-            conversation, seen = self._conversation, self._conversation.seen
+            conversation = self._conversation
+            if history := take_history(conversation.session):
+                self._store_interrupted()
+                self._retract(conversation.follow(history, query))
+            seen = conversation.seen
         blocks, shown = self._recalled(self._words(query)[1], seen, deadline)
         if _PROFILE not in seen and not self._audience.is_group and (profile := self._profile(seen + shown, deadline)):
             blocks.insert(0, profile["context"])
@@ -95,12 +101,16 @@ class WhysoProvider(MemoryProvider):  # type: ignore[misc]
         if _CREATIVE not in seen and self._audience.is_owner_alone:
             blocks.append(self._creative())
             shown.append(_CREATIVE)
+        text = "\n\n".join(filter(None, blocks))
         with self._lock:
             try:
-                self._unstored = conversation.begin_turn(query, shown), query
+                self._unstored = (
+                    conversation.begin_turn(query, shown, text, history.prompts if history else None),
+                    query,
+                )
             except OSError as error:
-                blocks.append(self._tell_once(f"whyso cannot write to its data folder ({error.strerror})."))
-        return "\n\n".join(filter(None, blocks))
+                text += "\n\n" + self._tell_once(f"whyso cannot write to its data folder ({error.strerror}).")
+        return text
 
     def sync_turn(
         self, user_content: str, assistant_content: str, *, session_id: str = "", messages: Any = None, **extra: Any
@@ -117,16 +127,22 @@ class WhysoProvider(MemoryProvider):  # type: ignore[misc]
         reply = without_recall(assistant_content)
         if not (isinstance(author, dict) and author.get("is_bot")) and (said := self._said(turn, user_content)):
             self._recent.extend((said[0]["text"][:2000], reply[:2000]))
-            self._store(conversation.session, said + _messages(f"{turn}:assistant", reply, role="assistant"))
+            self._store(conversation.session, said + _messages(f"{turn.id}:assistant", reply, role="assistant"))
 
     def handle_tool_call(self, tool_name: str, args: dict[str, Any], **_: Any) -> str:
         if self._failure:
             return json.dumps({"error": self._failure})
+        if self._audience.is_anonymous:
+            return json.dumps({"error": "This conversation has no memory, since Hermes does not say who it is with."})
         space, session = self._audience.space, self._conversation.session
-        call = {"space": space, "session": session, "key": uuid.uuid4().hex, "name": tool_name, "arguments": args}
+        key = uuid.uuid4().hex
+        call = {"space": space, "session": session, "key": key, "name": tool_name, "arguments": args}
         is_a_write = tool_name == "whyso_remember"
         if is_a_write and self._unstored and self._has_a_person:  # it may quote this very turn
             self._store(session, self._said(*self._unstored))
+            with self._lock:
+                self._unstored[0].statements.append(key)
+                self._conversation.save()
         try:
             return json.dumps(
                 {"result": self._link.post("/v1/tools/call", call, _TOOL_SECONDS)["text"]}, ensure_ascii=False
@@ -151,13 +167,15 @@ class WhysoProvider(MemoryProvider):  # type: ignore[misc]
         if self._failure:
             return
         with self._lock:
+            if not rewound and reason != "compression":
+                self._store_interrupted()
             if new_session_id != self._conversation.session:
                 self._conversation = Conversation(self._link.home, self._audience.space, new_session_id)
             if reason == "compression":
                 self._conversation.forget_injections()
             else:
-                self._recent.clear()
-                self._retract_undone(was_told=rewound)
+                self._unstored = None
+                self._catch_up_with_database(was_told=rewound)
 
     def on_pre_compress(self, messages: Any, **_: Any) -> str:
         if not self._failure:
@@ -171,6 +189,7 @@ class WhysoProvider(MemoryProvider):  # type: ignore[misc]
 
     def shutdown(self) -> None:
         if not self._failure:
+            self._store_interrupted()
             self._link.close()
             self._conversation.drop_old_ones()
 
@@ -223,32 +242,48 @@ class WhysoProvider(MemoryProvider):  # type: ignore[misc]
     def _words(self, prompt: str) -> tuple[str | None, str]:
         """Who wrote what. Only a group needs names; elsewhere "I" is the user."""
         if not self._audience.is_group:
-            return None, user_words(prompt, is_shared=False)[1]
+            return None, user_words(prompt, may_be_spoken=bool(self._chat.get("user_id")))[1]
         chat, key = self._chat, self._chat.get("gateway_session_key")
         own_ids = tuple(f":{chat[name]}" for name in ("user_id", "user_id_alt") if chat.get(name))
         is_shared = not key.endswith(own_ids) if key else bool(chat.get("thread_id"))
-        sender, words = user_words(prompt, is_shared)
-        return sender or (
-            "someone" if is_shared else str(chat.get("user_name") or chat.get("user_id") or "someone")
-        ), words
+        sender, words = user_words(prompt, is_shared, may_be_spoken=True)
+        if is_shared:
+            return sender or "someone", words
+        user = str(chat.get("user_id") or "someone")
+        return distinct_name(self._link.home, self._audience.space, str(chat.get("user_name") or user), user), words
 
-    def _said(self, turn: str, prompt: str) -> list[dict[str, Any]]:
+    def _said(self, turn: Turn, prompt: str) -> list[dict[str, Any]]:
         speaker, words = self._words(prompt)
-        return _messages(f"{turn}:user", words, role="user", speaker=speaker and redact(speaker[:200]))
+        return _messages(f"{turn.id}:user", words, role="user", speaker=speaker and redact(speaker[:200]))
 
     def _store(self, session: str, messages: list[dict[str, Any]]) -> None:
         if messages:
             placed = [message | {"source": _SOURCE, "session": session} for message in messages]
             self._link.spool(self._audience.space, "add", messages=placed)
 
-    def _retract_undone(self, was_told: bool) -> None:
+    def _store_interrupted(self) -> None:
+        """Hermes syncs no turn that was cut short, but the user did say it."""
+        if self._unstored and self._unstored[0].place and not self._unstored[0].is_stored and self._has_a_person:
+            self._store(self._conversation.session, self._said(*self._unstored))
+        self._unstored = None
+
+    def _catch_up_with_database(self, was_told: bool) -> None:
+        """Retract what /undo took, and learn the last turns."""
+        database = self._hermes_home / "state.db"
+        self._recent.clear()
         try:
-            turns = self._conversation.undone_turns(self._hermes_home / "state.db", was_told)
+            self._retract(self._conversation.undone_turns(database, was_told))
+            self._recent.extend(without_recall(text)[:2000] for text in self._conversation.last_exchange(database))
         except sqlite3.Error as error:
-            log.warning("Hermes's database did not say which turns were undone: %s", error)
-            turns = self._conversation.undone_turns(None, was_told)
-        if ids := [f"{turn}:{role}" for turn in turns for role in ("user", "assistant")]:
-            self._link.spool(self._audience.space, "undo", source=_SOURCE, session=self._conversation.session, ids=ids)
+            log.warning("Hermes's database could not be read: %s", error)
+            self._retract(self._conversation.undone_turns(None, was_told))
+
+    def _retract(self, turns: list[Turn]) -> None:
+        if turns:
+            ids = [f"{turn.id}:{role}" for turn in turns for role in ("user", "assistant")]
+            placed = {"source": _SOURCE, "session": self._conversation.session}
+            statements = [key for turn in turns for key in turn.statements]
+            self._link.spool(self._audience.space, "undo", **placed, ids=ids, statements=statements)
 
 
 def _messages(key: str, text: str, **fields: Any) -> list[dict[str, Any]]:

@@ -1,6 +1,7 @@
 """Whose memory a conversation uses. In doubt it gets a space of its own, never the owner's."""
 
 import hashlib
+import os
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -19,6 +20,7 @@ class Audience:
     owners_space: str
     is_owner: bool  # the person speaking
     is_group: bool
+    is_anonymous: bool = False  # nothing tells one such caller from another, so nothing is kept
     person: str | None = None  # as `whyso hermes install --owner` takes it
 
     @property
@@ -37,13 +39,15 @@ def audience_of(chat: Mapping[str, Any], profile: str, owners: Sequence[str]) ->
     owners_space = "default" if profile == "default" else _space(profile)
     if platform in _AT_THE_OWNERS_MACHINE and not user and chat_id in ("", "cli", "local"):
         return Audience(owners_space, owners_space, is_owner=True, is_group=False)
-    is_owner = any(name and f"{platform}:{name}" in owners for name in (user, chat.get("user_id_alt")))
+    names = (user, chat.get("user_id_alt")) if user or chat_id else ("*",)
+    is_owner = any(name and f"{platform}:{name}" in owners for name in names)
     if _is_group(platform, user, chat_id, str(chat.get("chat_type") or "").lower()):
         group = chat_id or chat.get("thread_id") or chat.get("gateway_session_key") or chat.get("session_id")
         return Audience(_space(profile, platform, "chat", str(group)), owners_space, is_owner, is_group=True)
     if is_owner:
         return Audience(owners_space, owners_space, is_owner=True, is_group=False)
-    key = user or chat_id or chat.get("gateway_session_key") or chat.get("session_id")
+    if not (key := user or chat_id or chat.get("gateway_session_key")):
+        return Audience(_space(profile, platform), owners_space, is_owner=False, is_group=False, is_anonymous=True)
     space = _space(profile, platform, "user", str(key))
     return Audience(space, owners_space, is_owner=False, is_group=False, person=f"{platform}:{user}" if user else None)
 
@@ -58,3 +62,11 @@ def _space(*parts: str) -> str:
     quoted = (quote(part, safe="@+:", errors="replace") for part in parts)
     short = (part if len(part) <= _LONGEST_PART else hashlib.sha256(part.encode()).hexdigest()[:32] for part in quoted)
     return "/".join(("hermes", *short))
+
+
+def is_run_by_an_agent(platform: object) -> bool:
+    """Whether an agent's terminal tool started this Hermes. It has since overwritten its own copy of the variable."""
+    at_start = Path("/proc/self/environ")
+    if platform != "cli" or not at_start.exists() or os.isatty(0):
+        return False
+    return any(entry.startswith(b"HERMES_SESSION_ID=") for entry in at_start.read_bytes().split(b"\0"))
