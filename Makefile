@@ -3,7 +3,7 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 PIP := $(BIN)/python -m pip install --quiet --constraint constraints.txt
 
-.PHONY: install demo test lint format neo4j-manifest
+.PHONY: install demo test bench lint format neo4j-manifest
 
 install: $(VENV)/.installed
 
@@ -12,6 +12,10 @@ demo: $(VENV)/.installed
 
 test: $(VENV)/.developing $(VENV)/peers/hermes/.installed $(VENV)/peers/mem0/.installed
 	$(BIN)/pytest --numprocesses 2 --dist loadgroup $(ARGS)
+
+# DATA is a folder of public data; docs/benchmarks.md says what it holds.
+bench: $(VENV)/.benchmarking
+	$(BIN)/python -m bench $(or $(DATA),$(error Usage: make bench DATA=FOLDER)) $(ARGS)
 
 lint: $(VENV)/.developing
 	$(BIN)/ruff check .
@@ -36,6 +40,12 @@ $(VENV)/.installed: pyproject.toml constraints.txt
 
 $(VENV)/.developing: $(VENV)/.installed
 	@$(PIP) --editable '.[dev]'
+	@touch $@
+
+$(VENV)/.benchmarking: $(VENV)/.installed $(VENV)/peers/hermes/.installed $(VENV)/peers/mem0/.installed
+	@$(PIP) --editable '.[bench]'
+	@$(VENV)/peers/hermes/bin/python -m pip install --quiet numpy
+	@$(VENV)/peers/mem0/bin/python -m pip install --quiet $$(grep ^fastembed= constraints.txt)
 	@touch $@
 
 # Their pins conflict with ours, so each has an environment of its own.

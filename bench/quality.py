@@ -1,76 +1,98 @@
-"""R@10 through the HTTP interface, beside BM25. Usage: python -m bench.quality DATA_FOLDER"""
+"""What whyso recalls through HTTP with default settings, beside the baselines and the peers."""
 
-import argparse
-import json
-import tempfile
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
-from statistics import mean, median
-from time import perf_counter
+from statistics import mean
 
-from bench.bm25 import Bm25
-from bench.datasets import DATA_SETS, Conversation, Question
+from bench import baselines, peers
+from bench.answers import Answer, Answers, answer_of, milliseconds, percent, print_table, recall_at, update_leads
+from bench.datasets import Conversation, Question, as_one_text
+from bench.stores import embedder, import_messages, onnx_file
 from whyso import Client
 from whyso.model.home import Home
-from whyso.runtime.launcher import stop_service
 
-OFF_TOPIC = Path(__file__).parent.parent / "tests" / "cases" / "off-topic.txt"
-COLUMNS = ("whyso R@10", "BM25 R@10", "in the block", "silent on questions", "silent off topic")
+OFF_TOPIC = (Path(__file__).parent.parent / "tests" / "cases" / "off-topic.txt").read_text().splitlines()
+DEPTHS = (5, 10, 20)
+_BEST_TOP_K = 200  # mem0 applies BM25 only to what its dense search found, so it gains from asking for many
 
-
-def recall_at_10(question: Question, ranking: list[str]) -> float:
-    return len(question.evidence & set(list(dict.fromkeys(ranking))[:10])) / len(question.evidence)
+Data = Mapping[str, Sequence[Conversation]]
 
 
-def measure(conversation: Conversation, home: Path, scratch: Path) -> tuple[list[list[float]], list[float]]:
-    """For each column, its value on each question; and the seconds that each recall took."""
-    transcript = scratch / f"{conversation.name}.jsonl"
-    transcript.write_text("".join(json.dumps(message) + "\n" for message in conversation.messages))
-    baseline = Bm25(conversation.messages)
-    rows, seconds = [], []
-    with Client(conversation.name, home=home, owner=True) as client:
-        imported = client.import_path(transcript, tz="UTC")
-        if imported.failed or imported.pending:
-            raise SystemExit(f"{conversation.name} was not imported whole: {imported}")
-        for question in conversation.questions:
-            started = perf_counter()
-            reply = client.recall(question.text, record=False)
-            seconds.append(perf_counter() - started)
-            # A fact and its memory are two hits with one source, so ten sources can take more than ten hits.
-            ranking = client.recall(question.text, limit=20, record=False).hits
-            shown = {s for item in reply.hits + reply.related if item.id[:8] in reply.context for s in item.sources}
-            ours = recall_at_10(question, [source for hit in ranking for source in hit.sources])
-            theirs = recall_at_10(question, baseline.rank(question.text))
-            rows.append((ours, theirs, len(question.evidence & shown) / len(question.evidence), not reply.context))
-        silences = [float(not client.recall(line, record=False).context) for line in OFF_TOPIC.read_text().splitlines()]
-    return [*map(list, zip(*rows, strict=True)), silences], seconds
+def store(data: Data, home: Home) -> None:
+    """All in one store, a space each. The jobs run once, as they would within the hour."""
+    for each in (conversation for conversations in data.values() for conversation in conversations):
+        with Client(each.name, home=home.path, owner=True) as client:
+            import_messages(client, each.messages)
+    with Client(home=home.path, owner=True) as client:
+        client.reflect()
 
 
-def report(name: str, columns: list[list[float]], seconds: list[float]) -> None:
-    shares = " | ".join(f"{100 * mean(column):.1f}" for column in columns)
-    print(f"| {name} | {len(seconds)} | {shares} | {1000 * median(seconds):.0f} |", flush=True)
+def measure(name: str, conversations: Sequence[Conversation], home: Home, with_peers: bool) -> None:
+    ours: Answers = {}
+    silences = []
+    for each in conversations:
+        with Client(each.name, home=home.path) as client:
+            ours |= {(each.name, prompt): answer_of(client.recall, prompt) for prompt in each.prompts}
+            silences += [not client.recall(prompt, record=False).context for prompt in OFF_TOPIC]
+    systems = {"whyso": ours, "BM25": _of_all(baselines.bm25, conversations)}
+    if with_peers:
+        systems |= _english_only(conversations)
+    _report(name, conversations, systems)
+    silent = percent(not answer.tokens for _, answer in asked(conversations, ours))
+    print(f"\nEmpty block: {percent(silences)}% of off-topic prompts, {silent}% of questions.")
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path)
-    parser.add_argument("--sets", nargs="+", choices=DATA_SETS, default=list(DATA_SETS))
-    parser.add_argument("--home", type=Path, help="keep the store here and leave it running, for a quick second run")
-    parser.add_argument("--each", action="store_true", help="also a row for each conversation")
-    arguments = parser.parse_args()
-    print(f"| Data | questions | {' | '.join(COLUMNS)} | p50 ms |\n{'|---' * (len(COLUMNS) + 3)}|")
-    with tempfile.TemporaryDirectory() as scratch:
-        try:
-            for name in arguments.sets:
-                results = []
-                for conversation in DATA_SETS[name](arguments.data):
-                    results.append(measure(conversation, arguments.home or Path(scratch), Path(scratch)))
-                    if arguments.each:
-                        report(conversation.name, *results[-1])
-                pooled = [[value for columns, _ in results for value in columns[n]] for n in range(len(COLUMNS))]
-                report(name, pooled, [value for _, seconds in results for value in seconds])
-        finally:
-            stop_service(Home.locate(scratch))
+def asked(conversations: Sequence[Conversation], answers: Answers) -> Iterator[tuple[Question, Answer]]:
+    return ((question, answers[each.name, question.text]) for each in conversations for question in each.questions)
 
 
-if __name__ == "__main__":
-    main()
+def recalls(depth: int, conversations: Sequence[Conversation], answers: Answers, category: str = "") -> list[float]:
+    pairs = asked(conversations, answers)
+    return [recall_at(depth, q, answer.ranking) for q, answer in pairs if category in ("", q.category)]
+
+
+def _english_only(conversations: Sequence[Conversation]) -> dict[str, Answers]:
+    vectors = {c.name: embedder().embed_documents(list(map(as_one_text, c.messages))) for c in conversations}
+    return {
+        "SQLite FTS5": _of_all(baselines.fts5, conversations),
+        "Dense only": _of_all(lambda each: baselines.dense(each, embedder(), vectors[each.name]), conversations),
+        "mem0": peers.mem0(conversations, list(vectors.values()), onnx_file(), _BEST_TOP_K),
+        "Holographic": peers.holographic(conversations),
+    }
+
+
+def _of_all(system: Callable[[Conversation], Answers], conversations: Sequence[Conversation]) -> Answers:
+    return {key: answer for each in conversations for key, answer in system(each).items()}
+
+
+def _report(name: str, conversations: Sequence[Conversation], systems: Mapping[str, Answers]) -> None:
+    questions = [question for each in conversations for question in each.questions]
+    header = [f"{name}, {len(questions)} questions", *(f"R@{depth}" for depth in DEPTHS)]
+    header += ["In the block", "Tokens", "p50 ms", "p95 ms"]
+    print_table(header, ([system, *_summary(conversations, answers)] for system, answers in systems.items()))
+    if len(categories := sorted({question.category for question in questions})) > 1:
+        rows = (
+            [system, *(" / ".join(percent(recalls(d, conversations, answers, c)) for d in DEPTHS) for c in categories)]
+            for system, answers in systems.items()
+        )
+        print_table(["R@5 / 10 / 20", *categories], rows)
+    if any(each.updates for each in conversations):
+        header = ["", "The update ranks above what it outdates", "Both sides of a contradiction are in the block"]
+        print_table(header, ([system, *_two_sided(conversations, answers)] for system, answers in systems.items()))
+
+
+def _summary(conversations: Sequence[Conversation], answers: Answers) -> list[str]:
+    pairs = list(asked(conversations, answers))
+    return [
+        *(percent(recalls(depth, conversations, answers)) for depth in DEPTHS),
+        percent(len(question.evidence & answer.in_block) / len(question.evidence) for question, answer in pairs),
+        f"{mean(answer.tokens for _, answer in pairs):.0f}",
+        *(f"{milliseconds((answer.seconds for _, answer in pairs), percentile):.1f}" for percentile in (50, 95)),
+    ]
+
+
+def _two_sided(conversations: Sequence[Conversation], answers: Answers) -> list[str]:
+    leads = [update_leads(u, answers[each.name, u.text].ranking) for each in conversations for u in each.updates]
+    blocks = [(c, answers[each.name, c.text].in_block) for each in conversations for c in each.contradictions]
+    both = [bool(contradiction.first & block and contradiction.second & block) for contradiction, block in blocks]
+    return [f"{sum(outcomes)} of {len(outcomes)}" for outcomes in (leads, both)]

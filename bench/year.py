@@ -13,8 +13,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from statistics import fmean, mean
 
+from bench.answers import recall_at
 from bench.datasets import Conversation, locomo
-from bench.quality import recall_at_10
 from bench.simulation import Simulation, simulation
 from whyso.model.recall import Recalled
 from whyso.rules.decay import DaysInUse, decayed
@@ -29,8 +29,8 @@ _TOPICS = {
 _WHEN = ("This morning", "After lunch", "Late in the evening", "Before work", "Around dusk", "Despite the rain")
 _EDGES = """
 MATCH ()-[edge:RELATED]->() WHERE edge.state = 'active' AND edge.idle_since IS NOT NULL
-RETURN collect([id(edge), edge.space, edge.weight, edge.idle_since.epochSeconds]) AS edges,
-       COUNT { ()-[:RELATED {state: 'invalidated'}]->() } AS invalidated
+WITH collect([id(edge), edge.space, edge.weight, edge.idle_since.epochSeconds]) AS edges
+RETURN edges, COUNT { ()-[:RELATED {state: 'invalidated'}]->() } AS invalidated
 """
 _REINFORCEMENTS = "MATCH ()-[e:RELATED]->() RETURN collect([id(e), coalesce(e.reinforcements, 0)]) AS counts"
 _DEGREES = """
@@ -117,7 +117,7 @@ def quality(world: Simulation, conversations: Sequence[Conversation]) -> str:
     for each in conversations:
         for number, question in enumerate(each.questions):
             hits = world.recall(question.text, space=each.name, limit=20, record=False).hits
-            score = recall_at_10(question, [source for hit in hits for source in hit.sources])
+            score = recall_at(10, question, [source for hit in hits for source in hit.sources])
             (asked if number < len(each.questions) // 3 else others).append(100 * score)
     return f"{mean(asked + others):.1f} (questions that the year asks: {mean(asked):.1f}; the rest: {mean(others):.1f})"
 
