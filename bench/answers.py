@@ -51,8 +51,8 @@ def answers_from(conversation: Conversation, rankings: Iterable[tuple[list[str],
     return answers
 
 
-def recall_at(depth: int, question: Question, ranking: Iterable[str]) -> float:
-    return len(question.evidence & set(list(dict.fromkeys(ranking))[:depth])) / len(question.evidence)
+def recall_at(depth: int, question: Question, ranking: Sequence[str]) -> float:
+    return len(question.evidence & set(ranking[:depth])) / len(question.evidence)
 
 
 def update_leads(update: TwoSided, ranking: Sequence[str]) -> bool:

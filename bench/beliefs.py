@@ -2,18 +2,16 @@
 
 import argparse
 import csv
-import tempfile
 from collections import Counter
 from pathlib import Path
 
+from bench.stores import scratch_home
 from whyso import Client, Fact
-from whyso.model.home import Home
-from whyso.runtime.launcher import stop_service
 
 CASES = Path(__file__).parent.parent / "tests" / "cases"
 
 
-def believed(home: str, space: str, texts: list[str]) -> list[Fact]:
+def believed(home: Path, space: str, texts: list[str]) -> list[Fact]:
     """Each is said in a conversation of its own, a year after the one before."""
     messages = [{"id": str(n), "session": str(n), "at": f"{2000 + n}-06-15", "text": t} for n, t in enumerate(texts)]
     with Client(space, home=home) as client:
@@ -21,7 +19,7 @@ def believed(home: str, space: str, texts: list[str]) -> list[Fact]:
         return list(client.facts(status="all"))
 
 
-def measure(home: str, pairs: Path) -> str:
+def measure(home: Path, pairs: Path) -> str:
     counts: Counter[str] = Counter()
     for number, row in enumerate(csv.DictReader(pairs.read_text().splitlines(), delimiter="\t")):
         facts = believed(home, f"{pairs.stem}-{number}", [row["earlier"], row["later"]])
@@ -45,14 +43,11 @@ def main() -> None:
     arguments = parser.parse_args()
     print("| Pairs | Changes noticed | Wrongly retired | Wrongly contested | Wrongly merged | Duplicates joined |")
     print("|---|---|---|---|---|---|")
-    with tempfile.TemporaryDirectory() as home:
-        try:
-            for pairs in arguments.pairs:
-                print(measure(home, pairs), flush=True)
-            facts = believed(home, "compatible", (CASES / "compatible-facts.txt").read_text().splitlines())
-            print(f"\ncompatible-facts.txt: {len(facts)} facts, {sum(f.status != 'active' for f in facts)} alarms")
-        finally:
-            stop_service(Home.locate(home))
+    with scratch_home() as home:
+        for pairs in arguments.pairs:
+            print(measure(home.path, pairs), flush=True)
+        facts = believed(home.path, "compatible", (CASES / "compatible-facts.txt").read_text().splitlines())
+        print(f"\ncompatible-facts.txt: {len(facts)} facts, {sum(f.status != 'active' for f in facts)} alarms")
 
 
 if __name__ == "__main__":

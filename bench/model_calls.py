@@ -21,9 +21,7 @@ from graphiti_core.llm_client.openai_generic_client import OpenAIGenericClient
 from support.chat import ChatEndpoint, edge
 from support.service import Service, eventually
 
-from whyso.language.embedder import LocalEmbedder
-from whyso.model.settings import Settings
-from whyso.runtime.embedder_files import fetch_embedder
+from bench.stores import embedder
 
 # What the user says, and the subject, relation and value that the scripted model finds in it.
 USER_TURNS = [
@@ -63,19 +61,18 @@ class Script(ChatEndpoint):
 
 
 class Embeddings(EmbedderClient):
-    def __init__(self):
-        self._embedder = LocalEmbedder(Settings(), fetch_embedder(Settings()))
-
     async def create(self, input_data):
         return (await self.create_batch([input_data] if isinstance(input_data, str) else input_data))[0]
 
     async def create_batch(self, input_data_list):
-        return self._embedder.embed_documents(input_data_list).tolist() if input_data_list else []
+        return embedder().embed_documents(input_data_list).tolist() if input_data_list else []
 
 
 class NoReranker(CrossEncoderClient):
+    """Graphiti would otherwise build one on OpenAI, whose calls the scripted server could not count."""
+
     async def rank(self, query, passages):
-        raise NotImplementedError("add_episode does not rerank")
+        raise AssertionError("add_episode reranked, so its count of calls would be too low")
 
 
 def with_whyso(service, space, pause_after):

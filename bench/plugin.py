@@ -46,28 +46,19 @@ def inside_hermes(home: Path, questions: list[str]) -> None:
 def main() -> None:
     from bench.datasets import locomo
     from bench.peers import peer_program
+    from bench.stores import scratch_home
     from whyso import Client
-    from whyso.model.home import Home
-    from whyso.runtime.launcher import stop_service
 
     conversation = next(locomo(Path(sys.argv[1])))
-    with tempfile.TemporaryDirectory() as scratch:
-        environment = os.environ | {"WHYSO_HOME": f"{scratch}/whyso", "HERMES_HOME": f"{scratch}/hermes"}
-        try:
-            subprocess.run(
-                [sys.executable, "-m", "whyso", "hermes", "install"], env=environment, capture_output=True, check=True
-            )
-            Client(home=environment["WHYSO_HOME"]).add(conversation.messages, wait=True)
-            questions = json.dumps([question.text for question in conversation.questions])
-            subprocess.run(
-                [peer_program("hermes"), "-P", __file__, "--inside"],
-                env=environment,
-                input=questions,
-                text=True,
-                check=True,
-            )
-        finally:
-            stop_service(Home.locate(environment["WHYSO_HOME"]))
+    with tempfile.TemporaryDirectory() as hermes_home, scratch_home() as home:
+        environment = os.environ | {"WHYSO_HOME": str(home.path), "HERMES_HOME": hermes_home}
+        install = [sys.executable, "-m", "whyso", "hermes", "install"]
+        subprocess.run(install, env=environment, capture_output=True, check=True)
+        with Client(home=home.path) as client:
+            client.add(conversation.messages, wait=True)
+        questions = json.dumps([question.text for question in conversation.questions])
+        inside = [peer_program("hermes"), "-P", __file__, "--inside"]
+        subprocess.run(inside, env=environment, input=questions, text=True, check=True)
 
 
 if __name__ == "__main__":

@@ -36,7 +36,7 @@ def measure(name: str, conversations: Sequence[Conversation], home: Home, with_p
             silences += [not client.recall(prompt, record=False).context for prompt in OFF_TOPIC]
     systems = {"whyso": ours, "BM25": _of_all(baselines.bm25, conversations)}
     if with_peers:
-        systems |= _english_only(conversations)
+        systems |= _other_systems(conversations)
     _report(name, conversations, systems)
     silent = percent(not answer.tokens for _, answer in asked(conversations, ours))
     print(f"\nEmpty block: {percent(silences)}% of off-topic prompts, {silent}% of questions.")
@@ -51,7 +51,7 @@ def recalls(depth: int, conversations: Sequence[Conversation], answers: Answers,
     return [recall_at(depth, q, answer.ranking) for q, answer in pairs if category in ("", q.category)]
 
 
-def _english_only(conversations: Sequence[Conversation]) -> dict[str, Answers]:
+def _other_systems(conversations: Sequence[Conversation]) -> dict[str, Answers]:
     vectors = {c.name: embedder().embed_documents(list(map(as_one_text, c.messages))) for c in conversations}
     return {
         "SQLite FTS5": _of_all(baselines.fts5, conversations),

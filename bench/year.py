@@ -13,7 +13,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from statistics import fmean, mean
 
-from bench.answers import recall_at
+from bench.answers import recall_at, sources_of
 from bench.datasets import Conversation, locomo
 from bench.simulation import Simulation, simulation
 from whyso.model.recall import Recalled
@@ -116,8 +116,8 @@ def quality(world: Simulation, conversations: Sequence[Conversation]) -> str:
     asked, others = [], []
     for each in conversations:
         for number, question in enumerate(each.questions):
-            hits = world.recall(question.text, space=each.name, limit=20, record=False).hits
-            score = recall_at(10, question, [source for hit in hits for source in hit.sources])
+            recalled = world.recall(question.text, space=each.name, limit=20, record=False)
+            score = recall_at(10, question, sources_of(recalled))
             (asked if number < len(each.questions) // 3 else others).append(100 * score)
     return f"{mean(asked + others):.1f} (questions that the year asks: {mean(asked):.1f}; the rest: {mean(others):.1f})"
 
