@@ -35,21 +35,15 @@ class Completion:
 
 class ChatModel:
     def __init__(self, settings: Settings) -> None:
-        import openai
+        from whyso.language.endpoint import Endpoint
 
-        key = settings.llm_api_key
         self._name = settings.llm_model or ""
         self._takes_options = True
-        # Always pass a key, or the package would spend a stray OPENAI_API_KEY. Retries are ours to count.
-        self._client = openai.OpenAI(
-            base_url=settings.llm_base_url,
-            api_key=key.get_secret_value() if key else "none",
-            max_retries=0,
-            timeout=settings.llm_timeout_seconds,
-        )
+        self._client = Endpoint(settings.llm_base_url, settings.llm_api_key, settings.llm_timeout_seconds)
 
     def complete(self, messages: list[dict[str, str]], schema: dict[str, Any]) -> Completion:
         import openai
+        from socksio import SOCKSError
 
         reply_format = {"type": "json_schema", "json_schema": {"name": schema["title"], "schema": schema}}
         options = {"temperature": 0, "max_tokens": MOST_REPLY_TOKENS, "response_format": reply_format}
@@ -67,7 +61,7 @@ class ChatModel:
             raise ModelError(f"answered HTTP {error.status_code}", retry_after) from error
         except openai.APITimeoutError as error:
             raise ModelError("timed out") from error
-        except (openai.OpenAIError, AttributeError, IndexError, TypeError, ValueError) as error:
+        except (openai.OpenAIError, SOCKSError, AttributeError, IndexError, TypeError, ValueError) as error:
             raise ModelError(f"could not be used ({type(error).__name__})") from error
 
 

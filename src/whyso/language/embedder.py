@@ -114,18 +114,13 @@ class LocalEmbedder(Embedder):
 class EndpointEmbedder(Embedder):
     def __init__(self, settings: Settings) -> None:
         super().__init__(settings)
-        import openai
+        from whyso.language.endpoint import Endpoint
 
-        key = settings.embedder_api_key
-        # Always pass a key, or the package would send a stray OPENAI_API_KEY to this endpoint.
-        self._client = openai.OpenAI(
-            base_url=settings.embedder_base_url,
-            api_key=key.get_secret_value() if key else "none",
-            max_retries=0,
-        )
+        self._client = Endpoint(settings.embedder_base_url, settings.embedder_api_key, _BATCH_SECONDS)
 
     def _embed(self, texts: list[str], seconds: float) -> Sequence[Sequence[float]]:
         import openai
+        from socksio import SOCKSError
 
         rows = []
         try:
@@ -137,7 +132,7 @@ class EndpointEmbedder(Embedder):
                     timeout=seconds,
                 )
                 rows += [row.embedding for row in sorted(reply.data, key=lambda row: row.index or 0)]
-        except (openai.OpenAIError, AttributeError, TypeError, ValueError) as error:
+        except (openai.OpenAIError, SOCKSError, AttributeError, TypeError, ValueError) as error:
             # Not the reply's own words: they may quote the text or the key.
             cause = f"HTTP {error.status_code}" if isinstance(error, openai.APIStatusError) else type(error).__name__
             raise UnavailableError(

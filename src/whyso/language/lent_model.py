@@ -5,9 +5,11 @@ import os
 import subprocess
 from pathlib import Path
 from typing import Any
+from urllib.request import getproxies
 
 from whyso.language.chat_model import MOST_REPLY_TOKENS, Completion, ModelError
 from whyso.model.hermes import PluginFolder
+from whyso.model.proxies import LOCAL_NAMES
 
 
 class LentModel:
@@ -18,11 +20,14 @@ class LentModel:
     def complete(self, messages: list[dict[str, str]], schema: dict[str, Any]) -> Completion:
         """The prompts describe the schema themselves, since not every provider takes one."""
         request = {"messages": messages, "max_tokens": MOST_REPLY_TOKENS, "timeout": self._timeout}
+        direct = ",".join(filter(None, [getproxies().get("no"), *LOCAL_NAMES, "127.0.0.1", "0.0.0.0", "::1"]))
+        # A model on this machine is reached without a proxy, as ours is. A lone * must stay alone.
+        no_proxy = dict.fromkeys(("NO_PROXY", "no_proxy"), "*" if direct.startswith("*,") else direct)
         try:
             done = subprocess.run(
                 [self._plugin.hermes_python() or "", "-P", str(self._plugin.lending_script)],
                 input=json.dumps(request).encode(),
-                env=os.environ | {"HERMES_HOME": str(self._plugin.hermes_home)},
+                env=os.environ | no_proxy | {"HERMES_HOME": str(self._plugin.hermes_home)},
                 capture_output=True,
                 timeout=self._timeout + 30,
                 check=False,

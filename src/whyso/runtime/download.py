@@ -9,9 +9,11 @@ from pathlib import Path
 
 import httpx
 from filelock import FileLock
+from socksio import SOCKSError
 
 from whyso.model.errors import SetupError
 from whyso.model.operations import Progress
+from whyso.model.proxies import route_to
 
 OnProgress = Callable[[Progress], None]
 
@@ -63,8 +65,11 @@ class _Fetcher:
         self._abandoned = threading.Event()
 
     def run(self) -> None:
+        if not self._downloads:  # another home fetched them meanwhile
+            return
+        route = route_to(self._downloads[0].url)
         with (
-            httpx.Client(follow_redirects=True, timeout=60, headers={"Accept-Encoding": "identity"}) as http,
+            httpx.Client(follow_redirects=True, timeout=60, headers={"Accept-Encoding": "identity"}, **route) as http,
             ThreadPoolExecutor(_CONNECTIONS) as pool,
         ):
             try:
@@ -81,7 +86,7 @@ class _Fetcher:
                 self._receive(http, download)
             except httpx.HTTPStatusError as error:
                 cause = f"the server answered {error.response.status_code}"
-            except httpx.HTTPError as error:
+            except (httpx.HTTPError, SOCKSError) as error:
                 cause = str(error) or type(error).__name__
             else:
                 if _sha256(download.partial) == download.sha256:

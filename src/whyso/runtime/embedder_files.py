@@ -4,8 +4,6 @@ import os
 from importlib.resources import files
 from pathlib import Path, PurePosixPath
 
-import httpx
-
 from whyso.model.errors import SetupError
 from whyso.model.settings import DEFAULT_EMBEDDER, Settings
 from whyso.runtime.download import Download, OnProgress, fetch_all
@@ -40,14 +38,16 @@ def _default_downloads(settings: Settings) -> list[Download]:
 
 def _fetch_from_hub(settings: Settings) -> Path:
     os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
+    import httpx2
     from huggingface_hub import hf_hub_download
+    from socksio import SOCKSError
 
     folder = settings.cache / "embedders" / settings.embedder_model.replace("/", "--")
     for name in (settings.onnx_file, *_COMPANIONS):
         try:
             if not (folder / name).exists():
                 hf_hub_download(settings.embedder_model, name, local_dir=folder)
-        except (OSError, ValueError, httpx.HTTPError) as error:
+        except (OSError, ValueError, httpx2.HTTPError, httpx2.InvalidURL, SOCKSError) as error:
             raise SetupError(
                 f"Could not download {name} of the embedder {settings.embedder_model} ({type(error).__name__}).",
                 "Check the connection, and that embedder_model names a model with that ONNX file.",

@@ -37,6 +37,7 @@ from whyso.model.home import Caller, Home
 from whyso.model.operations import ImportRequest
 from whyso.model.recall import Recalled, RecallRequest, Why
 from whyso.model.reflection import JobName
+from whyso.model.proxies import route_to
 from whyso.model.settings import Settings
 from whyso.model.times import Clock, utc_now
 from whyso.recall.search import Search
@@ -196,7 +197,8 @@ def _vector_store(home: Home, settings: Settings, store: Store) -> VectorStore:
     from whyso.graph.qdrant_server import QdrantServer
 
     key = settings.qdrant_api_key.get_secret_value() if settings.qdrant_api_key else None
-    client = QdrantClient(url=settings.qdrant_url, port=None, api_key=key, timeout=10, check_compatibility=False)
+    url = settings.qdrant_url
+    client = QdrantClient(url=url, port=None, api_key=key, timeout=10, check_compatibility=False, **route_to(url))
     return QdrantServer(client, f"whyso-{store.id}", settings.qdrant_shards, settings.qdrant_replicas)
 
 
