@@ -88,16 +88,22 @@ def uninstall(
     _carry_out(changes, home, dry_run, as_json)
 
 
-def mcp(space: SpaceOption = DEFAULT_SPACE) -> None:
+def mcp(
+    space: SpaceOption = DEFAULT_SPACE,
+    home: Annotated[
+        Path | None, typer.Option(help="The data folder. MCP clients do not pass on WHYSO_HOME.", metavar="FOLDER")
+    ] = None,
+) -> None:
     """Serve the agent's tools over MCP, on standard input and output.
 
     \b
-    Example:
+    Examples:
       claude mcp add --scope user whyso -- whyso mcp
+      codex mcp add whyso -- whyso mcp --home ~/memory
     """
     from whyso.integrations.mcp import serve
 
-    serve(Home.locate(), checked(ProfileRequest, {"space": space}).space)
+    serve(home, checked(ProfileRequest, {"space": space}).space)
 
 
 def _carry_out(changes: list[Change], home: Home, dry_run: bool, as_json: bool) -> None:

@@ -1,9 +1,11 @@
 """An MCP server on standard input and output, with the same tools as Hermes has."""
 
 import logging
+import os
 import threading
 import uuid
 from importlib.metadata import version
+from pathlib import Path
 from typing import Any
 
 import anyio
@@ -13,12 +15,13 @@ from mcp.server import Server
 from mcp.server.stdio import stdio_server
 
 from whyso.client.transport import Transport
-from whyso.model.errors import WhysoError
+from whyso.model.errors import SetupError, WhysoError
 from whyso.model.home import Home
 from whyso.model.settings import load_settings
 from whyso.model.text import MAX_LABEL_CHARS, checked
 from whyso.model.tools import ToolCall, ToolResult, tool_schemas
 from whyso.runtime.launcher import ensure_service
+from whyso.runtime.service_record import service_pid_file
 
 log = logging.getLogger(__name__)
 
@@ -30,8 +33,9 @@ _INSTRUCTIONS = (
 _ONLY_READING = ("whyso_recall", "whyso_why", "whyso_pending", "whyso_brief")
 
 
-def serve(home: Home, space: str) -> None:
+def serve(folder: Path | None, space: str) -> None:
     """Until the client hangs up. The service starts meanwhile, so that the handshake need not wait for it."""
+    home, is_named = Home.locate(folder), bool(folder or os.environ.get("WHYSO_HOME"))
     transport, session = Transport(home, "agent", None), f"mcp-{uuid.uuid4().hex}"
 
     async def list_tools(_context: Any, _parameters: Any) -> types.ListToolsResult:
@@ -42,6 +46,7 @@ def serve(home: Home, space: str) -> None:
         agent = client.client_info.name[:MAX_LABEL_CHARS] if client else None
         fields = {"space": space, "session": session, "key": uuid.uuid4().hex, "agent": agent}
         try:
+            _require_a_store(home, is_named)
             request = checked(ToolCall, fields | {"name": call.name, "arguments": call.arguments or {}})
             result = await anyio.to_thread.run_sync(transport.post, "/v1/tools/call", request, ToolResult)
         except WhysoError as error:
@@ -52,19 +57,39 @@ def serve(home: Home, space: str) -> None:
         server: Server[Any] = Server(
             "whyso",
             version=version("whyso"),
-            instructions=_INSTRUCTIONS,
+            instructions=f"{_INSTRUCTIONS} This memory is at {load_settings(home).url or home.path}.",
             on_list_tools=list_tools,
             on_call_tool=call_tool,
         )
         async with stdio_server() as (incoming, outgoing):
             await server.run(incoming, outgoing, server.create_initialization_options())
 
-    threading.Thread(target=_start, args=[home], daemon=True).start()
+    threading.Thread(target=_start, args=[home, is_named], daemon=True).start()
     anyio.run(run)
 
 
-def _start(home: Home) -> None:
+def _require_a_store(home: Home, is_named: bool) -> None:
+    """MCP clients drop most of the environment, so the user's memory may be somewhere that we were not told of."""
+    settings = load_settings(home)
+    if settings.url or settings.neo4j_uri or (home.neo4j / "data").is_dir() or service_pid_file(home).process():
+        return
+    if home.token_file("agent").exists():
+        raise SetupError(
+            f"{home.path} has been used, but holds no graph, and none is set.",
+            f"If you set WHYSO_NEO4J_URI in your shell, put those settings in {home.settings_file}: MCP clients do "
+            "not pass them on. To begin an empty memory there, run `whyso up` once.",
+        )
+    if not is_named:
+        raise SetupError(
+            f"There is no memory in {home.path}, and MCP clients do not pass on WHYSO_HOME or XDG_DATA_HOME.",
+            "If yours is elsewhere, set this server up as `whyso mcp --home FOLDER`. To begin a new one, run "
+            "`whyso up` once.",
+        )
+
+
+def _start(home: Home, is_named: bool) -> None:
     try:
+        _require_a_store(home, is_named)
         if not load_settings(home).url:
             ensure_service(home)
     except (WhysoError, OSError) as error:
