@@ -2,6 +2,8 @@
 
 import json
 import time
+from dataclasses import replace
+from datetime import datetime
 
 import pytest
 from support.chat import edge
@@ -9,7 +11,8 @@ from support.service import believed, eventually, fact_with, tell
 from support.statements import source
 
 from whyso.ingest.enrich.proposals import Proposal, check
-from whyso.language.chat_model import Completion, ModelError, json_in
+from whyso.language.chat_model import ChatModel, Completion, ModelError, json_in
+from whyso.model.settings import Settings
 
 CHOIR = "Odile conducts the harbour choir"
 CHOIR_ROW = edge(CHOIR, "Odile", "CONDUCTS", "harbour choir")
@@ -225,3 +228,31 @@ def test_m5_retry_after_and_the_daily_cap_hold_across_restarts(own_service, owne
     own_service.configure(llm_daily_calls=100, llm_daily_tokens=owner.status().model.tokens)
     assert "cap on the chat model" in own_service.cli("enrich", "--yes", fails=True).stderr
     assert (len(chat.requests), owner.status().model.waiting) == (9, 1)
+
+
+@pytest.mark.parametrize(
+    ("said", "written", "day"),
+    [
+        ("2026-03-10T08:00+09:00", "2026-03-09T23:00:00Z", "2026-03-10"),
+        ("2026-03-10T08:00+09:00", "2026-03-19T15:00:00+00:00", "2026-03-20"),
+        ("2026-03-10T08:00+09:00", "2026-03-20T00:00:00+09:00", "2026-03-20"),
+        ("2026-03-10T08:00+09:00", "2026-03-20T18:00:00", "2026-03-20"),
+        ("2026-03-10T08:00+09:00", "2026-03-20T23:59:59Z", "2026-03-20"),
+        ("2026-03-10T20:00-07:00", "2026-03-20T00:00:00Z", "2026-03-20"),
+        ("2026-03-10T20:00-07:00", "2026-03-20", "2026-03-20"),
+        ("2026-03-10T20:00-07:00", "2026-03-20T17:00:00-07:00", "2026-03-20"),
+        ("2026-03-10T20:00-07:00", "2026-03-11T03:00:00Z", "2026-03-10"),
+        ("2026-03-10T17:00-07:00", "2026-03-11T00:00:00Z", "2026-03-10"),
+    ],
+)
+def test_a_models_dates_are_days_on_the_speakers_calendar(chat, said, written, day):
+    from whyso.ingest.enrich.graphiti import Graphiti
+
+    model = ChatModel(Settings(**chat.settings))
+    chat.dates = [{"valid_at": written, "invalid_at": written}]
+    turn = replace(source(f"{CHOIR} from today until 20 March"), at=datetime.fromisoformat(said))
+
+    graphiti = Graphiti(lambda messages, schema, key: json_in(model.complete(messages, schema), key), "default")
+    [proposal] = graphiti.extract([turn], [turn])
+
+    assert (str(proposal.valid_from), str(proposal.valid_to)) == (day, day)

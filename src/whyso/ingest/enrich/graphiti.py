@@ -11,7 +11,9 @@ os.environ["PYTHON_DOTENV_DISABLED"] = "1"
 import asyncio
 import json
 import logging
+import re
 from collections.abc import Callable, Coroutine, Sequence
+from datetime import date, datetime
 from typing import Any, TypeVar
 
 from graphiti_core.driver.driver import GraphProvider
@@ -43,6 +45,7 @@ T = TypeVar("T")
 Ask = Callable[[list[dict[str, str]], dict[str, Any], str], dict[str, Any]]
 
 _MOST_CONTEXT_CHARS = 600
+_LOCAL_TIME = re.compile(r"\d{4}-\d\d-\d\d[T ][\d:.]+(?:[+-](?!00(?::?00)?$)[\d:]+)?")
 _INSTRUCTIONS = (
     "Extract only lasting facts that a speaker asserts in a numbered episode. Skip questions, wishes, hypotheticals, "
     "quoted text and anything that only the assistant says. Write each fact in the language of its episode, in the "
@@ -90,8 +93,8 @@ class Graphiti:
                 predicate=edge.name,
                 value=names[edge.target_node_uuid],
                 memories=edge.episodes,
-                valid_from=edge.valid_at.date() if edge.valid_at else None,
-                valid_to=edge.invalid_at.date() if edge.invalid_at else None,
+                valid_from=_day_of(edge.valid_at, edge.reference_time),
+                valid_to=_day_of(edge.invalid_at, edge.reference_time),
             )
             for edge in edges
         ]
@@ -140,6 +143,19 @@ class Graphiti:
         return result
 
 
+def _day_of(moment: datetime | None, said: datetime | None) -> date | None:
+    """The day on the speaker's calendar. It gives UTC, in which a model writes a bare day as its start or its end."""
+    if moment is None:
+        return None
+    is_a_bare_day = moment != said and (moment.hour, moment.minute) in ((0, 0), (23, 59))
+    return (moment if is_a_bare_day or not said else moment.astimezone(said.tzinfo)).date()
+
+
+def _with_bare_days(times: dict[str, str | None]) -> dict[str, str | None]:
+    """A time that is not written in UTC is the speaker's already, and must not be moved to another day."""
+    return {name: time[:10] if time and _LOCAL_TIME.fullmatch(time) else time for name, time in times.items()}
+
+
 class _Model(LLMClient):
     """Its own client runs at temperature 1, retries unseen, and loses a whole reply to one bad row."""
 
@@ -178,7 +194,7 @@ class _Model(LLMClient):
             except ValidationError:
                 self.malformed_rows += name == "edges"
                 good += [{}] * (name == "timestamps")  # these are matched to facts by position
-        return good
+        return list(map(_with_bare_days, good)) if name == "timestamps" else good
 
 
 class _NoSearch(SearchInterface):
