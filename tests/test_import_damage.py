@@ -80,12 +80,13 @@ def damaged(content, suffix, chance):
 @pytest.mark.parametrize("name", [*TEXTS, "chatgpt/export.zip", "state.db", "memory_store.db"])
 def test_damage_gives_a_cause_or_another_import_and_never_a_crash(copy_of, name):
     sample, chance, noticed = copy_of(name), random.Random(5), 0
-    clean = findings(sample)
+    how = {"read_as": "profile"} if name.startswith("profile") else {}
+    clean = findings(sample, **how)
     for _ in range(200):
         path = chance.choice(files_of(sample))
         content = path.read_bytes()
         path.write_bytes(damaged(content, path.suffix, chance))
-        found = findings(sample)
+        found = findings(sample, **how)
         path.write_bytes(content)
         noticed += found != clean
         assert all(each.reason for each in found if isinstance(each, ImportFailure))

@@ -112,17 +112,47 @@ def test_an_ambiguous_date_names_the_option_that_settles_it(tmp_path):
 @pytest.mark.parametrize(("name", "text"), [("ana.md", PROFILE), ("ana.yaml", YAML_PROFILE)], ids=["markdown", "yaml"])
 def test_a_profile_has_the_owners_authority_and_yields_to_their_later_words(client, tmp_path, name, text):
     (profile := tmp_path / name).write_text(text)
-    assert (client.import_path(profile).imported, client.import_path(profile).imported) == (5, 0)
+    assert [client.import_path(profile, read_as="profile").imported for _ in range(2)] == [5, 0]
     assert [(fact.authority, fact.status) for fact in client.facts()] == [("owner", "active")] * 5
 
     tell(client, "I moved to Porto.")
     profile.write_text(text.replace("Tidewell", "Initech"))
-    client.import_path(profile)
+    client.import_path(profile, read_as="profile")
 
     statuses = {words: fact_with(client, words).status for words in ("Lisbon", "Porto", "Initech", "Madrid")}
     assert statuses == {"Lisbon": "superseded", "Porto": "active", "Initech": "active", "Madrid": "active"}
     assert "Tidewell" not in str(believed(client, status="active"))
     assert "Peanuts" in client.recall("What am I allergic to?").context
+
+
+CARD = "name: Mara Lind\nbirthday: 4 May\nemployer: Initech\nlives_in: Madrid\n"
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("mara.yaml", CARD),
+        ("profile.yml", f"# A contact\n{CARD}"),
+        ("about-me.md", "# About me\nI live in Madrid. I work at Initech.\n"),
+        ("mara.md", f"---\ntype: profile\n---\n{CARD}"),
+        ("me.txt", "My name is Mara Lind. I live in Madrid.\n"),
+    ],
+)
+def test_a_file_is_not_the_owners_profile_until_they_say_so(client, tmp_path, name, text):
+    tell(client, "I live in Porto.")
+    (card := tmp_path / name).write_text(text)
+
+    assert "--as profile" in client.import_path(card).warnings[0]
+    assert believed(client) == {"User lives in Porto": "active"}
+    assert "Madrid" in client.recall("Who lives in Madrid?").context
+
+
+def test_a_profile_read_again_as_a_note_is_withdrawn(client, tmp_path):
+    (card := tmp_path / "mara.yaml").write_text(CARD)
+    client.import_path(card, read_as="profile")
+    assert len(believed(client, status="active")) == 4
+    client.import_path(card, read_as="notes")
+    assert believed(client, status="active") == {}
 
 
 def test_a_profile_in_a_folder_may_be_anyones_and_is_only_a_note(client, tmp_path):
@@ -133,9 +163,9 @@ def test_a_profile_in_a_folder_may_be_anyones_and_is_only_a_note(client, tmp_pat
 
 def test_yaml_that_would_expand_without_end_is_refused(tmp_path):
     (path := tmp_path / "profile.yaml").write_text("a: &a [x, x]\nb: &b [*a, *a]\n")
-    assert "*aliases" in causes(path)
+    assert "*aliases" in causes(path, read_as="profile")
     path.write_text("a: " + "[" * 100_000)
-    assert "32 levels" in causes(path)
+    assert "32 levels" in causes(path, read_as="profile")
 
 
 def test_a_profile_keeps_other_people_and_other_times_apart_from_the_owner(client, tmp_path):
@@ -143,7 +173,7 @@ def test_a_profile_keeps_other_people_and_other_times_apart_from_the_owner(clien
         "# Ana\nI live in Porto.\n## Rui (my brother)\n### Health\n- Allergic to penicillin\n"
         "## Goals for 2030\n- I live in Tokyo.\n## Hobbies\n- I play the oboe.\n"
     )
-    client.import_path(profile)
+    client.import_path(profile, read_as="profile")
     assert believed(client) == {
         "I live in Porto.": "active",
         "Rui (my brother): Allergic to penicillin": "active",
@@ -151,7 +181,7 @@ def test_a_profile_keeps_other_people_and_other_times_apart_from_the_owner(clien
         "I play the oboe.": "active",
     }
     (profile := tmp_path / "profile.yaml").write_text("title: Staff engineer\nupdated: 2026-01-02\n")
-    assert [message.text for message in messages(profile)] == ["title: Staff engineer"]
+    assert [message.text for message in messages(profile, read_as="profile")] == ["title: Staff engineer"]
 
 
 def test_a_vault_with_notes_on_memory_and_identity_is_no_agents_workspace(tmp_path):

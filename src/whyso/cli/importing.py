@@ -43,8 +43,8 @@ def import_(
     """Import conversations, notes or another product's memory. Importing them again adds nothing.
 
     It recognises a Hermes home, ChatGPT and Claude.ai exports, Claude Code's transcripts, an OpenClaw workspace, an
-    Obsidian vault, mem0 dumps, Icarus, Memory Compiler, a personal profile, Markdown, plain text and its own
-    transcripts. Other people's words go to spaces of their own.
+    Obsidian vault, mem0 dumps, Icarus, Memory Compiler, Markdown, plain text and its own transcripts. Other people's
+    words go to spaces of their own. A file is your own profile only with --as profile.
 
     \b
     A transcript has one message on each line; only text is required:
@@ -55,7 +55,7 @@ def import_(
       whyso import ~/.hermes --owner telegram:123456789
       whyso import ~/Downloads/chatgpt-export.zip --dry-run
       whyso import ~/notes --space work
-      whyso import about-me.md
+      whyso import about-me.md --as profile
     """
     _require(path)
     with owner_client(space) as client:

@@ -140,17 +140,18 @@ def _text_importer(source: SourceFile, vault: Vault, is_named: bool) -> Importer
     opening, suffix, read_as = source.opening, source.path.suffix.lower(), source.request.read_as
     if _OUR_PAGE.match(opening):
         return lambda _: [Skip("pages that whyso wrote")]
-    # Only a file that the owner named: in a vault, a profile may be anyone's.
-    if read_as == "profile" or (
-        is_named and not read_as and suffix not in (".json", *_TRANSCRIPTS) and profile.is_a_profile(source)
-    ):
+    if read_as == "profile":
         return profile.read_profile
     if not read_as and (importer := _json_importer(source) or _product_importer(source)):
         return importer
-    if suffix in profile.YAML and not read_as:
-        raise InvalidInputError("YAML that does not look like a personal profile; if it is yours, pass --as profile")
+    # Neither its name nor its keys tell the owner's own profile from a contact's card.
+    may_be_a_profile = is_named and not read_as and profile.looks_like_a_profile(source)
+    if suffix in profile.YAML and not read_as and not may_be_a_profile:
+        raise InvalidInputError("YAML that is not about a person; pass --as notes, or --as profile if it is about you")
     is_markdown = suffix in MARKDOWN or (suffix != ".txt" and re.search(r"^#{1,6} \S|\A---\n", opening, re.MULTILINE))
-    return partial(read_markdown, vault=vault) if is_markdown else read_plain_text
+    as_a_note = partial(read_markdown, vault=vault) if is_markdown and suffix not in profile.YAML else read_plain_text
+    hint = Notice(f"{source.name} was read as a note. If it is about you, import it with `--as profile`.")
+    return (lambda source: [*as_a_note(source), hint]) if may_be_a_profile else as_a_note
 
 
 def _json_importer(source: SourceFile) -> Importer | None:

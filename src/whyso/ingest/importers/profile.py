@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from whyso.ingest.importers.findings import Finding, Notice, Record
+from whyso.ingest.importers.findings import Finding, Record
 from whyso.ingest.importers.front_matter import FrontMatter, load_yaml, split_front_matter
 from whyso.ingest.importers.sections import items, within_limit
 from whyso.ingest.importers.source import SourceFile
@@ -33,7 +33,7 @@ _FIRST_PERSON = re.compile(r"\b(?:I|[Mm]y|[Mm]e|[Ww]e|[Oo]ur)\b")
 _BETWEEN_ENTRIES = re.compile(r"(?<=[a-z0-9)]{3}[.!])(?<!Mrs\.)(?<!Prof\.)\s+(?=[A-Z])|\n(?=[^\n:]{1,40}: )")
 
 
-def is_a_profile(source: SourceFile) -> bool:
+def looks_like_a_profile(source: SourceFile) -> bool:
     is_yaml = source.path.suffix.lower() in YAML
     says_so = _SAYS_SO.search(source.opening) or (is_yaml and _YAML_OF_A_PERSON.search(source.opening))
     return bool(says_so or re.fullmatch(_TITLE, source.path.stem, re.IGNORECASE))
@@ -55,8 +55,6 @@ def read_profile(source: SourceFile) -> Iterator[Finding]:
     entries = [*((0, entry) for entry in _in_yaml(own, "")), *_in_markdown(front.body)]
     messages = ((line, source.message(text, id=source.id_for(text), at=at)) for line, text in within_limit(entries))
     yield source.document("profile", (Record(by_the_owner(each), source.name, line or None) for line, each in messages))
-    if not source.request.read_as:
-        yield Notice(f"{source.name} was read as your own profile, on your authority. `--as notes` reads it as a note.")
 
 
 def _in_yaml(value: Any, label: str) -> Iterator[str]:
