@@ -76,4 +76,35 @@ steps |= {
         fails(memory.add, "x", user_id="a b"),
     ],
 }
+
+for text, metadata in {
+    "a": {"shop": {"city": "Porto"}, "tags": ["x", "y"], "n": 1, "due": "2026-03-10T08:00:00+09:00", "id": "doc"},
+    "b": {"shop": {"city": "Faro"}, "tags": ["x"], "n": True, "due": "2026-03-10T01:00:00Z", "cups": [{"ml": 90}]},
+    "c": {"tags": [], "n": 7.5, "due": "2026-03-10", "cups": [{"ml": 200}, {"ml": 50}], "shop": None},
+    "d": {"created_at": "2020-05-01T12:00:00+00:00", "expiration_date": "2999-01-01", "n": [0, 9]},
+    "e": {"expiration_date": "2001-01-01"},
+    "f": {"expiration_date": "12/01"},
+}.items():
+    last = memory.add(f"Tea {text}", user_id="di", metadata=metadata, infer=False)["results"][0]["id"]
+FILTERS = [
+    *({"shop.city": wanted} for wanted in ("Porto", "*", {"ne": "Porto"}, {"nin": ["Faro"]}, ["Faro", "Braga"])),
+    *({"tags": wanted} for wanted in ("y", {"ne": "x"}, {"nin": ["y"]}, {"in": ["y", "z"]})),
+    *({"n": wanted} for wanted in (1, True, {"gte": 1}, {"gt": "5"}, {"gt": 2, "lt": 8})),
+    *({"due": {test: "2026-03-10T00:00:00Z"}} for test in ("lt", "lte", "gt", "gte")),
+    *({path: {"lt": 100}} for path in ("cups[].ml", "cups[0].ml", "cups.ml")),
+    *({logic: [{"shop.city": "Porto"}, {"tags": "x"}]} for logic in ("OR", "$or", "NOT", "$not", "$and")),
+    *({logic: [{"shop": "*"}, {"n": 1}]} for logic in ("OR", "NOT", "AND")),
+    {"created_at": {"lt": "2021-01-01"}},
+    {"expiration_date": {"gt": "2500-01-01"}},
+    {"agent_id": "*"},
+    {"id": "doc"},
+]
+steps["filters"] = {str(each): [item["memory"] for item in listed(user_id="di", **each)] for each in FILTERS}
+steps["from metadata"] = listed(user_id="di")[1:]
+steps["its own times"] = [(item["created_at"], item["updated_at"]) for item in listed(user_id="di", data="Tea d")]
+memory.update(last, metadata={"expiration_date": "2001-01-01"})
+steps["expired by an update"] = listed(user_id="di", data="Tea f")
+memory.update(last, expiration_date=None)
+steps["no longer expired"] = [item["memory"] for item in listed(user_id="di", data="Tea f")]
+steps["errors"] += [fails(listed, user_id="di", **each) for each in ({"n": {"gt": "few"}}, {"OR": ["n"]})]
 print(json.dumps(steps))

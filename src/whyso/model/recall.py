@@ -12,6 +12,7 @@ from whyso.model.times import Time
 
 DEFAULT_LIMIT = 10
 DEFAULT_BUDGET = 1000
+MOST_AMONG = 100_000
 
 Seen = Annotated[list[Label], Field(max_length=5000)]
 Kind = Literal["memory", "fact"]
@@ -30,6 +31,9 @@ class RecallRequest(Request):
     record: bool = Field(True, description="False promises that this recall writes nothing.")
     seen: Seen = Field([], description="The `shown` of earlier replies. Those lines are left out unless they changed.")
     recent: list[Query] = Field([], max_length=20, description="The turns before, which a vague query borrows from.")
+    among: list[Label] | None = Field(
+        None, min_length=1, max_length=MOST_AMONG, description="Only these memories, by whole id, and their facts."
+    )
 
 
 class ProfileRequest(Request):

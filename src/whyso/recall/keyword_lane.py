@@ -17,6 +17,7 @@ _B = 0.75
 _RARITY = 1.5  # the power of its IDF that a term weighs in the ranking
 _MOST_COUNTED = 2000  # a term that is in more items than this is simply common
 _SCAN_WHEN_FILTERED = 20_000
+_SCAN_ALL = 100_000_000
 _ROOM_FOR_TIES = 24
 _SPEAKERS_AMONG = 24  # matches, however many were asked for
 _IMAGINED_ITEMS = 50  # so that in a nearly empty space a match still counts as rare
@@ -31,7 +32,8 @@ class KeywordLane:
             search=any_term(scope.space, question.terms, with_past=bool(scope.upper_bounds)),
             term_searches=[any_term(scope.space, [term]) for term in question.terms],
             most_counted=_MOST_COUNTED,
-            scan=_SCAN_WHEN_FILTERED if scope.upper_bounds else depth + _ROOM_FOR_TIES,
+            scan=_SCAN_ALL if scope.items else _SCAN_WHEN_FILTERED if scope.upper_bounds else depth + _ROOM_FOR_TIES,
+            among=scope.items,
             proposed=depth + _ROOM_FOR_TIES,
             limit=depth,
             as_of=scope.as_of,

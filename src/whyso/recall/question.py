@@ -39,7 +39,7 @@ class Question:
             terms = terms[: _MOST_TERMS // 2] + terms[-_MOST_TERMS // 2 :]
         as_of, known_at = (in_zone(time, zone) if time else None for time in (request.as_of, request.known_at))
         as_of_seconds, known_at_seconds = (time.timestamp() if time else None for time in (as_of, known_at))
-        scope = Scope(request.space, as_of_seconds, known_at_seconds)
+        scope = Scope(request.space, as_of_seconds, known_at_seconds, request.among)
         today = as_of or known_at or now.astimezone(zone)
         # Its own date goes before one in the turns that it borrows from.
         periods = (period_in(text, today, redacted_text) for text in dict.fromkeys([request.query, redacted_text]))

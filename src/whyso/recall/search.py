@@ -52,6 +52,7 @@ class Search:
         facts = Facts(graph, request.space, *times)
         self._loader = Loader(facts, scope, settings.related_floor)
         self._beliefs = BeliefLayer(facts)
+        self._among = set(request.among or ())
         self._asked_for: set[str] = set()
         self._found: dict[str, Candidate] = {}
 
@@ -95,6 +96,8 @@ class Search:
         if not (new := [item for item in dict.fromkeys(ids) if item not in self._asked_for]):
             return []
         candidates = self._lanes.measured(new, lambda ids: self._beliefs.admit(self._loader.load(ids)), by_meaning)
+        if among := self._among:  # the hop leads to others
+            candidates = [c for c in candidates if c.id in among or any(e.memory in among for e in c.evidence)]
         self._asked_for.update(new)
         self._found |= {candidate.id: candidate for candidate in candidates}
         return candidates

@@ -35,9 +35,9 @@ from whyso.model.facts import Explanation, Remembered, RememberRequest
 from whyso.model.handoffs import Entry, HandOffRequest
 from whyso.model.home import Caller, Home
 from whyso.model.operations import ImportRequest
+from whyso.model.proxies import route_to
 from whyso.model.recall import Recalled, RecallRequest, Why
 from whyso.model.reflection import JobName
-from whyso.model.proxies import route_to
 from whyso.model.settings import Settings
 from whyso.model.times import Clock, utc_now
 from whyso.recall.search import Search

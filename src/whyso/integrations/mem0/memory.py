@@ -8,8 +8,9 @@ from datetime import date
 from itertools import islice
 from typing import Any, Self
 
-from whyso.integrations.mem0.filters import checked_filters, checked_id, matches
+from whyso.integrations.mem0.filters import checked_filters, checked_id, matches, time_in
 from whyso.integrations.mem0.records import SOURCE, Record
+from whyso.integrations.mem0.search import Search
 from whyso.integrations.mem0.store import Store
 from whyso.model.spaces import MEM0_SCOPES as SCOPES
 from whyso.model.spaces import mem0_space
@@ -17,9 +18,9 @@ from whyso.model.spaces import mem0_space
 log = logging.getLogger(__name__)
 
 Results = dict[str, list[dict[str, Any]]]
+Turn = tuple[str, dict[str, str]]
 _UNSET: Any = object()
-_MOST_HITS = 1000
-_SCORE_THAT_MAPS_TO_A_HALF = 0.6
+_SPEAKERS = ("user", "assistant")  # any other role holds instructions or a function's result
 
 
 class Memory:
@@ -62,7 +63,9 @@ class Memory:
         own = scope | _expiry(expiration_date)
         session = scope.get("run_id") or scope.get("agent_id") or "default"
         turns = [(text, own | speaker) for text, speaker in _turns(messages)]
-        space, added = mem0_space(scope), [_message(uuid.uuid4().hex, session, *turn, metadata) for turn in turns]
+        turns = self._new_among(turns, scope) if infer else turns
+        said = {"at": time_in((metadata or {}).get("created_at"))}
+        space, added = mem0_space(scope), [_message(uuid.uuid4().hex, session, *t, metadata) | said for t in turns]
         self._store.add(space, added)
         items = [record.item() for record in self._store.with_keys(space, [message["id"] for message in added])]
         shown = ("id", "memory") if infer else ("id", "memory", "actor_id", "role")
@@ -86,15 +89,10 @@ class Memory:
         _check_limits(top_k, threshold)
         if not isinstance(query, str) or not query.strip():
             raise ValueError("Invalid query: it must be text that is not empty.")
-        found = []
-        for space in self._store.spaces(wanted) if top_k else ():
-            for depth in (min(3 * top_k, _MOST_HITS), _MOST_HITS):  # filters may leave too few of the first
-                ranked, is_all = self._ranked(space, query, depth)
-                kept = [each for each in ranked if _is_wanted(each[0], wanted, show_expired)]
-                if is_all or len(kept) >= top_k:
-                    break
-            found += kept
-        found.sort(key=lambda each: -each[1])
+        search = Search(self._store, query, lambda record: _is_wanted(record, wanted, show_expired), top_k)
+        spaces = self._store.spaces(wanted) if top_k else ()
+        found = [each for space in spaces for each in search.best_in(space, with_unrelated=threshold == 0)]
+        found.sort(key=lambda each: -each.score)
         return {
             "results": [
                 record.item() | {"score": score} | ({"score_details": signals} if explain else {})
@@ -127,10 +125,13 @@ class Memory:
             raise ValueError("At least one of text, metadata, or expiration_date must be provided.")
         record = self._existing(memory_id)
         old, own = record.latest, record.latest["metadata"]["mem0"]
-        if expiration_date is not _UNSET:
-            own = {name: value for name, value in own.items() if name != "expiration_date"} | _expiry(expiration_date)
-        key = f"{record.versions[0]['source_id']}/{uuid.uuid4().hex}"
         merged = old["metadata"]["metadata"] | dict(metadata or {})
+        if expiration_date is not _UNSET or "expiration_date" in (metadata or {}):
+            own = {name: value for name, value in own.items() if name != "expiration_date"}
+        if expiration_date is not _UNSET:
+            merged.pop("expiration_date", None)
+            own |= _expiry(expiration_date)
+        key = f"{record.key}/{uuid.uuid4().hex}"
         is_reworded = text not in (None, old["text"])
         message = _message(key, old["session"], old["text"] if text is None else text, own, merged)
         # In this order, an interruption loses nothing. The same words keep their time, or they would beat later ones.
@@ -146,12 +147,13 @@ class Memory:
     def delete_all(
         self, user_id: str | None = None, agent_id: str | None = None, run_id: str | None = None
     ) -> dict[str, str]:
+        """Erase them, with their history and all that was drawn from them. For a user alone, their whole space."""
         scope = _scope(user_id, agent_id, run_id)
-        exactly = {name: {"eq": value} for name, value in scope.items()}  # here "*" is a name like any other
-        for space in self._store.spaces(scope):
-            for record in self._store.all_in(space):
-                if matches(record.fields, exactly):
-                    self._store.retract(space, record.versions)
+        for space in [mem0_space(scope)] if "user_id" in scope else self._store.spaces(scope):
+            if scope.keys() == {"user_id"}:
+                self._store.erase(space)
+            else:
+                self._store.erase_records(space, (each for each in self._store.all_in(space) if _is_in(each, scope)))
         return {"message": "Memories deleted successfully!"}
 
     def history(self, memory_id: str) -> list[dict[str, Any]]:
@@ -172,15 +174,28 @@ class Memory:
         records = (record for space in self._store.spaces(filters) for record in self._store.all_in(space))
         return (record for record in records if _is_wanted(record, filters, show_expired))
 
-    def _ranked(self, space: str, query: str, depth: int) -> tuple[list[tuple[Record, float, dict[str, float]]], bool]:
-        """A fact stands for the messages behind it. Also whether that is all that recall has."""
-        hits = self._store.recall(space, query, depth)
-        best = {source.partition("/")[0]: hit for hit in reversed(hits) for source in hit.sources}
-        ranked = []
-        for record in self._store.with_keys(space, list(best)):
-            hit = best[record.versions[0]["source_id"]]
-            ranked.append((record, round(hit.score / (hit.score + _SCORE_THAT_MAPS_TO_A_HALF), 4), hit.signals))
-        return ranked, len(hits) < depth
+    def _new_among(self, turns: list[Turn], scope: dict[str, str]) -> list[Turn]:
+        """Apps send the whole chat each turn. Only the user's last words may bring back what has been replaced."""
+        spoken = [(self._store.as_stored(text), text, own) for text, own in turns if own["role"] in _SPEAKERS]
+        held, outdated = set(), set()
+        for text, record, is_outdated in self._store.holding(mem0_space(scope), [stored for stored, _, _ in spoken]):
+            if _is_in(record, scope) and not record.is_deleted and not record.is_expired:
+                (outdated if is_outdated else held).add(_saying(text, record.fields))
+        last = max((n for n, (_, _, own) in enumerate(spoken) if own["role"] == "user"), default=-1)
+        new: dict[tuple[object, ...], Turn] = {}
+        for number, (stored, text, own) in enumerate(spoken):
+            if (saying := _saying(stored, own)) not in held and (saying not in outdated or number >= last):
+                new.pop(saying, None)  # of two alike the later counts, since it may undo what lies between
+                new[saying] = text, own
+        return list(new.values())
+
+
+def _saying(text: str, own: Mapping[str, Any]) -> tuple[object, ...]:
+    return text, own.get("role"), own.get("actor_id")
+
+
+def _is_in(record: Record, scope: Mapping[str, str]) -> bool:
+    return scope.items() <= record.fields.items()
 
 
 def _is_wanted(record: Record, filters: Mapping[str, Any], show_expired: bool) -> bool:
@@ -193,7 +208,7 @@ def _scope(*ids: str | None) -> dict[str, str]:
     return scope
 
 
-def _turns(messages: object) -> Iterator[tuple[str, dict[str, str]]]:
+def _turns(messages: object) -> Iterator[Turn]:
     """Each message's text, with its role and name. System messages and tool calls are left out, as in mem0."""
     if not isinstance(messages, str | Mapping | list):
         raise ValueError("messages must be str, dict, or list[dict]")

@@ -6,11 +6,11 @@ import uuid
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
-from datetime import UTC, datetime
+from datetime import UTC, date, datetime
 from typing import Any
 
 SOURCE = "mem0"
-_PROMOTED = ("user_id", "agent_id", "run_id", "actor_id", "role", "expiration_date")
+_PROMOTED = ("user_id", "agent_id", "run_id", "actor_id", "role", "attributed_to", "expiration_date")
 
 
 def public_id(first_version: str) -> str:
@@ -48,26 +48,40 @@ class Record:
         return bool(self.latest["status"] == "retracted")
 
     @property
+    def key(self) -> str:
+        return str(self.versions[0]["source_id"].partition("/")[0])
+
+    @property
     def is_expired(self) -> bool:
-        expires = self.latest["metadata"]["mem0"].get("expiration_date")
-        return bool(expires) and expires < datetime.now(UTC).date().isoformat()
+        try:
+            return date.fromisoformat(str(self._promoted.get("expiration_date"))) < datetime.now(UTC).date()
+        except ValueError:  # there is none, or the metadata means something else by that name
+            return False
 
     @property
     def fields(self) -> dict[str, Any]:
         """What filters can test."""
         item = self.item()
-        return (item["metadata"] or {}) | item | {"data": item["memory"]}
+        names, metadata = {name: item.pop(name) for name in ("id", "memory")}, item.pop("metadata") or {}
+        return names | metadata | item | {"data": names["memory"]}
+
+    @property
+    def _promoted(self) -> dict[str, Any]:
+        """mem0 reads these from the metadata too."""
+        held = self.latest["metadata"]["metadata"] | self.latest["metadata"]["mem0"]
+        return {key: held[key] for key in _PROMOTED if key in held}
 
     def item(self) -> dict[str, Any]:
-        own, text = self.latest["metadata"], self.latest["text"]
+        first, text, given = self.versions[0], self.latest["text"], self.latest["metadata"]["metadata"]
+        created_at = first["metadata"]["metadata"].get("created_at") or _utc(first["at"])
         return {
             "id": self.id,
             "memory": text,
             "hash": hashlib.md5(text.encode(), usedforsecurity=False).hexdigest(),
-            "metadata": own["metadata"] or None,
-            "created_at": _utc(self.versions[0]["at"]),
-            "updated_at": _utc(self.latest["at"]),
-        } | {key: own["mem0"][key] for key in _PROMOTED if key in own["mem0"]}
+            "metadata": {key: given[key] for key in given if key not in (*_PROMOTED, "created_at")} or None,
+            "created_at": created_at,
+            "updated_at": created_at if first is self.latest else _utc(self.latest["at"]),
+        } | self._promoted
 
     def history(self) -> list[dict[str, Any]]:
         texts = [None, *(version["text"] for version in self.versions)]
@@ -82,7 +96,7 @@ class Record:
                 "new_memory": new,
                 "event": event,
                 "created_at": item["created_at"],
-                "updated_at": _utc(at),
+                "updated_at": _utc(at) if number else item["created_at"],
                 "is_deleted": event == "DELETE",
                 "actor_id": item.get("actor_id"),
                 "role": item.get("role"),

@@ -1,7 +1,8 @@
 """mem0's records, through the service."""
 
+import logging
 import os
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -14,16 +15,22 @@ from whyso.model.errors import UnavailableError
 from whyso.model.home import Home
 from whyso.model.memories import MAX_MESSAGES, Added, AddRequest
 from whyso.model.recall import Item, Recalled, RecallRequest
+from whyso.model.settings import load_settings
 from whyso.model.spaces import MEM0_PREFIX, mem0_space
-from whyso.model.text import checked
+from whyso.model.text import checked, repair
+from whyso.rules.redaction import redact
+
+log = logging.getLogger(__name__)
 
 _QUERIES = Path(__file__).parents[2] / "cypher" / "queries" / "mem0"
 _PAGE = 200
+_ERASED_AT_ONCE = 1000
 
 
 class Store:
     def __init__(self, home: str | os.PathLike[str] | None) -> None:
-        self._transport = Transport(Home.locate(home), "owner", None)
+        self._transport = Transport(folder := Home.locate(home), "owner", None)
+        self._secrets = load_settings(folder).secrets()
 
     def close(self) -> None:
         self._transport.close()
@@ -40,7 +47,20 @@ class Store:
             for start in range(0, len(messages), MAX_MESSAGES)
         ]
         for request in requests:
-            self._transport.post("/v1/memories", request, Added)
+            if self._transport.post("/v1/memories", request, Added).erased:
+                # The same words with the same time were erased. The app says them anew, so they are of today.
+                undated = [message.model_copy(update={"at": None}) for message in request.messages]
+                self._transport.post("/v1/memories", request.model_copy(update={"messages": undated}), Added)
+
+    def as_stored(self, text: str) -> str:
+        return redact(repair(text), self._secrets)
+
+    def holding(self, space: str, texts: Sequence[str]) -> list[tuple[str, Record, bool]]:
+        """For each stored text, each record that holds it or once did, and whether it is outdated there."""
+        rows = self._read("with_texts", space=space, texts=list(texts), source=SOURCE) if texts else []
+        records = {record.key: record for record in self.with_keys(space, list({row["key"] for row in rows}))}
+        held = ((row["text"], records[row["key"]], row["is_outdated"]) for row in rows if row["key"] in records)
+        return [(text, record, is_outdated or text != record.latest["text"]) for text, record, is_outdated in held]
 
     def retract(self, space: str, versions: Sequence[Mapping[str, Any]]) -> None:
         for version in versions:
@@ -48,11 +68,23 @@ class Store:
                 self._transport.post("/v1/forget", ForgetRequest(space=space, id=version["id"]), Decision)
 
     def erase(self, space: str) -> None:
-        self._transport.post("/v1/erase", EraseRequest(space=space, everything=True, confirm=True), Erased)
+        self._erase(EraseRequest(space=space, everything=True, confirm=True))
 
-    def recall(self, space: str, query: str, limit: int) -> list[Item]:
-        request = checked(RecallRequest, {"space": space, "query": query, "limit": limit, "budget": 0, "record": False})
-        return self._transport.post("/v1/recall", request, Recalled).hits
+    def erase_records(self, space: str, records: Iterable[Record]) -> None:
+        """A record is found by its first version, so that goes last, in case this is interrupted."""
+        ids = [version["id"] for record in records for version in reversed(record.versions)]
+        for start in range(0, len(ids), _ERASED_AT_ONCE):
+            self._erase(EraseRequest(space=space, ids=ids[start : start + _ERASED_AT_ONCE], confirm=True))
+
+    def recall(self, space: str, query: str, limit: int, among: Sequence[str] | None = None) -> list[Item]:
+        asked = {"space": space, "query": query, "limit": limit, "among": among, "budget": 0, "record": False}
+        recalled = self._transport.post("/v1/recall", checked(RecallRequest, asked), Recalled)
+        for warning in recalled.warnings:
+            log.warning("This search may be incomplete. %s", warning)
+        return recalled.hits
+
+    def unshown(self, space: str) -> int:
+        return int(self._read("unshown", space=space)[0]["unshown"])
 
     def find(self, public_id: object) -> Record | None:
         first = self._read("first_version", id=first_version(public_id), source=SOURCE)
@@ -67,6 +99,10 @@ class Store:
         while rows := self._read("page", space=space, after=after, limit=_PAGE, source=SOURCE):
             yield from self.with_keys(space, [row["key"] for row in rows])
             after = rows[-1]["arrival"]
+
+    def _erase(self, request: EraseRequest) -> None:
+        for warning in self._transport.post("/v1/erase", request, Erased).warnings:
+            log.warning("%s", warning)
 
     def _read(self, name: str, **parameters: Any) -> list[dict[str, Any]]:
         request = checked(CypherRequest, {"query": _query(name), "parameters": parameters})

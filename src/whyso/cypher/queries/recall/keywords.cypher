@@ -7,6 +7,7 @@ RETURN coalesce(space.memories + space.facts, 0) AS size,
     CALL db.index.fulltext.queryNodes('whyso_terms', $search, {limit: $scan}) YIELD node, score
     WHERE ($as_of IS NULL OR node.at IS NULL OR node.at.epochSeconds <= $as_of)
       AND ($known_at IS NULL OR node.recorded_at.epochSeconds <= $known_at)
+      AND ($among IS NULL OR node.id IN $among)
     WITH node, score LIMIT $proposed
     // Lucene breaks ties by the order of its files, which a restore changes.
     WITH node, score ORDER BY score DESC, node.id LIMIT $limit
