@@ -7,12 +7,13 @@ import uuid
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
-from whyso.language.terms import is_mostly_latin
+from whyso.language.languages import is_english
 from whyso.model.errors import SetupError, UnavailableError
 from whyso.model.settings import DEFAULT_EMBEDDER, Settings
 
@@ -24,6 +25,16 @@ _BATCH_SECONDS = 60
 _ENDPOINT_BATCH = 64
 _BULK = 32  # texts
 _RECALL_SECONDS = 0.08
+# A sentence; the same in other words; and something else in like words. English comes first.
+_TRIALS = (
+    ("The doctor is buying a car.", "A physician purchases an automobile.", "The cook is peeling a potato."),
+    (
+        "Los niños están comiendo en la casa.",
+        "Unos chicos cenan bajo su techo.",
+        "Los barcos están ardiendo en la bahía.",
+    ),
+    ("这位医生正在买一辆汽车。", "大夫购置轿车。", "这位厨师正在削一个土豆。"),
+)
 
 
 def embedder_name(settings: Settings) -> str:
@@ -36,8 +47,21 @@ class Embedder(ABC):
         self.name = embedder_name(settings)
 
     def understands(self, text: str) -> bool:
-        """To the default model all text in another script looks alike, so its cosines would mislead."""
-        return self._settings.embedder_model != DEFAULT_EMBEDDER or is_mostly_latin(text)
+        """To an English model all text in another language looks alike, so its cosines would mislead."""
+        return self.is_english(text) or not self._knows_only_english
+
+    def is_english(self, text: str) -> bool:
+        return is_english(text)
+
+    @cached_property
+    def _knows_only_english(self) -> bool:
+        """A name does not say, so any model but the default is tried out."""
+        if self._settings.embedder_model == DEFAULT_EMBEDDER:
+            return True
+        texts = [self._settings.embedder_document_prefix + text for trial in _TRIALS for text in trial]
+        trials = np.split(self._unit_vectors(texts, _QUERY_SECONDS), len(_TRIALS))
+        english, *others = (bool(text @ same > text @ alike) for text, same, alike in trials)
+        return english and not any(others)
 
     def embed_query(self, query: str) -> Vectors:
         if len(query) > _QUERY_CHARS:  # a long prompt asks its question at the start or the end
@@ -69,6 +93,7 @@ class LocalEmbedder(Embedder):
         os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # ONNX Runtime reports usage unless told not to
         from fastembed import TextEmbedding
         from fastembed.common.model_description import ModelSource, PoolingType
+        from tokenizers import Tokenizer
 
         folder = next((up for up in onnx_file.parents[:2] if (up / "tokenizer.json").exists()), onnx_file.parent)
         alias = f"whyso/{uuid.uuid4().hex}"  # fastembed registers each name once
@@ -82,6 +107,7 @@ class LocalEmbedder(Embedder):
                 model_file=str(onnx_file.relative_to(folder)),
             )
             self._model = TextEmbedding(alias, cache_dir=str(folder), specific_model_path=str(folder), threads=1)
+            self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
         except Exception as error:  # ONNX Runtime's errors share no base class
             raise SetupError(
                 f"Cannot load the embedder from {onnx_file}: {error}.",
@@ -89,6 +115,9 @@ class LocalEmbedder(Embedder):
             ) from error
         self._pool = ThreadPoolExecutor(min(max((os.cpu_count() or 1) - 1, 1), 4), "embedder")
         self._recall_ends = 0.0
+
+    def is_english(self, text: str) -> bool:
+        return is_english(text, lambda word: word.isascii() and self._tokenizer.token_to_id(word) is not None)
 
     def embed_query(self, query: str) -> Vectors:
         self._recall_ends = time.monotonic() + _RECALL_SECONDS

@@ -8,6 +8,7 @@ from functools import lru_cache
 
 from whyso.graph.connection import Graph
 from whyso.graph.vector_index import EmbedderChangedError, VectorIndex
+from whyso.language.languages import is_english
 from whyso.model.errors import UnavailableError, WhysoError
 from whyso.model.recall import Degradation
 from whyso.recall.candidates import Candidate
@@ -36,7 +37,8 @@ class Lanes:
     def search(self, depth: int) -> None:
         question, likely_speakers = self._question, _speakers_met_in(self._question.scope.space)
         has_keywords = question.terms and self._weights.keyword
-        keywords = _meanwhile.submit(KeywordLane, self._graph, question, depth) if has_keywords else None
+        is_foreign = not self._is_english(question.text)
+        keywords = _meanwhile.submit(KeywordLane, self._graph, question, depth, is_foreign) if has_keywords else None
         self._search_dense(question.in_the_voice_of(tuple(likely_speakers)), depth)
         with self.degrading("keyword_failed"):
             self.keyword = keywords.result() if keywords else None
@@ -49,6 +51,12 @@ class Lanes:
             self._search_dense(question.in_the_voice_of(speakers), depth)
         if "keyword_failed" in self.failures and not self._dense:
             raise UnavailableError(f"Both lanes of recall failed. {' '.join(self.failures.values())}")
+
+    def understands(self, text: str) -> bool:
+        """Whether its cosine means anything."""
+        with self.degrading("dense_failed"):
+            return self._index.embedder().understands(text)
+        return False
 
     def ids(self, depth: int) -> list[str]:
         best = [item for lane in (self.keyword, self._dense) if lane for item in lane.ids[:depth]]
@@ -78,6 +86,12 @@ class Lanes:
         except WhysoError as error:
             log.warning("Recall is degraded (%s): %s", reason, error)
             self.failures[reason] = str(error)
+
+    def _is_english(self, text: str) -> bool:
+        try:
+            return self._index.embedder().is_english(text)
+        except WhysoError:  # the dense lane reports it
+            return is_english(text)
 
     def _search_dense(self, question: Question, depth: int) -> None:
         if not self._weights.dense or not question.text.strip() or (self._dense and self._dense.text == question.text):

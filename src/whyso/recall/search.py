@@ -8,6 +8,7 @@ from whyso.beliefs.views import Facts
 from whyso.graph.connection import Graph
 from whyso.graph.vector_index import VectorIndex
 from whyso.language.follow_ups import with_context
+from whyso.language.languages import speaks_of_oneself
 from whyso.language.small_talk import is_small_talk
 from whyso.language.tokens import estimate_tokens
 from whyso.model.recall import Recalled, RecallRequest, Silence
@@ -119,11 +120,18 @@ class Search:
             return "small_talk"
         size = self._lanes.keyword.space_size if self._lanes.keyword else self._space_size()
         is_named = any(self._question.names(c.speaker) for c in found if c.role == "user")
-        gate = Gate(self._settings.embedder_relevant_cosine, size, self._question.text, is_named)
+        prompt = self._question.text
+        gate = Gate(self._settings.embedder_relevant_cosine, size, prompt, is_named, speaks_of_oneself(prompt))
         if gate.looks_back and any(self._question.is_about(c.at) and not c.small_talk for c in found):
             return None
-        marks = ((c.cosine, c.keyword_share, len(c.terms), c.role == "assistant") for c in found if not c.small_talk)
-        return None if any(gate.is_opened_by(*each) for each in marks) else "nothing_relevant"
+        return None if any(self._opens(gate, c) for c in found if not c.small_talk) else "nothing_relevant"
+
+    def _opens(self, gate: Gate, candidate: Candidate) -> bool:
+        """What is in a language that the embedder does not know has to match by its words."""
+        marks = candidate.keyword_share, len(candidate.terms), candidate.role == "assistant"
+        return gate.is_opened_by(candidate.cosine, *marks) and (
+            gate.is_opened_by(None, *marks) or self._lanes.understands(candidate.text)
+        )
 
     def _space_size(self) -> int:
         counts = self._graph.run("store/count", space=self._request.space)[0]

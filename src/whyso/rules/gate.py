@@ -18,14 +18,17 @@ _FOR_AN_EXPLANATION = 1.4
 
 
 class Gate:
-    def __init__(self, relevant_cosine: float, space_size: int, prompt: str, names_a_speaker: bool) -> None:
+    def __init__(
+        self, relevant_cosine: float, space_size: int, prompt: str, names_a_speaker: bool, says_my: bool = False
+    ) -> None:
         """The best of n unrelated texts scores higher by chance as n grows, roughly with √(ln n).
 
         A prompt that looks back, or names someone who spoke, gets the benefit of the doubt.
-        In a small space, so does any prompt about the user.
+        In a small space, so does any prompt about the user. `says_my` is for one that is not in English.
         """
         self.looks_back = looks_back = names_a_speaker or bool(_RECOLLECTING.search(prompt))
         self._is_general = not looks_back and not _PERSONAL.search(prompt)
+        self._keywords_alone = _ENOUGH_OF_THE_KEYWORDS / (3 if says_my else 2)
         growth = min(math.sqrt(math.log(max(space_size, 2)) / math.log(_REFERENCE_SIZE)), 1.15)
         least = 0.9 if self._is_general else 0.5 if looks_back else _BENEFIT_OF_THE_DOUBT
         self._bar = relevant_cosine * max(growth * _BENEFIT_OF_THE_DOUBT if looks_back else growth, least)
@@ -33,7 +36,7 @@ class Gate:
     def is_opened_by(self, cosine: float | None, keyword_share: float, terms: int, is_assistants: bool) -> bool:
         """Either lane may vouch for an item. With no cosine to go by, fewer of the keywords will do."""
         if cosine is None:
-            return keyword_share >= _ENOUGH_OF_THE_KEYWORDS / 2
+            return keyword_share >= self._keywords_alone
         has_the_keywords = keyword_share >= _ENOUGH_OF_THE_KEYWORDS
         if self._is_general and terms > _LONG:
             if is_assistants:  # what it once explained, it can explain again

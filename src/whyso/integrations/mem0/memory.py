@@ -64,7 +64,7 @@ class Memory:
         session = scope.get("run_id") or scope.get("agent_id") or "default"
         turns = [(text, own | speaker) for text, speaker in _turns(messages)]
         turns = self._new_among(turns, scope) if infer else turns
-        said = {"at": time_in((metadata or {}).get("created_at"))}
+        said: dict[str, Any] = {"at": time_in((metadata or {}).get("created_at"))}
         space, added = mem0_space(scope), [_message(uuid.uuid4().hex, session, *t, metadata) | said for t in turns]
         self._store.add(space, added)
         items = [record.item() for record in self._store.with_keys(space, [message["id"] for message in added])]
@@ -177,7 +177,8 @@ class Memory:
     def _new_among(self, turns: list[Turn], scope: dict[str, str]) -> list[Turn]:
         """Apps send the whole chat each turn. Only the user's last words may bring back what has been replaced."""
         spoken = [(self._store.as_stored(text), text, own) for text, own in turns if own["role"] in _SPEAKERS]
-        held, outdated = set(), set()
+        held: set[tuple[object, ...]] = set()
+        outdated: set[tuple[object, ...]] = set()
         for text, record, is_outdated in self._store.holding(mem0_space(scope), [stored for stored, _, _ in spoken]):
             if _is_in(record, scope) and not record.is_deleted and not record.is_expired:
                 (outdated if is_outdated else held).add(_saying(text, record.fields))
