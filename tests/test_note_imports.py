@@ -151,7 +151,7 @@ def test_a_profile_read_again_as_a_note_is_withdrawn(client, tmp_path):
     (card := tmp_path / "mara.yaml").write_text(CARD)
     client.import_path(card, read_as="profile")
     assert len(believed(client, status="active")) == 4
-    client.import_path(card, read_as="notes")
+    client.import_path(card)
     assert believed(client, status="active") == {}
 
 

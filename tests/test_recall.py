@@ -134,6 +134,14 @@ def test_c5_cjk_text_is_found_by_keyword(client, query, source):
     assert [client.recall(prompt).context for prompt in off_topic] == ["", "", ""]
 
 
+def test_among_keeps_a_recall_to_those_memories_of_this_space_and_their_facts(service, client, space):
+    _, home = client.add(said("The harbour of Porto is foggy", "I live in Porto"), wait=True).ids
+    with service.client(f"{space}-other") as other, service.http() as http:
+        [theirs] = other.add(said("Porto is where the key is"), wait=True).ids
+        hits = http.post("/v1/recall", json={"space": space, "query": "Porto", "among": [home, theirs]}).json()["hits"]
+    assert {hit["text"] for hit in hits} == {"I live in Porto", "User lives in Porto"}
+
+
 def test_c7_spaces_never_mix(service, cypher, space):
     # The second name would widen a Lucene query that was built carelessly.
     first, second = service.client(space), service.client(f'{space}" OR *')
