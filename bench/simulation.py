@@ -57,6 +57,6 @@ class Simulation:
 def simulation(folder: Path, **settings: Any) -> Iterator[Simulation]:
     home, clock = Home.locate(folder), Clock()
     home.create()
-    usual = dict(load_settings(home)) | {"timezone": "UTC", "reflection_in_service": False}
+    usual = dict(load_settings(home)) | {"timezone": "UTC", "reflection_in_service": False, "backups_kept": 0}
     with open_engine(home, Settings.model_validate(usual | settings), clock) as engine:
         yield Simulation(engine, clock)

@@ -4,14 +4,17 @@ import gzip
 import hashlib
 import json
 import random
+import re
+import shutil
 import threading
 from pathlib import Path
 
 import pytest
 from support.imports import CASES
-from support.service import Service, eventually, tell
+from support.service import Service, believed, eventually, fact_with, said, tell
 
 from whyso import InvalidInputError, PermissionDeniedError, UnavailableError
+from whyso.rules.identity import memory_id
 
 CONVERSATION = Path(__file__).parent / "cases" / "two-friends.jsonl"
 QUESTIONS = [
@@ -73,6 +76,7 @@ def test_a_restored_store_exports_the_same_bytes_and_gives_the_same_answers(own_
     cypher("MATCH (n) DETACH DELETE n")
 
     new = Service(tmp_path / "new", **own_service.settings)
+    shutil.copy(own_service.home.erasure_keys, new.home.erasure_keys)
     try:
         restored = new.json("restore", first)
         new.cli("export", second)
@@ -89,6 +93,79 @@ def test_a_restored_store_exports_the_same_bytes_and_gives_the_same_answers(own_
         tell(new.client(), "I moved to Braga.")
         assert "User lives in Braga" in new.client().recall("Where do I live?").context
         assert "not empty" in new.cli("restore", first, fails=True).stderr
+    finally:
+        new.stop()
+
+
+def test_what_was_erased_stays_out_of_a_restore_unless_the_owner_asks(service, client, space, cypher, tmp_path):
+    talk = ["Good morning to the workshop.", "My locker is 4821.", "The kiln is hot."]
+    client.add(said(*talk), wait=True)
+    tell(client, ("2026-01-01", "I live in Lisbon."), ("2026-03-01", "I moved to Porto, near Odile."))
+    client.export(archive := tmp_path / "a.gz")
+    for words in ("4821", "Porto"):
+        client.erase(containing=words, confirm=True)
+    tell(client, "I keep bees.")
+    assert "--replace" in service.cli("restore", archive, fails=True).stderr
+
+    restored = service.json("restore", archive, "--replace")
+
+    assert (restored["erased"], restored["memories"], client.status().memories) == (2, 3, 3)
+    assert any("User lives in Lisbon" in warning for warning in restored["warnings"])
+    held = str(cypher("MATCH (n {space: $space}) RETURN properties(n)", space=space))
+    assert [word for word in ("is 4821", "Porto", "Odile", "bees") if word in held] == []
+    assert believed(client)["User lives in Lisbon"] == "active"
+    chain = cypher("MATCH (a {space: $space})-[:NEXT]->(b) RETURN [a.text, b.text] AS texts", space=space)
+    assert (chain, client.audit().broken) == ([{"texts": talk[::2]}], [])
+    assert client.add(said(*talk)).erased == 1
+
+    client.restore(restored["backup"], replace=True)
+    assert "bees" in client.recall("What do I keep?").context
+    assert client.restore(archive, replace=True, include_erased=True).erased == 0
+    assert "4821" in client.recall("Which locker is mine?").context
+    assert client.restore(archive, replace=True).erased == 0
+
+
+def test_an_archive_holds_no_hash_of_what_was_erased(client, space, cypher, tmp_path):
+    client.add(said("My locker is 1111.", "Actually, my locker is 4821."), wait=True)
+    client.correct(fact_with(client, "4821").id, "My locker is 4821, I am sure")
+    (tmp_path / "note.txt").write_text("The bike lock opens with 4821.")
+    client.import_path(tmp_path / "note.txt")
+
+    def hashes(where):
+        nodes = cypher(f"MATCH (n {{space: $space}}) WHERE {where} RETURN properties(n)", space=space)
+        return set(re.findall(r"(?<![0-9a-f])[0-9a-f]{20}(?![0-9a-f])", str(nodes)))
+
+    of_the_erased = hashes("n.text CONTAINS '4821' OR n.reason = 'correct'")
+    client.erase(containing="4821", confirm=True)
+    client.export(archive := tmp_path / "a.gz")
+
+    kept = hashes("n:Memory OR n:Session OR n:Entity")
+    kept |= {fact_with(client, "1111").id[2:], memory_id(space, "chat", "default", "1")[2:]}
+    kept |= {
+        each
+        for row in cypher(
+            "MATCH (c:Claim {space: $space}) RETURN [substring(c.id, 2), c.slot, c.witness] AS h", space=space
+        )
+        for each in row["h"]
+    }
+    text = gzip.decompress(archive.read_bytes()).decode()
+    assert len(of_the_erased - kept) > 8
+    assert [each for each in of_the_erased - kept if each in text] == []
+
+
+def test_another_home_cannot_test_a_guess_but_knows_an_erased_message_by_its_id(own_service, cypher, tmp_path):
+    message = {"id": "17", "text": "My locker is 4821.", "at": "2026-01-01"}
+    (client := own_service.client()).add([message], wait=True)
+    client.erase(containing="4821", confirm=True)
+    client.export(archive := tmp_path / "a.gz")
+    assert client.add([message | {"id": "guess"}]).erased == 1
+    own_service.stop()
+    cypher("MATCH (n) DETACH DELETE n")
+
+    new = Service(tmp_path / "new", **own_service.settings)
+    try:
+        assert "erasure.key" in new.client().restore(archive).warnings[0]
+        assert [new.client().add([each]).erased for each in (message | {"id": "guess"}, message)] == [0, 1]
     finally:
         new.stop()
 

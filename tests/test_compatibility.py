@@ -8,12 +8,12 @@ from unittest.mock import patch
 
 import pytest
 from support.interface import interface
+from support.released import write_as_released
 from support.service import believed, tell
 
 from whyso.cypher import migrations
 from whyso.graph.connection import Graph
 from whyso.graph.migrations import migrate
-from whyso.graph.restoring import restore
 
 RELEASED = Path(__file__).parent / "cases" / "released"
 ARCHIVES = sorted(RELEASED.glob("*.jsonl.gz"))
@@ -62,9 +62,9 @@ def test_a_populated_store_goes_through_every_migration_and_keeps_all_it_held(ow
         every, before = migrations(), None
         for newest in every:
             with patch("whyso.cypher.migrations", return_value={n: steps for n, steps in every.items() if n <= newest}):
-                assert migrate(graph).format == newest
+                assert migrate(graph, lambda: None).format == newest
             if before is None:
-                restore(graph, ARCHIVES[0], lambda _: None)
+                write_as_released(graph, ARCHIVES[0])
                 before = held()
             assert held() == before
 

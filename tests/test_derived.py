@@ -6,6 +6,7 @@ from support.knowledge import INSIGHT, KILN, findings, pages, repeating_all_it_s
 from support.service import eventually, fact_with, files_holding, tell
 
 from whyso import NotFoundError, PermissionDeniedError
+from whyso.model.decisions import ForgetRequest
 from whyso.model.facts import Citation
 from whyso.model.journal import JournalRequest
 from whyso.recall.citing import Evidence
@@ -214,7 +215,7 @@ def test_thoughts_expire_and_are_shared_seldom_never_twice_and_never_late(simula
     world.wait(days=3)
     assert shared() is None, "no catching up"
     for memory in think():
-        world.engine.decisions("default", "owner").forget(memory)
+        world.engine.decisions("default", "owner").forget(ForgetRequest(id=memory))
     assert shared() is None, "it is no longer grounded"
     think()
     assert shared() == "hive"

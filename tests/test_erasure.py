@@ -1,9 +1,11 @@
 import json
 
+import pytest
 from support.service import believed, fact_with, tell
 
 from whyso.graph.qdrant_embedded import EmbeddedQdrant
 from whyso.graph.vector_store import Scope
+from whyso.rules.wording import Words
 
 
 def everything_in(cypher, space):
@@ -43,6 +45,48 @@ def test_a_preview_changes_nothing_and_erasing_reaches_all_that_was_derived(serv
 def test_text_is_matched_whatever_its_case_spacing_or_unicode_form(client):
     tell(client, "The word is MARZI\u0301PAN (x)\ncake", "The word is marzipan")
     assert client.erase(containing="marzípan (x) cake").memories == 1
+
+
+@pytest.mark.parametrize(
+    ("words", "named", "inside"),
+    [
+        ("Ana", ["Ask ana's sister", "我叫Ana。", "(ANA)"], ["No bananas for me", "The manager left", "Anaïs called"]),
+        ("4821", ["Locker 4821.", "pin_4821"], ["Order 148210"]),
+        ("北京", ["我住在北京很久了"], []),
+        ("c++", ["I write C++17"], ["The abc++ tool"]),
+    ],
+)
+def test_whole_words_are_erased_and_the_rest_are_counted(client, words, named, inside):
+    client.add([{"text": text} for text in named + inside], wait=True)
+    assert [Words(words).are_in(text) for text in named + inside] == [True] * len(named) + [False] * len(inside)
+
+    erased = client.erase(containing=words, confirm=True)
+
+    assert (erased.memories, erased.left_inside_words) == (len(named), len(inside))
+    assert any("--inside-words" in warning for warning in erased.warnings) == bool(inside)
+    assert any("Neo4j" in warning for warning in erased.warnings)
+    assert [memory.text for memory in client.memories()] == inside
+    assert client.erase(containing=words, inside_words=True, confirm=True).memories == len(inside)
+
+
+def test_a_preview_counts_all_and_can_list_all(service, client, space):
+    client.add([{"text": f"Crate {number} holds plums"} for number in range(12)])
+    preview = ("erase", "--containing", "plums", "--space", space)
+    assert "and 2 more; --list-all" in service.cli(*preview).stdout
+    assert service.cli(*preview, "--list-all").stdout.count("Crate") == 12
+
+
+@pytest.mark.parametrize("chosen", [{"containing": "Zahnärztin"}, {"everything": True}])
+def test_a_refused_spool_file_is_erased_only_from_its_own_space(service, client, space, chosen):
+    files = {name: service.home.spool / f"{name}.refused" for name in (space, f"{space}-bob")}
+    for name, path in files.items():
+        path.write_text(json.dumps({"space": name, "for": space, "text": "Morgen zur\nZahnärztin"})[:-1])
+
+    assert client.erase(**chosen).spooled == 1
+    client.erase(**chosen, confirm=True)
+
+    assert [path.exists() for path in files.values()] == [False, True]
+    files[f"{space}-bob"].unlink()
 
 
 def test_erasing_evidence_revises_what_rested_on_it(client):

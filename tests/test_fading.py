@@ -4,7 +4,10 @@ import pytest
 from support.graph import apart, edges, plant, weights
 
 from bench.year import live
+from whyso.beliefs.changes import changes_in, tell_changes
 from whyso.beliefs.views import Facts
+from whyso.model.decisions import ForgetRequest
+from whyso.model.facts import RememberRequest
 from whyso.rules.decay import DaysInUse, days_to_fall_below, invalidation_quota, reinforced
 
 KILN, ASKED = "The kiln thermocouple gave odd readings again", "What about the kiln thermocouple?"
@@ -96,7 +99,7 @@ def test_exploration_lets_a_young_edge_win_a_weighted_slot(simulate, exploration
 
 def test_what_has_decayed_is_archived_and_a_direct_question_brings_it_back(simulate):
     world = simulate(archive_half_life_days=3, archive_minor_half_life_days=1)
-    world.add([*apart(KILN, PLUMS, "I live in Porto"), {"text": EELS, "role": "assistant"}])
+    world.add([*apart(KILN, PLUMS, "Mara lives in Porto"), {"text": EELS, "role": "assistant"}])
     world.remember("I am allergic to penicillin")
     plant(world.cypher, "default", KILN, {PLUMS: 0.9})
 
@@ -108,15 +111,40 @@ def test_what_has_decayed_is_archived_and_a_direct_question_brings_it_back(simul
     assert archived() == {EELS}
     before = world.clock()
     use(world, days=6)
-    assert archived() == {EELS, KILN, PLUMS, "I live in Porto", "User lives in Porto"}
+    assert archived() == {EELS, KILN, PLUMS, "Mara lives in Porto"}
 
     listed = [fact.text for fact in Facts(world.engine.graph, "default").page(None, None, 10).facts]
     assert listed == ["I am allergic to penicillin"]
     assert len(Facts(world.engine.graph, "default", known_at=before).page(None, None, 10).facts) == 2
     recalled = world.recall(ASKED)
     assert (KILN in recalled.context, recalled.related) == (True, [])
-    assert "Porto" in world.recall("Where do I live?").context
+    assert "Porto" in world.recall("Where does Mara live?").context
     assert archived() == {EELS, PLUMS}
+
+
+def test_what_users_say_of_themselves_and_what_bears_on_health_never_fades(simulate):
+    world = simulate(archive_half_life_days=1, archive_minor_half_life_days=1)
+    world.add(apart("I am allergic to peanuts.", "im vegetarian btw", "Leo cant have sesame", "I live in Porto", PLUMS))
+    for text in ("The user takes warfarin", "User takes Eliquis daily", "The user has coeliac disease", EELS):
+        world.engine.remember(RememberRequest(text=text), "agent")
+    use(world, days=5)
+
+    world.reflect("archive")
+
+    rows = world.cypher("MATCH (n:Memory|Fact {status: 'archived'}) RETURN n.text AS text")
+    assert {row["text"] for row in rows} == {PLUMS, EELS}
+    assert world.reflect("archive")["archive"].outcome == "nothing_to_do"
+
+
+def test_the_digest_tells_of_a_change_once(simulate):
+    world = simulate()
+    [memory] = world.add(apart(PLUMS))
+    world.engine.decisions("default", "agent").forget(ForgetRequest(id=memory))
+    world.wait(days=40)
+    assert [len(tell_changes(world.engine.graph, "default")) for _ in range(2)] == [1, 1]
+    world.wait(days=1)
+    assert tell_changes(world.engine.graph, "default") == []
+    assert [change.text for change in changes_in(world.engine.graph, "default")] == [PLUMS]
 
 
 def test_an_archived_answer_still_follows_its_question(simulate):

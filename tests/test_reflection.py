@@ -139,7 +139,7 @@ def test_the_command_runs_every_job_leaves_receipts_and_is_the_owners(service, c
         service.client(space, owner=False).reflect()
 
 
-def test_a_few_candidates_become_active_in_each_run_and_the_rest_expire(simulate):
+def test_a_few_candidates_become_active_in_each_run_and_none_waits_for_ever(simulate):
     world = simulate(conflict_activations=1)
     for text in itertools.chain(*QUARRELS):
         world.remember(text)
@@ -147,11 +147,9 @@ def test_a_few_candidates_become_active_in_each_run_and_the_rest_expire(simulate
     assert world.reflect("contest")["contest"].counts == {"candidates": 3, "activated": 1}
     rows = world.cypher("MATCH ()-[c:CONTRADICTS]->() RETURN c.state AS state ORDER BY c.weight DESC, state")
     assert [row["state"] for row in rows] == ["active", "candidate", "candidate"]
-    world.wait(days=29)
-    assert world.reflect("contest")["contest"].counts == {"activated": 1}
-    world.wait(days=2)
-    assert world.reflect("contest")["contest"].counts == {"expired": 1}
-    assert conflict_states(world.cypher, "default") == ["active", "active", "expired"]
+    world.wait(days=31)
+    assert world.reflect("contest")["contest"].counts == {"activated": 2}
+    assert conflict_states(world.cypher, "default") == ["active"] * 3
 
 
 def test_reconcile_restores_missing_vectors_and_deletes_strays(simulate):

@@ -22,7 +22,8 @@ class Service:
         self.home = Home.locate(folder)
         self.home.create()
         self.settings = {}
-        self.configure(**{"timezone": "UTC", "reflection_in_service": False} | settings)  # tests say when jobs run
+        unasked = {"reflection_in_service": False, "backups_kept": 0, "compact_idle_seconds": 0}  # tests say when
+        self.configure(**{"timezone": "UTC"} | unasked | settings)
 
     def configure(self, **settings):
         """Takes effect at the next start. None unsets."""

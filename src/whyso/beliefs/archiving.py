@@ -3,7 +3,14 @@
 from collections.abc import Sequence
 
 from whyso.beliefs.settling import Settlement
-from whyso.graph.connection import Transaction
+from whyso.graph.connection import Row, Transaction
+from whyso.language.lasting import is_about_health, is_in_the_first_person
+
+
+def never_fades(item: Row) -> bool:
+    """Of a row of reflect/item_words."""
+    is_of_themselves = item["is_of_the_user"] or any(map(is_in_the_first_person, item["users_words"]))
+    return is_of_themselves or is_about_health(item["text"])
 
 
 def set_archived(transaction: Transaction, space: str, ids: Sequence[str], archived: bool, by: str) -> int:

@@ -36,6 +36,7 @@ class Source:
     is_derived: bool = False
     stated_by: Authority | None = None  # it is one statement, on this authority
     trust: float | None = None
+    is_misdated: bool = False  # the date that it came with was in the future
 
     @property
     def first_person(self) -> str:
@@ -88,6 +89,7 @@ def make_claim(
         session=source.session,
         position=source.position,
         said_at=source.at,
+        said_before=source.recorded_at if source.is_misdated else None,
     )
 
 

@@ -1,18 +1,19 @@
-"""Approve, reject, correct, feedback and forget: one state machine, open to decided, once, with a receipt."""
+"""Approve, reject, correct, feedback, forget and undo: one state machine, open to decided, once, with a receipt."""
 
 import uuid
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from datetime import timedelta
+from itertools import count
 
 from whyso.beliefs.claims import THE_USER, claim_from_row, entity_id_of
-from whyso.beliefs.receipts import decided, receipt_id, write_receipt
+from whyso.beliefs.receipts import Details, decided, receipt_id, write_receipt
 from whyso.beliefs.review import open_reviews
 from whyso.beliefs.settling import Settlement
 from whyso.beliefs.views import BELIEVED, Facts, View, resolve_id
 from whyso.graph.connection import Graph, Transaction
 from whyso.language.statements.keys import key_of
-from whyso.model.decisions import Decision, ReviewItem
+from whyso.model.decisions import Decision, ForgetRequest, ReviewItem
 from whyso.model.errors import InvalidInputError, NotFoundError, PermissionDeniedError
 from whyso.model.home import Caller
 from whyso.rules.claims import UNBELIEVED, Claim
@@ -81,25 +82,59 @@ class Decisions:
 
         return self.decide(f"feedback {item} {key or uuid.uuid4()}", action, [item], apply)
 
-    def forget(self, prefix: str, is_taken_back: bool = False) -> Decision:
+    def forget(self, request: ForgetRequest, is_taken_back: bool = False) -> Decision:
         """`is_taken_back` means that whoever said it has unsaid it, which needs no permission."""
-        item = resolve_id(self._graph, self._space, prefix)
+        item = resolve_id(self._graph, self._space, request.id)
+        if request.retire_earlier and self._caller != "owner":
+            raise PermissionDeniedError("Only the owner may retire what a forgotten fact had replaced.")
 
-        def apply(settlement: Settlement) -> None:
+        def apply(settlement: Settlement) -> Details:
             transaction = settlement.transaction
             if item.startswith("f_"):
                 claims = self._claims(settlement, item, with_echoes=True)
             else:
-                claims = [claim_from_row(row["claim"]) for row in transaction.run("beliefs/claims_of", memories=[item])]
-                entries = transaction.run("handoffs/entries", space=self._space, ids=[item], since=None)
-                if self._caller != "owner" and any(entry["is_owners"] for entry in entries):
+                claims = _claims_quoting(transaction, [item])
+                if self._caller != "owner" and transaction.run("decide/is_the_owners", id=item):
                     raise PermissionDeniedError("Only the owner may forget the owner's entry.")
                 transaction.run("decide/retract_memory", id=item, now=transaction.now().isoformat())
             if not is_taken_back:
                 self._check_may_forget(Facts(transaction, self._space).load(c.fact for c in claims if c.fact))
-            self._retract(settlement, claims + _inferred_from(transaction, item))
+            retracted = self._retract(settlement, claims + _inferred_from(transaction, item))
+            return {"retracted": retracted, "taken_back": is_taken_back}
 
-        return self.decide(f"forget {item}", "forget", [item], apply)
+        key = self._forgetting_key(item)
+        return self.decide(key, "forget", [item], apply, request.dry_run, request.retire_earlier)
+
+    def retract_memory(self, settlement: Settlement, memory: str) -> None:
+        transaction = settlement.transaction
+        transaction.run("decide/retract_memory", id=memory, now=transaction.now().isoformat())
+        self._retract(settlement, _claims_quoting(transaction, [memory]) + _inferred_from(transaction, memory))
+
+    def undo(self, prefix: str) -> Decision:
+        """Bring back what was forgotten, or else forget what replaced it."""
+        item = resolve_id(self._graph, self._space, prefix)
+        key = self._forgetting_key(item)
+
+        def remember_again(settlement: Settlement) -> None:
+            rows = settlement.transaction.run("decide/unforget", receipt=receipt_id(self._space, key), id=item)
+            settlement.touch(row["slot"] for row in rows)
+
+        def reinstate(settlement: Settlement) -> None:
+            facts = Facts(settlement.transaction, self._space)
+            if not (view := facts.get(item)) or not view.state.superseded_by:
+                hint = "`whyso undo` lists what agents have changed."
+                raise InvalidInputError(f"{prefix} was neither forgotten nor replaced.", hint)
+            while view := facts.get(view.state.superseded_by):
+                self._retract(settlement, self._claims(settlement, view.id, with_echoes=True))
+
+        if decided(self._graph, self._space, [key]):
+            return self.decide(f"undo {key}", "undo", [item], remember_again)
+        return self.decide(f"undo {uuid.uuid4()}", "undo", [item], reinstate)
+
+    def _forgetting_key(self, item: str) -> str:
+        """A repeat is a retry, unless the last forgetting has been undone."""
+        keys = (f"forget {item}{' again' * times}" for times in count())
+        return next(key for key in keys if not decided(self._graph, self._space, [f"undo {key}"]))
 
     def fact_id(self, prefix: str) -> str:
         fact = resolve_id(self._graph, self._space, prefix)
@@ -116,30 +151,44 @@ class Decisions:
 
     def require_current(self, fact: str, transaction: Transaction | None = None) -> None:
         if not self.is_current(fact, transaction):
-            raise InvalidInputError(f"{fact[:8]} is no longer believed.", f"`whyso history {fact[:8]}` shows what is.")
+            raise InvalidInputError(f"{fact} is no longer believed.", f"`whyso history {fact}` shows what is.")
 
-    def decide(self, key: str, action: str, about: list[str], apply: Callable[[Settlement], None]) -> Decision:
-        def once(transaction: Transaction) -> list[str] | None:
+    def decide(
+        self,
+        key: str,
+        action: str,
+        about: list[str],
+        apply: Callable[[Settlement], Details | None],
+        dry_run: bool = False,
+        retire_earlier: bool = False,
+    ) -> Decision:
+        receipt = receipt_id(self._space, key)
+
+        def once(transaction: Transaction) -> Decision:
             if earlier := decided(transaction, self._space, [key]).get(key):
                 if earlier != action:
                     raise InvalidInputError(
                         f"That was already {_DONE.get(earlier, earlier)}.", "`whyso correct` changes a fact."
                     )
-                return None
+                return Decision(outcome="already_applied", receipt=receipt, changed=[])
             settlement = Settlement(transaction, self._space, f"{self._caller}:{action}")
-            apply(settlement)
+            details = apply(settlement)
             changed = settlement.commit()
-            write_receipt(transaction, self._space, key, self._caller, action, list(dict.fromkeys(about + changed)))
-            return changed
+            changed += settlement.retire_revived() if retire_earlier else []
+            touched = list(dict.fromkeys(about + changed))
+            write_receipt(transaction, self._space, key, self._caller, action, touched, details)
+            facts = Facts(transaction, self._space)
+            return Decision(
+                outcome="previewed" if dry_run else "applied",
+                receipt=receipt,
+                changed=facts.records(changed),
+                current_again=facts.records(fact for fact in settlement.revived if fact not in about),
+            )
 
-        changed = self._graph.write(self._space, once)
-        if changed:
+        decision = self._graph.write(self._space, once, roll_back=dry_run)
+        if decision.outcome == "applied":
             self._on_change(self._space)
-        return Decision(
-            outcome="already_applied" if changed is None else "applied",
-            receipt=receipt_id(self._space, key),
-            changed=Facts(self._graph, self._space).records(changed or []),
-        )
+        return decision
 
     def _review_item(self, settlement: Settlement, token: str) -> ReviewItem:
         for item in open_reviews(Facts(settlement.transaction, self._space)):
@@ -149,7 +198,7 @@ class Decisions:
 
     def _claims(self, settlement: Settlement, fact: str, with_echoes: bool = False) -> list[Claim]:
         if not (view := Facts(settlement.transaction, self._space).get(fact)):
-            raise NotFoundError(f"{fact[:8]} is no longer a fact of its own.")
+            raise NotFoundError(f"{fact} is no longer a fact of its own.")
         claims = {claim.id: claim for claim in settlement.claims_linked_to([view.state.slot]) if claim.fact == fact}
         own = [claims.pop(claim) for claim in view.state.claims if claim in claims]
         return own + list(claims.values()) * with_echoes
@@ -174,10 +223,11 @@ class Decisions:
         )
         settlement.add([ruling])
 
-    def _retract(self, settlement: Settlement, claims: Sequence[Claim]) -> None:
-        for claim in claims:
-            if not claim.retracted_as:
-                settlement.update(claim, retracted_as=claim.fact or UNBELIEVED)
+    def _retract(self, settlement: Settlement, claims: Sequence[Claim]) -> list[str]:
+        standing = [claim for claim in claims if not claim.retracted_as]
+        for claim in standing:
+            settlement.update(claim, retracted_as=claim.fact or UNBELIEVED)
+        return [claim.id for claim in standing]
 
     def _check_may_forget(self, views: Sequence[View]) -> None:
         """An agent could win a contest by forgetting the other side, or bring back what was corrected."""
@@ -186,16 +236,19 @@ class Decisions:
             is_the_owners = state.authority == "owner" or state.standing == "permanent"
             if is_the_owners or ((state.status == "contested" or state.replaces) and state.authority != "assistant"):
                 raise PermissionDeniedError(
-                    f"Only the owner may forget {view.id[:8]}: it is the owner's word, contested, or a correction.",
-                    f"Ask them to run `whyso forget {view.id[:8]}`.",
+                    f"Only the owner may forget {view.short_id}: it is the owner's word, contested, or a correction.",
+                    f"Ask them to run `whyso forget {view.short_id}`.",
                 )
 
 
 def _inferred_from(transaction: Transaction, item: str) -> list[Claim]:
     """The insights that cite it. One that the owner has confirmed keeps the owner's claim."""
     insights = [row["id"] for row in transaction.run("derived/resting_on", ids=[item]) if row["cites_it"]]
-    claims = (claim_from_row(row["claim"]) for row in transaction.run("beliefs/claims_of", memories=insights))
-    return [claim for claim in claims if claim.authority == "inferred"]
+    return [claim for claim in _claims_quoting(transaction, insights) if claim.authority == "inferred"]
+
+
+def _claims_quoting(transaction: Transaction, memories: list[str]) -> list[Claim]:
+    return [claim_from_row(row["claim"]) for row in transaction.run("beliefs/claims_of", memories=memories)]
 
 
 def _on_the_topic_of(wrong: Claim, correction: Claim) -> Claim:

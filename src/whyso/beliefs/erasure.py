@@ -1,6 +1,5 @@
 """Erasing: the one operation that changes the past."""
 
-import unicodedata
 import uuid
 from collections.abc import Sequence
 from functools import partial
@@ -8,79 +7,107 @@ from functools import partial
 from whyso.beliefs.entities import regroup
 from whyso.beliefs.receipts import write_receipt
 from whyso.beliefs.settling import Settlement
-from whyso.beliefs.views import resolve_id
-from whyso.graph.connection import Graph, Queries, Transaction
+from whyso.beliefs.views import BELIEVED, Facts, resolve_id
+from whyso.graph.connection import Graph, Queries, Row, Transaction
 from whyso.model.decisions import Erased, EraseRequest
+from whyso.model.facts import Fact
+from whyso.rules.sealing import Seal, may_come_from_words
+from whyso.rules.wording import words_of
 
 _BATCH = 500
 _EXAMPLES = 10
 _STAGES = ["link", "extract", "embed", "model"]
 
 
-def erase(graph: Graph, request: EraseRequest) -> Erased:
+def erase(graph: Graph, seal: Seal, request: EraseRequest) -> Erased:
     """Batch by batch, so if it is interrupted, run it again. Vectors follow, from their marks."""
-    space = request.space
-    rows = graph.run(
-        "erase/select",
-        space=space,
-        ids=[resolve_id(graph, space, prefix) for prefix in request.ids],
-        **request.model_dump(include={"session", "everything"}),
-        containing=_pattern(request.containing),
-    )
-    result = Erased(erased=request.confirm, memories=len(rows), facts=len({f for row in rows for f in row["facts"]}))
-    ids = [row["id"] for row in rows]
+    space, rows = request.space, _select(graph, request)
+    ids, facts = [row["id"] for row in rows], {fact for row in rows for fact in row["facts"]}
+    result = Erased(erased=request.confirm, memories=len(rows), facts=len(facts))
     result.derived = len({row["id"] for row in graph.run("derived/resting_on", ids=ids)}.difference(ids))
+    if request.containing and not request.inside_words:
+        result.left_inside_words = len(_select(graph, request.model_copy(update={"inside_words": True}))) - len(rows)
     if not request.confirm:
-        result.examples = [row["opening"] for row in rows[:_EXAMPLES]]
+        result.examples = [row["opening"] for row in rows[: None if request.list_all else _EXAMPLES]]
+        if facts and not request.everything and not request.retire_earlier:
+            quoted = [row["id"] for row in rows if row["facts"]]
+            result.current_again = graph.write(space, partial(_would_revive, space, quoted), roll_back=True)
         return result
+    revived = []
     for start in range(0, len(ids), _BATCH):
-        graph.write(space, partial(_erase_memories, space, ids[start : start + _BATCH]))
+        revived += graph.write(space, partial(_erase_memories, request, seal, ids[start : start + _BATCH]))
     graph.write(space, partial(_erase_leftovers, request))
+    result.current_again = [fact for fact in Facts(graph, space).records(revived) if fact.status in BELIEVED]
     return result
+
+
+def _select(graph: Graph, request: EraseRequest) -> list[Row]:
+    ids = [resolve_id(graph, request.space, prefix) for prefix in request.ids]
+    chosen = request.model_dump(include={"space", "session", "everything"})
+    return graph.run("erase/select", ids=ids, containing=_pattern(request), **chosen)
+
+
+def _would_revive(space: str, ids: list[str], trial: Transaction) -> list[Fact]:
+    settlement = _without_claims(trial, space, ids)
+    settlement.commit()
+    return Facts(trial, space).records(settlement.revived)
 
 
 def discard(transaction: Transaction, space: str, derived: list[str]) -> None:
     """Delete writings of whyso's own that no fact rests on. They leave no tombstone, and may be written again."""
-    transaction.run("erase/memories", space=space, ids=derived, stages=_STAGES, leaves_tombstone=False)
+    transaction.run("erase/memories", space=space, ids=derived, stages=_STAGES)
 
 
 def delete_thoughts(graph: Queries, space: str, ids: Sequence[str] = (), request: EraseRequest | None = None) -> int:
     """Those that are named, and any that has expired."""
     named = {
-        "containing": _pattern(request.containing if request else None),
+        "containing": _pattern(request) if request else None,
         "everything": bool(request and request.everything),
     }
     return int(graph.run("journal/delete", space=space, ids=ids, now=graph.now().isoformat(), **named)[0]["deleted"])
 
 
-def _pattern(containing: str | None) -> str | None:
-    """A Java pattern for text that has these words, whatever their case, spacing or Unicode form."""
-    if containing is None:
-        return None
-    words = unicodedata.normalize("NFKC", containing).split()
-    quoted = ("".join(char if char.isalnum() else f"\\x{{{ord(char):x}}}" for char in word) for word in words)
-    return "(?isuU).*" + r"\s+".join(quoted) + ".*"
+def _pattern(request: EraseRequest) -> str | None:
+    words = words_of(request.containing, request.inside_words)
+    return words.for_neo4j if words else None
 
 
-def _erase_memories(space: str, ids: list[str], transaction: Transaction) -> None:
-    settlement = Settlement(transaction, space, "owner:erase")
+def _erase_memories(request: EraseRequest, seal: Seal, ids: list[str], transaction: Transaction) -> list[str]:
+    """Returns the facts that hold again."""
+    space = request.space
     derived = [row["id"] for row in transaction.run("derived/resting_on", ids=ids)]
     delete_thoughts(transaction, space, derived)
     ids = list(dict.fromkeys(ids + [each for each in derived if each.startswith("m_")]))
-    for row in transaction.run("erase/claims", space=space, ids=ids):
-        claim = row["gone"]
-        settlement.touch(claim["slots"], erased_claims=[claim["id"]])
-    neighbours = transaction.run("erase/memories", space=space, ids=ids, stages=_STAGES, leaves_tombstone=True)
+    settlement = _without_claims(transaction, space, ids)
+    tombstones = [_tombstone(request, seal, row) for row in transaction.run("erase/hashes", ids=ids)]
+    transaction.run("erase/write_tombstones", tombstones=tombstones)
+    neighbours = transaction.run("erase/memories", space=space, ids=ids, stages=_STAGES)
     transaction.run("link/chain", ids=[row["neighbour"] for row in neighbours])
     settlement.commit()
-    write_receipt(transaction, space, uuid.uuid4().hex, "owner", "erase", ids)
+    if request.retire_earlier:
+        settlement.retire_revived()
+    write_receipt(transaction, space, uuid.uuid4().hex, "owner", "erase", [each["id"] for each in tombstones])
+    transaction.run("store/note_erasure")
+    return list(settlement.revived)
+
+
+def _without_claims(transaction: Transaction, space: str, memories: list[str]) -> Settlement:
+    settlement = Settlement(transaction, space, "owner:erase")
+    for row in transaction.run("erase/claims", space=space, ids=memories):
+        settlement.touch(row["gone"]["slots"], erased_claims=[row["gone"]["id"]])
+    return settlement
+
+
+def _tombstone(request: EraseRequest, seal: Seal, row: Row) -> Row:
+    """An id is a hash of the memory's key, which may itself be what is erased, or have been made from it."""
+    key, words = " ".join(row["key"]), words_of(request.containing, inside_words=True)
+    is_telling = request.session or may_come_from_words(row["key"][-1]) or (words and words.are_in(key))
+    return seal.tombstone(row["hashes"], keeps_id=not is_telling)
 
 
 def _erase_leftovers(request: EraseRequest, transaction: Transaction) -> None:
     space = request.space
     delete_thoughts(transaction, space, request=request)
-    gone = transaction.run(
-        "erase/leftovers", space=space, containing=_pattern(request.containing), everything=request.everything
-    )
+    gone = transaction.run("erase/leftovers", space=space, containing=_pattern(request), everything=request.everything)
     if relatives := {other for row in gone for other in row["relatives"]} - {row["id"] for row in gone}:
         regroup(Settlement(transaction, space, "owner:erase"), relatives)

@@ -5,6 +5,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from whyso.graph.connection import Queries
 from whyso.rules.identity import digest
 
+Details = Mapping[str, int | list[str]]  # counts, flags and ids
+
 
 def receipt_id(space: str, key: str) -> str:
     return f"r_{digest(space, key)}"
@@ -17,10 +19,10 @@ def write_receipt(
     by: str,
     reason: str,
     about: Sequence[str],
-    counts: Mapping[str, int] | None = None,
+    details: Details | None = None,
 ) -> None:
     receipt = receipt_id(space, key)
-    fields = {"by": by, "reason": reason, "about": about, "counts": counts or {}, "now": graph.now().isoformat()}
+    fields = {"by": by, "reason": reason, "about": about, "details": details or {}, "now": graph.now().isoformat()}
     graph.run("decide/write_receipt", id=receipt, space=space, **fields)
 
 

@@ -23,6 +23,7 @@ class Settlement:
         self.space = space
         self.by = by
         self.fact_of: dict[str, str] = {}  # by claim, after `commit`
+        self.revived: dict[str, State] = {}  # the replaced facts that `commit` made current, as they stood before
         self._slots: set[str] = set()
         self._erased: set[str] = set()
 
@@ -45,7 +46,7 @@ class Settlement:
         self.transaction.run("beliefs/update_claims", changes=[{"id": claim.id, **marks}])
         self.touch([claim.slot])
 
-    def link(self, how: Literal["disputes", "repeats"], pairs: Sequence[tuple[Claim, Claim]]) -> None:
+    def link(self, how: Literal["contradicts", "disputes", "repeats"], pairs: Sequence[tuple[Claim, Claim]]) -> None:
         """Record how the first claim of each pair bears on the second. Their slots are settled together from now on."""
         marks: dict[str, dict[str, set[str]]] = {}
         for claim, other in pairs:
@@ -89,6 +90,7 @@ class Settlement:
         after = {fact: (_state(belief, ids), belief) for belief, fact in ids.items()}
         changed = {fact: new for fact, new in after.items() if new[0] != before.get(fact)}
         ungrounded = {fact: state for fact, state in before.items() if fact not in after}
+        self.revived = {f: before[f] for f, (new, _) in changed.items() if f in before and _is_revived(before[f], new)}
 
         self._write(changed, ungrounded, before)
         self.fact_of = {c.id: fact for belief, fact in ids.items() for c in (*belief.claims, *belief.echoes)}
@@ -96,6 +98,19 @@ class Settlement:
         if moved:
             self.transaction.run("beliefs/update_claims", changes=moved)
         return list(changed)
+
+    def retire_revived(self) -> list[str]:
+        """After `commit`: each keeps the end that its successor had given it. Returns their ids."""
+        retired: list[str] = []
+        while self.revived:
+            ends = {
+                claim: old.valid_to or self.transaction.now() for old in self.revived.values() for claim in old.claims
+            }
+            changes = [{"id": claim, "valid_to": end.isoformat()} for claim, end in ends.items()]
+            self.transaction.run("beliefs/update_claims", changes=changes)
+            retired += self.revived
+            self.commit()
+        return retired
 
     def _write(
         self, changed: dict[str, tuple[State, Belief]], ungrounded: dict[str, State], before: dict[str, State]
@@ -125,6 +140,10 @@ class Settlement:
 
 
 _WITHDRAWN = {"withdrawn": True, "status": "retracted", "superseded_by": None, "replaces": [], "rivals": []}
+
+
+def _is_revived(old: State, new: State) -> bool:
+    return old.status == "superseded" and new.status not in ("superseded", "retracted") and new.valid_to is None
 
 
 def _groups(claims: Sequence[Claim]) -> Iterable[list[Claim]]:

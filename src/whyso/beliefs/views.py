@@ -16,11 +16,13 @@ from whyso.model.facts import Evidence, Fact, FactPage, Status
 CURRENT: tuple[Status, ...] = ("active", "contested")
 BELIEVED: tuple[Status, ...] = (*CURRENT, "archived")
 _LINKS_BEFORE_LOADING_SLOTS = 2
+_CANDIDATES_LISTED = 10
 
 
 @dataclass(frozen=True)
 class View:
     id: str
+    short_id: str
     state: State
     recorded_at: str
     retired_at: str | None
@@ -105,7 +107,7 @@ class Facts:
             | {key: wording[key] for key in ("text", "predicate", "value")}
             | {"id": view.id, "subject": wording["subject_name"], "status": self.status(view)}
             | {"recorded_at": view.recorded_at, "retired_at": view.retired_at}
-            | {"sources": view.sources}
+            | {"sources": view.sources, "short_id": view.short_id}
             | {"contested_by": [rival.id for rival in self.rivals(view)]}
         )
 
@@ -149,7 +151,14 @@ class Facts:
     def learn(self, ids: Iterable[str], rows: Iterable[Row]) -> list[View]:
         """The views that a query gave when it was asked for these ids."""
         views = [
-            View(r["id"], State.model_validate_json(r["state"]), r["recorded_at"], r["retired_at"], r["evidence"])
+            View(
+                r["id"],
+                r["short_id"],
+                State.model_validate_json(r["state"]),
+                r["recorded_at"],
+                r["retired_at"],
+                r["evidence"],
+            )
             for r in rows
         ]
         self._views |= dict.fromkeys(ids) | {view.id: view for view in views}
@@ -164,9 +173,10 @@ def resolve_id(graph: Queries, space: str, prefix: str) -> str:
     if not looks_like_id(prefix):
         raise InvalidInputError("That is not the id of a fact or a memory.", "Ids look like f_3a9c21 or m_77d0e4.")
     prefix = prefix.strip("[] ")
-    found = graph.run("facts/by_prefix", space=space, prefix=prefix)
+    found = graph.run("facts/by_prefix", space=space, prefix=prefix, limit=_CANDIDATES_LISTED)
     if not found:
         raise NotFoundError(f"There is no {prefix} in the space {space}.", "`whyso facts` lists the facts.")
     if len(found) > 1:
-        raise InvalidInputError(f"More than one id starts with {prefix}.", "Give more of it; --json shows whole ids.")
+        candidates = "; ".join(f'{row["short_id"]} "{" ".join(row["opening"].split())}"' for row in found)
+        raise InvalidInputError(f"More than one id starts with {prefix}.", f"Choose one: {candidates}.")
     return str(found[0]["id"])

@@ -63,7 +63,7 @@ def why(
     if not result.beliefs:
         note("No fact says so, but this was said:" if result.memories else "No fact bears on that.")
     for memory in result.memories:
-        say(quote_line(memory.at, memory.speaker or memory.role or "", memory.text, memory.id))
+        say(quote_line(memory.at, memory.speaker or memory.role or "", memory.text, memory.short_id))
 
 
 def history(
@@ -86,7 +86,8 @@ def history(
         note("No facts.")
     else:
         rows = [
-            (day(f.valid_from), day(f.valid_to) if f.valid_to else "", f.text, f.status, f.id[:8]) for f in result.facts
+            (day(f.valid_from), day(f.valid_to) if f.valid_to else "", f.text, f.status, f.short_id)
+            for f in result.facts
         ]
         print_table(rows, "From", "Until", "Fact", "Status", "Id")
 

@@ -1,13 +1,16 @@
-"""review, approve, reject, correct, feedback and forget."""
+"""review, approve, reject, correct, feedback, forget and undo."""
 
+import shlex
+import textwrap
 from typing import Annotated, Literal
 
 import typer
 
-from whyso.cli.facts_view import citation_line, day, named, print_changes
-from whyso.cli.options import JsonOption, SpaceOption, owner_client
+from whyso.cli.facts_view import citation_line, day, named, print_changes, print_current_again
+from whyso.cli.options import JsonOption, RetireEarlierOption, SpaceOption, owner_client
 from whyso.cli.terminal import note, print_json, say
 from whyso.model.decisions import Decision, Review, ReviewKind
+from whyso.model.journal import Change
 from whyso.model.text import DEFAULT_SPACE
 
 TokenArgument = Annotated[str, typer.Argument(help="An oa_… token from `whyso review`.")]
@@ -46,7 +49,14 @@ def print_review(result: Review) -> None:
     for claim in result.claims:
         say(f"{claim.token}  A model thought this while wandering. Should it be remembered?", style="bold")
         say("\n".join([f"  approve keeps: {claim.text}", *map(citation_line, claim.sources)]))
-    if result.items or result.claims:
+    for edit in result.edits:
+        state = "It is in force, but no instruction yet." if edit.is_in_force else "Is it your word?"
+        say(f"{edit.token}  This was added to the page {edit.where.removeprefix('wiki/')}. {state}", style="bold")
+        say(f"  approve keeps: {edit.text}")
+    for secret in result.secrets:
+        say(f"{secret.token}  This was stored with a secret in it, which is left out here.", style="bold")
+        say(f"  {textwrap.shorten(secret.text, 400)}\n  approve keeps it; `whyso erase {secret.id} --yes` erases it")
+    if not result.is_empty:
         say(
             "Answer with `whyso approve TOKEN` or `whyso reject TOKEN`; if both are true, add --both to approve.", "dim"
         )
@@ -115,6 +125,8 @@ def feedback(
 
 def forget(
     item: ItemArgument,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Say what would change.")] = False,
+    retire_earlier: RetireEarlierOption = False,
     space: SpaceOption = DEFAULT_SPACE,
     as_json: JsonOption = False,
 ) -> None:
@@ -125,12 +137,46 @@ def forget(
       whyso forget f_3a9c21
     """
     with owner_client(space) as client:
-        _print(client.forget(item), "Forgotten.", as_json)
+        _print(client.forget(item, dry_run=dry_run, retire_earlier=retire_earlier), "Forgotten.", as_json)
+
+
+def undo(
+    item: Annotated[str | None, typer.Argument(metavar="[ID]", help="What was forgotten or replaced.")] = None,
+    space: SpaceOption = DEFAULT_SPACE,
+    as_json: JsonOption = False,
+) -> None:
+    """Bring back what was forgotten or replaced. With no id, list what agents have changed.
+
+    \b
+    Examples:
+      whyso undo
+      whyso undo f_3a9c21
+    """
+    with owner_client(space) as client:
+        if item:
+            _print(client.undo(item), "Undone.", as_json)
+        elif as_json:
+            print_json(client.changes())
+        elif changes := client.changes().changes:
+            print_undoable(changes, space)
+        else:
+            note("No agent has forgotten or replaced anything.")
+
+
+def print_undoable(changes: list[Change], space: str) -> None:
+    where = f" --space {shlex.quote(space)}" * (space != DEFAULT_SPACE)
+    for change in changes:
+        text = textwrap.shorten(change.text, 400)
+        what = f'"{change.replaced_by}" replaced "{text}"' if change.replaced_by else f'an agent forgot "{text}"'
+        say(f"On {day(change.at.astimezone())}, {what}", style="bold")
+        say(f"  to undo it: whyso undo {change.id}{where}")
 
 
 def _print(decision: Decision, done: str, as_json: bool) -> None:
     if as_json:
         print_json(decision)
     else:
-        say(done if decision.outcome == "applied" else "That was already done.")
+        others = {"already_applied": "That was already done.", "previewed": "Nothing was changed. It would give:"}
+        say(others.get(decision.outcome, done))
         print_changes(decision.changed)
+        print_current_again(decision.current_again, is_preview=decision.outcome == "previewed")

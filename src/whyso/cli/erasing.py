@@ -4,7 +4,8 @@ from typing import Annotated
 
 import typer
 
-from whyso.cli.options import JsonOption, SpaceOption, UnusedSpaceOption, owner_client
+from whyso.cli.facts_view import print_current_again
+from whyso.cli.options import JsonOption, RetireEarlierOption, SpaceOption, UnusedSpaceOption, owner_client
 from whyso.cli.terminal import count, print_json, say, showing_progress, warn
 from whyso.model.errors import InvalidInputError, UnavailableError
 from whyso.model.home import Home
@@ -18,10 +19,13 @@ def erase(
         list[str] | None, typer.Argument(help="Memories; or facts, with the memories that they quote.")
     ] = None,
     containing: Annotated[
-        str | None, typer.Option(help="Memories with this text, in any case.", metavar="TEXT")
+        str | None, typer.Option(help="Memories with these whole words, in any case.", metavar="TEXT")
     ] = None,
+    inside_words: Annotated[bool, typer.Option("--inside-words", help="Also within longer words.")] = False,
     session: Annotated[str | None, typer.Option(help="A whole conversation or document.", metavar="NAME")] = None,
     everything: Annotated[bool, typer.Option("--everything", help="The whole space.")] = False,
+    retire_earlier: RetireEarlierOption = False,
+    list_all: Annotated[bool, typer.Option("--list-all", help="In the preview, list every memory.")] = False,
     yes: Annotated[bool, typer.Option("--yes", help="Do it. Without this, it is a preview.")] = False,
     space: SpaceOption = DEFAULT_SPACE,
     as_json: JsonOption = False,
@@ -36,19 +40,26 @@ def erase(
     """
     if sum(map(bool, (ids, containing, session, everything))) != 1:
         raise InvalidInputError("Say what to erase, in one way.", "Give ids, --containing, --session or --everything.")
+    how = {"inside_words": inside_words, "retire_earlier": retire_earlier, "list_all": list_all}
     with owner_client(space) as client:
-        result = client.erase(ids or (), containing=containing, session=session, everything=everything, confirm=yes)
+        result = client.erase(
+            ids or (), containing=containing, session=session, everything=everything, confirm=yes, **how
+        )
     what = f"{count(result.memories, 'memory', 'memories')}, quoted by {count(result.facts, 'fact', 'facts')}"
     what += f", and {result.derived:,} written from them" * bool(result.derived)
+    what += f", and {count(result.spooled, 'refused spool file', 'refused spool files')}" * bool(result.spooled)
     if as_json:
         print_json(result)
-    elif not result.memories:
+    elif not result.memories and not result.spooled:
         say(f"Nothing in the space {space} matches.")
     elif result.erased:
-        say(f"Erased {what}. `whyso compact` removes the bytes from disk too.")
+        say(f"Erased {what}.")
+        print_current_again(result.current_again, is_preview=False)
     else:
-        say(f"This would erase {what}:")
-        say("\n".join(f"  {' '.join(example.split())}" for example in result.examples))
+        say("\n".join([f"This would erase {what}:", *(f"  {' '.join(each.split())}" for each in result.examples)]))
+        if unlisted := result.memories - len(result.examples):
+            say(f"  and {unlisted:,} more; --list-all shows them")
+        print_current_again(result.current_again, is_preview=True)
         say("Nothing was changed. Add --yes to erase.")
     warn(result.warnings)
 

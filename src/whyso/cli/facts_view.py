@@ -13,29 +13,36 @@ def day(moment: datetime | None) -> str:
 
 
 def named(fact: Fact) -> str:
-    return f"{fact.text} [{fact.id[:8]}]"
+    return f"{fact.text} [{fact.short_id}]"
 
 
-def quote_line(at: datetime | None, who: str, quote: str, memory: str) -> str:
-    return f'  {day(at)}, {who}: "{textwrap.shorten(quote, 400, placeholder="…")}" [{memory[:8]}]'
+def quote_line(at: datetime | None, who: str, quote: str, short_id: str) -> str:
+    return f'  {day(at)}, {who}: "{textwrap.shorten(quote, 400, placeholder="…")}" [{short_id}]'
 
 
 def citation_line(cited: Citation) -> str:
     notes = [cited.status] * (cited.status in ("contested", "superseded") and not cited.note) + [cited.note or ""]
-    return quote_line(cited.at, cited.by, cited.text, cited.id) + "".join(f" ({each})" for each in notes if each)
+    return quote_line(cited.at, cited.by, cited.text, cited.short_id) + "".join(f" ({each})" for each in notes if each)
 
 
 def print_facts(facts: Sequence[Fact]) -> None:
     if not facts:
         note("No facts.")
         return
-    rows = [(f.id[:8], f.text, f.status, f.standing, f"{f.trust:.2f}", f.authority, day(f.valid_from)) for f in facts]
+    rows = [(f.short_id, f.text, f.status, f.standing, f"{f.trust:.2f}", f.authority, day(f.valid_from)) for f in facts]
     print_table(rows, "Id", "Fact", "Status", "Standing", "Trust", "Authority", "Since")
 
 
 def print_changes(facts: Sequence[Fact]) -> None:
     for fact in facts:
         say(f"  {fact.status}, {fact.standing}, trust {fact.trust:.2f}: {named(fact)}")
+
+
+def print_current_again(facts: Sequence[Fact], is_preview: bool) -> None:
+    for fact in facts:
+        say(f"{'This would be' if is_preview else 'This is'} current again: {named(fact)}")
+    if facts:
+        say("Add --retire-earlier to keep it in the past." if is_preview else "If it is not so, `whyso forget` it too.")
 
 
 def print_explanation(belief: Explanation) -> None:
@@ -69,7 +76,7 @@ def _print_section(heading: str, lines: list[str]) -> None:
 
 def _evidence_line(evidence: Evidence) -> str:
     who = evidence.session if evidence.role == "document" else evidence.speaker or evidence.authority
-    return quote_line(evidence.at, who, evidence.quote, evidence.memory)
+    return quote_line(evidence.at, who, evidence.quote, evidence.short_id)
 
 
 def _period(fact: Fact) -> str:

@@ -54,7 +54,7 @@ def handoff(
     if as_json:
         print_json(entry)
     else:
-        say(f"Stored the {entry.type} [{entry.id[:8]}].")
+        say(f"Stored the {entry.type} [{entry.short_id}].")
 
 
 def pending(
@@ -122,7 +122,15 @@ def skill(
 
 def _print_entries(entries: list[Entry]) -> None:
     rows = (
-        (e.id[:8], e.type, e.status or "", e.assignee or "", day(e.at), e.by, " ".join(e.text.split())[:_LONGEST_SHOWN])
+        (
+            e.short_id,
+            e.type,
+            e.status or "",
+            e.assignee or "",
+            day(e.at),
+            e.by,
+            " ".join(e.text.split())[:_LONGEST_SHOWN],
+        )
         for e in entries
     )
     print_table(rows, "Id", "Type", "Status", "For", "Since", "By", "Entry")

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from whyso.cli.deciding import print_review
+from whyso.cli.deciding import print_review, print_undoable
 from whyso.cli.facts_view import citation_line, day
 from whyso.cli.options import JsonOption, SpaceOption, owner_client
 from whyso.cli.terminal import note, print_json, say
@@ -39,21 +39,22 @@ def journal(
 
 
 def digest(space: SpaceOption = DEFAULT_SPACE, as_json: JsonOption = False) -> None:
-    """Print what needs your word, and now and then a thought. It prints nothing otherwise, so it suits cron.
+    """Print what needs your word, what agents changed, and now and then a thought. Else nothing, so it suits cron.
 
     \b
     Example:
       whyso digest
     """
     with owner_client(space) as client:
-        review, thought = client.review(), client.digest().thought
+        review, told = client.review(), client.digest()
     if as_json:
-        print_json(review.model_dump(mode="json") | {"thought": thought and thought.model_dump(mode="json")})
+        print_json(review.model_dump(mode="json") | told.model_dump(mode="json"))
         return
-    if review.items or review.claims:
+    if not review.is_empty:
         print_review(review)
-    if thought:
-        _print(thought)
+    print_undoable(told.changes, space)
+    if told.thought:
+        _print(told.thought)
 
 
 def _print(thought: Thought) -> None:

@@ -3,6 +3,7 @@
 from whyso.cli.options import JsonOption, SpaceOption, UnusedSpaceOption, owner_client, remote_url
 from whyso.cli.reflecting import print_jobs
 from whyso.cli.terminal import count, print_json, print_table, say, warn
+from whyso.model.backups import Backup, backups_in, latest_of
 from whyso.model.errors import SetupError
 from whyso.model.home import Home
 from whyso.model.operations import ServiceStatus
@@ -50,12 +51,17 @@ def status(space: SpaceOption = DEFAULT_SPACE, as_json: JsonOption = False) -> N
     home = Home.locate()
     if remote_url() or ready_service(home):
         _report(space, as_json, with_jobs=True)
-    elif as_json:
+        return
+    backup = latest_of(backups_in(home))
+    if as_json:
         neo4j = dict.fromkeys(("version", "bolt_url", "browser_url", "pid"))
-        unknown = dict.fromkeys(("url", "pid", "pending"))
+        unknown = dict.fromkeys(("url", "pid", "pending", "erased_bytes_remain"))
+        unknown["backup"] = backup and backup.model_dump(mode="json")
         print_json({"running": False, "home": str(home.path), **unknown, "neo4j": neo4j})
     else:
         say(f"whyso is not running for {home.path}. `whyso up` starts it.")
+        if backup:
+            say(f"Newest backup: {_described(backup)}")
 
 
 def reindex(space: UnusedSpaceOption = DEFAULT_SPACE, as_json: JsonOption = False) -> None:
@@ -119,4 +125,15 @@ def _rows(state: ServiceStatus) -> list[tuple[str, str]]:
     if state.memories is not None and state.facts is not None:
         held = f"{count(state.memories, 'memory', 'memories')}, {count(state.facts, 'fact', 'facts')}"
         rows += [("Space", f"{state.space}: {held}"), ("Pending", f"{state.pending:,}")]
+    if state.home:
+        rows.append(("Backup", _described(state.backup)))
+    if state.erased_bytes_remain:
+        remedy = "`whyso compact` removes them" if neo4j.managed else "whyso cannot compact your own server"
+        rows.append(("Erased", f"bytes may remain in Neo4j's files; {remedy}"))
+    elif state.erased_bytes_remain is False:
+        rows.append(("Erased", "no bytes remain"))
     return rows
+
+
+def _described(backup: Backup | None) -> str:
+    return f"{backup.at.astimezone():%F %R}, {backup.path}" if backup else "none yet"

@@ -18,6 +18,9 @@ OnlySpaceOption = Annotated[str | None, typer.Option("--space", help="Only this 
 UnusedSpaceOption = Annotated[str, typer.Option("--space", hidden=True)]  # so scripts can pass it to any command
 AsOfOption = Annotated[str | None, typer.Option(help="What was true then.", metavar="TIME")]
 KnownAtOption = Annotated[str | None, typer.Option(help="What whyso believed then.", metavar="TIME")]
+RetireEarlierOption = Annotated[
+    bool, typer.Option("--retire-earlier", help="What it had replaced does not become current again.")
+]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 
 
@@ -26,10 +29,14 @@ def remote_url() -> str | None:
     return load_settings(Home.locate()).url
 
 
+def is_an_agents_shell() -> bool:
+    return any(map(os.environ.get, ("HERMES_SESSION_ID", "HERMES_SESSION_KEY")))
+
+
 @contextmanager
 def owner_client(space: str, home: Home | None = None) -> Iterator[Client]:
     """Whoever is at the command line is the owner, unless this is the shell of a Hermes agent."""
-    is_an_agent = any(map(os.environ.get, ("HERMES_SESSION_ID", "HERMES_SESSION_KEY")))
+    is_an_agent = is_an_agents_shell()
     with (
         showing_progress() as on_progress,
         Client(space, home=home.path if home else None, owner=not is_an_agent, on_progress=on_progress) as client,

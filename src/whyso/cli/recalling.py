@@ -56,17 +56,18 @@ def print_context(result: Recalled) -> None:
 
 def _print_explanation(result: Recalled) -> None:
     items = {item.id: item for item in (*result.hits, *result.related)}
+    printed = {item.id: item.short_id for item in items.values()}
     if items:
         say()
         rows = [
-            (i.id[:8], f"{i.score:.2f}", _reasons(i), textwrap.shorten(i.text, 70, placeholder="…"))
+            (i.short_id, f"{i.score:.2f}", _reasons(i, printed), textwrap.shorten(i.text, 70, placeholder="…"))
             for i in items.values()
         ]
         print_table(rows, "Item", "Score", "Brought by", "Text")
 
 
-def _reasons(item: Item) -> str:
+def _reasons(item: Item, printed: dict[str, str]) -> str:
     signals = ", ".join(f"{name} {value:.2f}" for name, value in item.signals.items() if abs(value) >= 0.005)
     if not (via := item.via):
         return signals
-    return f"{via.edge}{f' {via.tier}' if via.tier else ''} from {via.anchor[:8]}; {signals}"
+    return f"{via.edge}{f' {via.tier}' if via.tier else ''} from {printed.get(via.anchor, via.anchor)}; {signals}"

@@ -19,6 +19,8 @@ def remember(
     single: Annotated[bool, typer.Option("--single", help="The predicate has one value at a time.")] = False,
     valid_from: Annotated[str | None, typer.Option(help="When it became true.", metavar="TIME")] = None,
     valid_to: Annotated[str | None, typer.Option(help="When it stopped being true.", metavar="TIME")] = None,
+    replaces: Annotated[str | None, typer.Option(help="A fact that no longer holds.", metavar="ID")] = None,
+    keep_secret: Annotated[bool, typer.Option("--keep-secret", help="Store a secret, for every agent to see.")] = False,
     permanent: Annotated[bool, typer.Option("--permanent", help="Only `whyso correct` will replace it.")] = False,
     space: SpaceOption = DEFAULT_SPACE,
     as_json: JsonOption = False,
@@ -40,6 +42,8 @@ def remember(
             single=single,
             valid_from=valid_from,
             valid_to=valid_to,
+            replaces=replaces,
+            keep_secret=keep_secret,
             permanent=permanent,
         )
     if as_json:
@@ -47,6 +51,10 @@ def remember(
     else:
         say(f"Remembered: {named(result.fact)}")
         print_changes(result.changed)
+        for fact in result.alike:
+            say(f"  still standing: {named(fact)}")
+        if result.alike:
+            say("If this corrects one of those, say it again with --replaces ID.", "dim")
         if result.fact.status == "contested":
             say("It conflicts with what was believed. `whyso review` lets you settle it.")
     warn(result.warnings)

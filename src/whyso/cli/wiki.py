@@ -49,7 +49,7 @@ def compile_(
 ) -> None:
     """Write memory as a folder of linked pages, ready for Obsidian, and keep it up to date daily.
 
-    A page that you edit is never overwritten, and what you added is remembered on your word.
+    A page that you edit is never overwritten, and what you added awaits your word in `whyso review`.
 
     \b
     Examples:
@@ -105,7 +105,7 @@ def _print_compiled(result: Compiled, dry_run: bool) -> None:
         rejected = f"; {result.rejected:,} of its statements failed the check of citations" * bool(result.rejected)
         say(f"The chat model {'would write' if dry_run else 'wrote'} {articles}{rejected}.")
     if result.edited:
-        say(f"Edited by you, and left alone: {', '.join(result.edited[:_PAGES_SHOWN])}.")
+        say(f"Edited, and left alone: {', '.join(result.edited[:_PAGES_SHOWN])}.")
     if result.edits_imported:
-        statements = count(result.edits_imported, "statement", "statements")
-        say(f"{'Would remember' if dry_run else 'Remembered'} {statements} from your edits.")
+        sentences = count(result.edits_imported, "added sentence", "added sentences")
+        say(f"{'Would put' if dry_run else 'Put'} {sentences} up for `whyso review`.")

@@ -9,6 +9,7 @@ from typing import Any, Literal, Self
 
 from whyso.client.transport import Remote, Reply, Transport
 from whyso.model.audits import Audited, AuditRequest, CypherRequest, Rows
+from whyso.model.backups import Backups
 from whyso.model.decisions import (
     ApproveRequest,
     CorrectRequest,
@@ -17,6 +18,7 @@ from whyso.model.decisions import (
     EraseRequest,
     FeedbackRequest,
     ForgetRequest,
+    ItemRequest,
     RejectRequest,
     Review,
 )
@@ -45,7 +47,7 @@ from whyso.model.handoffs import (
     SkillRequest,
 )
 from whyso.model.home import Home
-from whyso.model.journal import Digest, DigestRequest, Journal, JournalRequest, ThoughtKind
+from whyso.model.journal import Changes, Digest, DigestRequest, Journal, JournalRequest, ThoughtKind
 from whyso.model.memories import MAX_MESSAGES, Added, AddRequest, Memory, MemoryPage, Message
 from whyso.model.operations import (
     Acknowledged,
@@ -138,12 +140,15 @@ class Client:
         valid_from: When = None,
         valid_to: When = None,
         quote: str | None = None,
+        replaces: str | None = None,
+        keep_secret: bool = False,
         permanent: bool = False,
         wait: bool = True,
     ) -> Remembered:
         """Store a statement as a fact. An agent's has the user's authority only if it can `quote` the user."""
         fields: dict[str, Any] = {"subject": subject, "predicate": predicate, "value": value, "single": single}
         fields |= {"valid_from": valid_from, "valid_to": valid_to, "quote": quote, "permanent": permanent}
+        fields |= {"replaces": replaces, "keep_secret": keep_secret}
         return self._post("/v1/facts", RememberRequest, Remembered, text=text, id=uuid.uuid4().hex, wait=wait, **fields)
 
     def recall(
@@ -227,22 +232,35 @@ class Client:
         """Move a fact's trust. Unhelpful also weakens the edges that last brought the fact, or a memory."""
         return self._post("/v1/feedback", FeedbackRequest, Decision, id=fact, helpful=helpful, key=uuid.uuid4().hex)
 
-    def forget(self, item: str) -> Decision:
+    def forget(self, item: str, *, dry_run: bool = False, retire_earlier: bool = False) -> Decision:
         """Retract a fact or a memory. Its history is kept."""
-        return self._post("/v1/forget", ForgetRequest, Decision, id=item)
+        how = {"dry_run": dry_run, "retire_earlier": retire_earlier}
+        return self._post("/v1/forget", ForgetRequest, Decision, id=item, **how)
+
+    def changes(self) -> Changes:
+        """What agents have forgotten or replaced. For the owner."""
+        return self._transport.get("/v1/changes", Changes, space=self.space)
+
+    def undo(self, item: str) -> Decision:
+        """Bring back what was forgotten, or forget what replaced it. For the owner."""
+        return self._post("/v1/undo", ItemRequest, Decision, id=item)
 
     def erase(
         self,
         ids: Sequence[str] = (),
         *,
         containing: str | None = None,
+        inside_words: bool = False,
         session: str | None = None,
         everything: bool = False,
+        retire_earlier: bool = False,
+        list_all: bool = False,
         confirm: bool = False,
     ) -> Erased:
         """Remove memories and all that was derived from them; a preview unless `confirm`. For the owner."""
         chosen = {"ids": ids, "containing": containing, "session": session, "everything": everything}
-        return self._post("/v1/erase", EraseRequest, Erased, confirm=confirm, **chosen)
+        how = {"inside_words": inside_words, "retire_earlier": retire_earlier, "list_all": list_all}
+        return self._post("/v1/erase", EraseRequest, Erased, confirm=confirm, **chosen, **how)
 
     def ask(self, question: str, *, file_back: bool = False) -> Answer:
         """An answer with citations; with no chat model, the evidence. Filing it is for the owner."""
@@ -294,7 +312,7 @@ class Client:
         return self._post("/v1/journal", JournalRequest, Journal, kind=kind, keep=keep)
 
     def digest(self) -> Digest:
-        """Take the one thought, if any, that may be shared now. For the owner."""
+        """Take what agents have changed lately, and the one thought, if any, that may be shared now. For the owner."""
         return self._post("/v1/digest", DigestRequest, Digest)
 
     def import_path(
@@ -344,9 +362,14 @@ class Client:
         fields = {"path": _absolute(path), "space": None if every_space else self.space, "overwrite": overwrite}
         return self._transport.follow("/v1/exports", checked(ExportRequest, fields), Archive)
 
-    def restore(self, path: str | os.PathLike[str]) -> Archive:
-        """Read an archive into the spaces that it names, which must be empty. For the owner."""
-        return self._transport.follow("/v1/restores", checked(RestoreRequest, {"path": _absolute(path)}), Archive)
+    def back_up(self) -> Backups:
+        """Make the daily backup now, and list the backups. For the owner."""
+        return self._transport.post("/v1/backups", None, Backups)
+
+    def restore(self, path: str | os.PathLike[str], *, replace: bool = False, include_erased: bool = False) -> Archive:
+        """Read an archive into the spaces that it names, which must be empty unless `replace`. For the owner."""
+        fields = {"path": _absolute(path), "replace": replace, "include_erased": include_erased}
+        return self._transport.follow("/v1/restores", checked(RestoreRequest, fields), Archive)
 
     def enrich(self, *, confirm: bool = False) -> Enriched:
         """Have the chat model read what it has not; an estimate unless `confirm`. For the owner."""

@@ -3,10 +3,13 @@
 import gzip
 import hashlib
 import json
+import os
+import tempfile
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import date, datetime
+from pathlib import Path
 from typing import IO, Any
 
 from neo4j import time
@@ -32,13 +35,21 @@ class ArchiveWriter:
 
 
 @contextmanager
-def writing_archive(file: IO[bytes], spaces: list[str]) -> Iterator[ArchiveWriter]:
-    # With no name or time in it, the same memory gives the same bytes.
-    with gzip.GzipFile("", "wb", compresslevel=6, fileobj=file, mtime=0) as packed:
-        writer = ArchiveWriter(packed)
-        writer.write(as_line({"format": _FORMAT, "version": _VERSION, "spaces": spaces}))
-        yield writer
-        packed.write(as_line({"sha256": writer.checksum.hexdigest()}))
+def writing_archive(path: Path, spaces: list[str]) -> Iterator[ArchiveWriter]:
+    """The file appears whole or not at all, and only the user can read it."""
+    with tempfile.NamedTemporaryFile(dir=path.parent, prefix=f".{path.name[:100]}.", delete=False) as draft:
+        try:
+            # With no name or time in it, the same memory gives the same bytes.
+            with gzip.GzipFile("", "wb", compresslevel=6, fileobj=draft, mtime=0) as packed:
+                writer = ArchiveWriter(packed)
+                writer.write(as_line({"format": _FORMAT, "version": _VERSION, "spaces": spaces}))
+                yield writer
+                packed.write(as_line({"sha256": writer.checksum.hexdigest()}))
+            draft.flush()
+            os.fsync(draft.fileno())
+            Path(draft.name).replace(path)
+        finally:
+            Path(draft.name).unlink(missing_ok=True)
 
 
 def as_line(record: Row) -> bytes:

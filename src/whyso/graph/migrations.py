@@ -1,5 +1,6 @@
 """Bringing a store up to this release's format."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from whyso import cypher
@@ -15,16 +16,20 @@ class Store:
     format: int
     id: str
     vector_index: str | None
+    erasures: int
+    has_erased_bytes: bool
 
 
 def describe_store(graph: Graph) -> Store:
     return Store(**graph.run("store/describe")[0])
 
 
-def migrate(graph: Graph) -> Store:
+def migrate(graph: Graph, back_up: Callable[[], object]) -> Store:
+    """`back_up` is called first, if there is an earlier format to leave."""
     migrations = cypher.migrations()
-    store = describe_store(graph)
-    _refuse_unless_supported(store, newest=max(migrations))
+    refuse_unless_supported(store := describe_store(graph))
+    if 0 < store.format < max(migrations):
+        back_up()
     for number, statements in migrations.items():
         if number > store.format:
             for statement in statements:
@@ -43,8 +48,8 @@ def _apply(graph: Graph, statement: str) -> None:
         graph.run_statement(statement)
 
 
-def _refuse_unless_supported(store: Store, newest: int) -> None:
-    if store.format > newest:
+def refuse_unless_supported(store: Store) -> None:
+    if store.format > (newest := max(cypher.migrations())):
         raise SetupError(
             f"This store was written by a newer whyso: it has format {store.format}, "
             f"and this release knows formats up to {newest}. Nothing was changed.",

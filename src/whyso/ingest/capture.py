@@ -16,9 +16,10 @@ from whyso.language.terms import terms_of
 from whyso.language.transport_headers import split_header
 from whyso.model.facts import Authority
 from whyso.model.memories import Added, Message, StoredRole
-from whyso.model.times import in_zone, to_whole_minutes
+from whyso.model.times import FARTHEST_AHEAD, in_zone, to_whole_minutes
 from whyso.rules import identity
 from whyso.rules.redaction import redact, redact_json
+from whyso.rules.sealing import Seal
 
 DEFAULT_SOURCE = "chat"
 DEFAULT_SESSION = "default"
@@ -37,6 +38,7 @@ class Incoming:
     stated_by: Authority | None = None  # it is one statement, on this authority
     trust: float | None = None  # in that statement
     valid_to: datetime | None = None
+    keeps_secrets: bool = False  # the owner wants it stored as it is
     properties: Row = field(default_factory=dict)  # of its node, for whyso's own kinds of memory
 
 
@@ -46,8 +48,10 @@ class Capture:
         graph: Graph,
         zone: tzinfo,
         known_secrets: Sequence[str],
+        seal: Seal,
         on_live_messages: Callable[[Transaction, list[str]], None],
     ) -> None:
+        self.seal = seal
         self._on_live_messages = on_live_messages
         self._graph = graph
         self._zone = zone
@@ -72,10 +76,10 @@ class Capture:
         waits for a larger one.
         """
         rows = [self._searchable_row(space, each, self._graph.now() if live else None) for each in incoming]
-        result = Added(ids=[row["properties"]["id"] for row in rows], added=0, skipped=0)
+        result = Added(ids=[row["properties"]["id"] for row in rows], added=0, skipped=0, warnings=_misdated(rows))
 
         def add_new(batch: list[Row], transaction: Transaction) -> tuple[int, list[str], int]:
-            erased = _erased(transaction, batch, lift=include_erased)
+            erased = self._erased(transaction, batch, lift=include_erased)
             new, conflicts = _unstored(transaction, [row for row in batch if row["properties"]["id"] not in erased])
             now = transaction.now()
             marks = {"stages": stages, "due": brought + len(rows) - 1}
@@ -96,7 +100,7 @@ class Capture:
         """As part of a larger write. Returns its id, or None if it was erased or its key holds another text."""
         row = self._searchable_row(space, incoming, now := transaction.now())
         new, conflicts = _unstored(transaction, [row])
-        if conflicts or _erased(transaction, [row], lift=False):
+        if conflicts or self._erased(transaction, [row], lift=False):
             return None
         transaction.run("capture/add_memories", space=space, memories=new, now=now.isoformat(), stages=stages, due=0)
         return str(row["properties"]["id"])
@@ -104,14 +108,19 @@ class Capture:
     def preview(self, space: str, incoming: Sequence[Incoming], include_erased: bool) -> Added:
         """What `store` would answer."""
         rows = [self._row(space, each, None) for each in incoming]
-        erased = set() if include_erased else _erased(self._graph, rows, lift=False)
+        erased = set() if include_erased else self._erased(self._graph, rows, lift=False)
         new, conflicts = _unstored(self._graph, [row for row in rows if row["properties"]["id"] not in erased])
         ids = [row["properties"]["id"] for row in rows]
-        return Added(ids=ids, added=len(new), skipped=len(rows) - len(new), conflicts=conflicts, erased=len(erased))
+        counts = {"added": len(new), "skipped": len(rows) - len(new), "erased": len(erased)}
+        return Added(ids=ids, conflicts=conflicts, warnings=_misdated(rows), **counts)
 
     def wording(self, space: str, incoming: Incoming) -> str:
         """The hash of its text as it would be stored."""
         return str(self._row(space, incoming, None)["properties"]["wording"])
+
+    def _erased(self, graph: Queries, rows: list[Row], lift: bool) -> set[str]:
+        keys = [self.seal.sought(row["properties"], is_of_a_note=bool(row["origin"])) for row in rows]
+        return {row["id"] for row in graph.run("erase/tombstones", memories=keys, lift=lift)}
 
     def _searchable_row(self, space: str, incoming: Incoming, default_time: datetime | None) -> Row:
         row = self._row(space, incoming, default_time)
@@ -123,14 +132,15 @@ class Capture:
         source, session = message.source or DEFAULT_SOURCE, message.session or DEFAULT_SESSION
         source_id = message.id or uuid.uuid4().hex
         header, text = split_header(message.text) if incoming.role is None else ({}, message.text)
-        text = redact(text, self._secrets)
+        text = text if incoming.keeps_secrets else redact(text, self._secrets)
         speaker = redact((message.speaker or "").strip(), self._secrets) or None
         fields = ({"transport": header} if header else {}) | (message.metadata or {})
         metadata = fields and json.dumps(redact_json(fields, self._secrets), ensure_ascii=False)
         at, valid_to = (self.local_time(time, message.tz) for time in (message.at or default_time, incoming.valid_to))
+        misdated_as = at.isoformat() if at and at > self._graph.now() + FARTHEST_AHEAD else None
         return {
             "seq": message.seq,
-            "at": at and at.isoformat(),
+            "at": at.isoformat() if at and not misdated_as else None,
             "valid_to": valid_to and valid_to.isoformat(),
             "origin": incoming.origin,
             "properties": {
@@ -148,6 +158,7 @@ class Capture:
                 "derived": incoming.is_derived or None,
                 "stated_by": incoming.stated_by,
                 "trust": incoming.trust,
+                "misdated_as": misdated_as,
                 "tz": message.tz,
                 "metadata": metadata or None,
             },
@@ -175,14 +186,12 @@ def _for_search(memory: Row, title: str) -> Row:
     }
 
 
-def _erased(graph: Queries, rows: list[Row], lift: bool) -> set[str]:
-    # A note's date can be edited or read otherwise, so its parts are known by their words alone.
-    wordings = (row["properties"]["wording"] if row["origin"] else "" for row in rows)
-    keys = [
-        {"id": row["properties"]["id"], "content": row["properties"]["content"], "wording": wording}
-        for row, wording in zip(rows, wordings, strict=True)
-    ]
-    return {row["id"] for row in graph.run("erase/tombstones", memories=keys, lift=lift)}
+def _misdated(rows: list[Row]) -> list[str]:
+    if not (wrong := [row["properties"] for row in rows if row["properties"]["misdated_as"]]):
+        return []
+    first = f"Message {wrong[0]['source_id']} is dated {wrong[0]['misdated_as'][:10]}"
+    others = f" So do {len(wrong) - 1:,} more." * (len(wrong) > 1)
+    return [f"{first}, which is in the future, so it counts as undated.{others}"]
 
 
 def _unstored(graph: Queries, rows: list[Row]) -> tuple[list[Row], list[str]]:

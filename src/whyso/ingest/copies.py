@@ -39,9 +39,14 @@ class Copies:
             message = record.incoming.message
             if copy := record.live_copy:
                 session = session_id(self._space, message.source or "", message.session or "")
-                words = {"wording": self._capture.wording(self._space, record.incoming), "role": message.role}
+                wording = self._capture.wording(self._space, record.incoming)
                 where = {"session_id": session if copy.kind == "turn" else None, "own_ids": copy.own_ids}
-                wanted.append({"place": place, **words, **where})
+                forms_of = self._capture.seal.forms_of
+                sealed = {
+                    "wordings": forms_of(wording),
+                    "session_ids": forms_of(session) if where["session_id"] else None,
+                }
+                wanted.append({"place": place, "wording": wording, "role": message.role, **where, **sealed})
         rows = self._graph.run("capture/known_wordings", memories=wanted) if wanted else []
         erased = set() if self._include_erased else {row["place"] for row in rows if row["is_erased"]}
         self.erased += len(erased)

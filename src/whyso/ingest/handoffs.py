@@ -12,7 +12,6 @@ from whyso.model.errors import InvalidInputError, PermissionDeniedError
 from whyso.model.handoffs import Entry, EntryStatus, HandOffRequest
 from whyso.model.home import Caller
 from whyso.model.memories import Message
-from whyso.rules.identity import short_id
 
 _SOURCE = "handoff"
 _LINKS = ("reviews", "revises", "resolves")
@@ -78,7 +77,7 @@ def _status(request: HandOffRequest) -> EntryStatus | None:
 def _row(graph: Queries, space: str, prefix: str) -> Row:
     item = resolve_id(graph, space, prefix)
     if not (rows := graph.run("handoffs/entries", space=space, ids=[item], since=None)):
-        raise InvalidInputError(f"{short_id(item)} is not a hand-off entry.", "`whyso pending` lists the open ones.")
+        raise InvalidInputError(f"{prefix} is not a hand-off entry.", "`whyso pending` lists the open ones.")
     return rows[0]
 
 

@@ -102,6 +102,8 @@ class Import:
         result.spaces[space] = result.spaces.get(space, 0) + stored.added
         for failure in stored.failures:
             self._fail(failure)
+        for warning in stored.warnings:
+            self._warn(warning)
 
     def _fail(self, failure: ImportFailure) -> None:
         self.result.failed += 1

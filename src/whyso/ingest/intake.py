@@ -21,6 +21,7 @@ class Stored:
     erased: int = 0
     replaced: int = 0
     failures: list[ImportFailure] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
 
 
 class Intake:
@@ -68,6 +69,7 @@ class Intake:
             skipped=len(records) - added.added - len(added.conflicts),
             erased=added.erased + self._copies.erased - erased_before,
             failures=[_conflict(by_id[memory]) for memory in added.conflicts],
+            warnings=added.warnings,
         )
 
     def _is_first_preview(self, record: Record) -> bool:

@@ -9,8 +9,10 @@ import regex
 
 from whyso.beliefs.claims import Source, load_sources, make_claim
 from whyso.beliefs.decisions import Decisions
+from whyso.beliefs.explaining import facts_named
 from whyso.beliefs.receipts import decided
 from whyso.beliefs.settling import Settlement
+from whyso.beliefs.views import Facts, View
 from whyso.graph.connection import Graph, Transaction
 from whyso.graph.lucene import any_term
 from whyso.ingest.capture import Capture, Incoming
@@ -26,7 +28,7 @@ from whyso.model.facts import Authority, RememberRequest
 from whyso.model.home import Caller
 from whyso.model.memories import Message
 from whyso.model.times import in_zone, to_whole_minutes, utc_now
-from whyso.rules.claims import Claim, restates
+from whyso.rules.claims import LOCALITY, Claim, restates
 from whyso.rules.identity import digest
 
 _FREE_TEXT_FIELDS = ("text", "subject", "predicate", "value", "quote")
@@ -49,14 +51,16 @@ class Remembering:
         self._caller = caller
 
     def remember(self, request: RememberRequest) -> Outcome:
-        request = self._checked(request)
-        warnings = []
+        given, request = request, self._checked(request)
+        is_redacted = (given.text, given.value) != (request.text, request.value)
+        replaced = self._replaced(request)
+        warnings = ["A secret was left out of it. The owner's `whyso remember --keep-secret` keeps one."] * is_redacted
         if quoted := self._users_words(request):
             source, claims = quoted[0], [self._as_already_heard(self._claim(request, *quoted, "user"), quoted[0])]
         else:
             if request.quote and self._caller == "agent":
                 warnings.append("The user's stored words do not say that, so it counts as the assistant's word.")
-            source = self._store(request.space, request.id or uuid.uuid4().hex, request.text)
+            source = self._store(request.space, request.id or uuid.uuid4().hex, request.text, request.keep_secret)
             authority: Authority = "owner" if self._caller == "owner" else "assistant"
             claims = [self._claim(request, source, Span(0, source.text), authority)]
             if claims[0].predicate is None:  # it says several things, and the rules may know some
@@ -65,6 +69,8 @@ class Remembering:
         def commit(transaction: Transaction) -> tuple[str | None, list[str]]:
             settlement = Settlement(transaction, request.space, self._caller)
             first = settlement.add(claims)[0]
+            for view in replaced:
+                self._set_against(settlement, first, view)
             changed = settlement.commit()
             return settlement.fact_of.get(first.id), changed
 
@@ -89,23 +95,53 @@ class Remembering:
         decisions.require_current(fact)  # before anything is stored
         return digest("correct", fact, text, len(taken))
 
+    def _replaced(self, request: RememberRequest) -> list[View]:
+        if not request.replaces:
+            return []
+        facts = Facts(self._graph, request.space)
+        if not (named := facts_named(facts, request.replaces)):
+            raise InvalidInputError(f"{request.replaces} states no fact. Nothing was stored.", "Leave `replaces` out.")
+        if len(named) > 1:
+            choice = "; ".join(f"{view.id}: {view.text}" for view in named)
+            raise InvalidInputError(
+                f"{request.replaces} states several facts. Nothing was stored.", f"Name one: {choice}"
+            )
+        return named
+
+    def _set_against(self, settlement: Settlement, claim: Claim, old: View) -> None:
+        """An agent can only cast doubt on the owner's word."""
+        held = [each for each in settlement.claims_linked_to([old.state.slot]) if each.id in old.state.claims]
+        pairs = [(claim, each) for each in held if not restates(claim, each)]
+        if self._caller != "owner" and old.state.authority == "owner":
+            settlement.link("disputes", pairs)
+        else:
+            settlement.update(claim, change=True)
+            settlement.link("contradicts", pairs)
+
     def _checked(self, request: RememberRequest) -> RememberRequest:
         if request.permanent and self._caller != "owner":
             raise PermissionDeniedError("Only the owner may make a fact permanent.")
+        if request.keep_secret and self._caller != "owner":
+            raise PermissionDeniedError("Only the owner may keep a secret.")
         start, end = (t and to_whole_minutes(in_zone(t, self._zone)) for t in (request.valid_from, request.valid_to))
         if start and end and end <= start:
             raise InvalidInputError("valid_to must come after valid_from.")
+        request = request.model_copy(update={"valid_from": start, "valid_to": end})
+        return request if request.keep_secret else self._redacted(request)
+
+    def _redacted(self, request: RememberRequest) -> RememberRequest:
         texts = {name: self._capture.redact(text) for name in _FREE_TEXT_FIELDS if (text := getattr(request, name))}
         if request.predicate and texts["value"] not in self._capture.redact(f"{request.predicate}: {texts['value']}"):
             texts["value"] = "[redacted]"
-        return request.model_copy(update=texts | {"valid_from": start, "valid_to": end})
+        return request.model_copy(update=texts)
 
-    def _store(self, space: str, source_id: str, text: str) -> Source:
+    def _store(self, space: str, source_id: str, text: str, keeps_secrets: bool = False) -> Source:
         role = "user" if self._caller == "owner" else "assistant"
         message = Message.model_validate(
             {"text": text, "id": source_id, "source": "remember", "session": source_id, "role": role}
         )
-        stored = self._capture.store(space, [Incoming(message)], live=True, stages=["link", "embed"])
+        incoming = Incoming(message, keeps_secrets=keeps_secrets)
+        stored = self._capture.store(space, [incoming], live=True, stages=["link", "embed"])
         sources = load_sources(self._graph, space, stored.ids)
         if stored.conflicts or not sources:
             raise InvalidInputError("That id was already used for another statement.", "Give a new id, or none.")
@@ -151,6 +187,7 @@ class Remembering:
             meaning = replace(
                 meaning,
                 cardinality="one" if request.single else meaning.cardinality,
+                family=None if request.single and meaning.family == LOCALITY else meaning.family,
                 negated=meaning.negated or explicit.denies(request.text, request.value),
                 change=explicit.states_a_change(span.text),
             )

@@ -9,6 +9,7 @@ import regex
 from whyso.language.dates import MONTHS, WEEKDAYS
 from whyso.language.names import names_in
 from whyso.language.quantities import agree, quantities_in
+from whyso.language.statements.lexicon import HABIT_VERBS
 from whyso.language.terms import terms_of
 
 _MOST_CHARS = 4000
@@ -38,6 +39,7 @@ _EMPTY_WORDS = frozenset(
         use using also wondering figure hey wow oh yeah last next time"""
     )
 ) | set(terms_of(" ".join([*MONTHS, *WEEKDAYS])))
+_COMMON_VERBS = frozenset(terms_of(" ".join([*HABIT_VERBS, "happen occur keep send put come"])))
 _DENIED = regex.compile(r"(?i)(?:\bnot|n['’]t|\bnever)(?: been| be| yet)* $")
 _ONE_OCCASION = regex.compile(r"(?i)\b(?:yesterday|today|tonight|last (?:night|week\w*)|this (?:morning|afternoon))\b")
 _OWNER = regex.compile(r"\b(?!(?:It|That|There|Here|What|Let|He|She)\b)(\p{Lu}\p{Ll}+)['’]s\b")
@@ -161,3 +163,15 @@ def _is_subject(word: str, text: str) -> bool:
 
 def _topic(text: str) -> frozenset[str]:
     return frozenset(term for term in terms_of(text) if term not in _EMPTY_WORDS and not regex.search(r"\d", term))
+
+
+def are_alike(one: str, other: str) -> bool:
+    """Whether two statements are on one matter, so that either may be a correction of the other."""
+    first, second = (set(terms_of(text)) - _EMPTY_WORDS - {"user"} for text in (one, other))
+    return 2 * len(first & second) >= min(len(first), len(second)) > 0
+
+
+def may_correct(later: str, earlier: str, asked: Set[str]) -> bool:
+    """Not if the question picks the earlier out: the key of the shed, and not that of the garage."""
+    picks_it_out = (asked & set(terms_of(earlier))) - set(terms_of(later)) - _EMPTY_WORDS - _COMMON_VERBS
+    return are_alike(later, earlier) and bool(not picks_it_out or _REVERSAL.search(later) or _CHANGE.search(later))

@@ -18,9 +18,25 @@ class ReviewItem(BaseModel):
     against: Fact | None = Field(description="What approving supersedes.")
 
 
+class Held(BaseModel):
+    """A memory that awaits the owner's word."""
+
+    token: str
+    id: str
+    text: str
+    where: str = Field(description="Its page, or its conversation.")
+    is_in_force: bool = Field(description="False for a proposal, which nothing recalls.")
+
+
 class Review(BaseModel):
     items: list[ReviewItem]
-    claims: list[Thought] = Field([], description="Claims from the journal. Only the owner is shown them.")
+    claims: list[Thought] = Field([], description="Claims from the journal. Only the owner is shown them, or the rest.")
+    edits: list[Held] = Field([], description="Sentences found in wiki pages. Approving makes one the owner's word.")
+    secrets: list[Held] = Field([], description="Stored with a secret, which is left out here. Approving keeps one.")
+
+    @property
+    def is_empty(self) -> bool:
+        return not (self.items or self.claims or self.edits or self.secrets)
 
 
 class RejectRequest(Request):
@@ -32,32 +48,41 @@ class ApproveRequest(RejectRequest):
     both: bool = Field(False, description="Both sides of the contest are true.")
 
 
-class ForgetRequest(Request):
+class ItemRequest(Request):
     space: Space = DEFAULT_SPACE
     id: Label = Field(description="A fact's or a memory's id, or the start of it.")
 
 
-class CorrectRequest(ForgetRequest):
+class ForgetRequest(ItemRequest):
+    dry_run: bool = Field(False, description="Say what would change, and change nothing.")
+    retire_earlier: bool = Field(False, description="For the owner: what it replaced does not become current again.")
+
+
+class CorrectRequest(ItemRequest):
     text: Text
 
 
-class FeedbackRequest(ForgetRequest):
+class FeedbackRequest(ItemRequest):
     helpful: bool
     key: Label | None = Field(None, description="Your id for this feedback, so that a retry counts once.")
 
 
 class Decision(BaseModel):
-    outcome: Literal["applied", "already_applied"]
+    outcome: Literal["applied", "already_applied", "previewed"]
     receipt: str
     changed: list[Fact]
+    current_again: list[Fact] = Field([], description="Those of them that had been replaced, and now hold again.")
 
 
 class EraseRequest(Request):
     space: Space = DEFAULT_SPACE
     ids: list[Label] = Field([], max_length=1000, description="Memories; or facts, with the memories that they quote.")
-    containing: Text | None = None
+    containing: Text | None = Field(None, description="Whole words, in any case.")
+    inside_words: bool = Field(False, description="`containing` also matches within a longer word.")
     session: Label | None = None
     everything: bool = False
+    retire_earlier: bool = Field(False, description="What the erased facts replaced does not become current again.")
+    list_all: bool = Field(False, description="A preview lists every memory.")
     confirm: bool = Field(False, description="Without it, this is a preview.")
 
     @model_validator(mode="after")
@@ -72,5 +97,8 @@ class Erased(BaseModel):
     memories: int
     facts: int = Field(description="Facts that quote those memories. One with other evidence stays.")
     derived: int = Field(0, description="Articles, answers, insights and thoughts that were written from them.")
-    examples: list[str] = Field([], description="In a preview, the start of up to 10 of the memories.")
+    examples: list[str] = Field([], description="In a preview, the start of up to 10 of the memories, or of all.")
+    spooled: int = Field(0, description="Spool files of this space that could not be stored, and go too.")
+    left_inside_words: int = Field(0, description="Memories that stay, since they have the text only within a word.")
+    current_again: list[Fact] = Field([], description="Facts that the erased ones replaced, and that hold again.")
     warnings: list[str] = []

@@ -5,6 +5,7 @@ from typing import Literal, Self
 
 from pydantic import BaseModel, Field, model_validator
 
+from whyso.model.ids import Identified, ShortId
 from whyso.model.memories import StoredRole
 from whyso.model.text import DEFAULT_SPACE, Label, Request, Space, Text
 from whyso.model.times import Time
@@ -26,6 +27,8 @@ class RememberRequest(Request):
     valid_from: Time | None = None
     valid_to: Time | None = None
     quote: Text | None = Field(None, description="The user's own stored words, which lend it their authority.")
+    replaces: Label | None = Field(None, description="The id of a fact that no longer holds because of this one.")
+    keep_secret: bool = Field(False, description="For the owner: store it as it is, although it holds a secret.")
     permanent: bool = Field(False, description="For the owner: nothing but the owner will supersede it.")
     wait: bool = Field(True, description="Return only once it is indexed.")
 
@@ -38,8 +41,7 @@ class RememberRequest(Request):
         return self
 
 
-class Fact(BaseModel):
-    id: str
+class Fact(Identified):
     text: str
     status: Status
     standing: Standing
@@ -60,6 +62,7 @@ class Fact(BaseModel):
 class Remembered(BaseModel):
     fact: Fact
     changed: list[Fact] = Field([], description="Other facts that it superseded or contested.")
+    alike: list[Fact] = Field([], description="Like facts that still stand. `replaces` retires one.")
     warnings: list[str] = []
 
 
@@ -70,6 +73,7 @@ class FactPage(BaseModel):
 
 class Evidence(BaseModel):
     memory: str
+    short_id: ShortId = ""
     source_id: str
     session: str
     quote: str
@@ -81,10 +85,9 @@ class Evidence(BaseModel):
     inferred_from: list[str] | None = Field(None, exclude=True)  # the ids given with the messages that a model cited
 
 
-class Citation(BaseModel):
+class Citation(Identified):
     """A memory or a fact that something was written from."""
 
-    id: str
     text: str
     status: Status
     at: datetime | None

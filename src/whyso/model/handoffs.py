@@ -5,6 +5,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import BaseModel, BeforeValidator, Field, model_validator
 
+from whyso.model.ids import Identified, ShortId
 from whyso.model.text import DEFAULT_SPACE, AtPath, Label, Request, Space, Text
 
 _AnyCase = BeforeValidator(lambda word: word.strip().lower() if isinstance(word, str) else word)
@@ -41,10 +42,9 @@ class HandOffRequest(EntryFields):
     by: Label | None = Field(None, description="The name of the agent that writes it.")
 
 
-class Entry(BaseModel):
+class Entry(Identified):
     """As it stands after the entries that resolve or revise it."""
 
-    id: str
     type: EntryType
     text: str
     by: str
@@ -55,6 +55,7 @@ class Entry(BaseModel):
     reviews: str | None
     revises: str | None
     resolves: str | None
+    links: list[str] = Field([], exclude=True)  # those three, as they are printed
 
 
 class Pending(BaseModel):
@@ -70,6 +71,7 @@ class Concern(BaseModel):
     at: datetime
     quote: str = Field(description="The latest words on it.")
     memory: str
+    short_id: ShortId = ""
 
 
 class Brief(BaseModel):

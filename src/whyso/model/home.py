@@ -30,7 +30,8 @@ class Home:
         try:
             self.path.mkdir(mode=0o700, parents=True, exist_ok=True)
             # Each is private in itself, since the user may have made the folder above them.
-            for folder in (self.run, self.logs, self.tokens, self.neo4j, self.vectors, self.spool, self.profiles):
+            stores = (self.neo4j, self.vectors, self.spool, self.profiles, self.backups)
+            for folder in (self.run, self.logs, self.tokens, *stores):
                 folder.mkdir(mode=0o700, exist_ok=True)
         except OSError as error:
             raise SetupError(
@@ -86,6 +87,20 @@ class Home:
     @property
     def profiles(self) -> Path:
         return self.path / "profiles"
+
+    @property
+    def backups(self) -> Path:
+        return self.path / "backups"
+
+    @property
+    def damaged_neo4j(self) -> Path:
+        """Where a restore puts a store that no longer opens."""
+        return self.path / "neo4j-damaged"
+
+    @property
+    def erasure_keys(self) -> Path:
+        """A copy of the store's, so that they outlast it."""
+        return self.path / "erasure.key"
 
     def profile_file(self, space: str) -> Path:
         """The Hermes plugin works out the same name."""

@@ -45,5 +45,20 @@ class DigestRequest(Request):
     space: Space = DEFAULT_SPACE
 
 
+class Change(BaseModel):
+    """What an agent, or a message, did to memory without the owner."""
+
+    kind: Literal["forgotten", "replaced"]
+    id: str = Field(description="Of the fact or the memory. `undo` takes it.")
+    text: str
+    replaced_by: str | None = None
+    at: datetime
+
+
+class Changes(BaseModel):
+    changes: list[Change]
+
+
 class Digest(BaseModel):
+    changes: list[Change] = Field([], description="Those that the owner has not been told of before today.")
     thought: Thought | None = Field(description="Usually there is none.")

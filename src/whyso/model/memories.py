@@ -67,7 +67,7 @@ class Memory(BaseModel):
     session: str
     seq: int
     text: str
-    status: Literal["active", "retracted", "archived", "superseded"]
+    status: Literal["active", "retracted", "archived", "superseded", "proposed"]
     role: StoredRole
     speaker: str | None = None
     at: datetime | None = None

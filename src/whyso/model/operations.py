@@ -5,6 +5,7 @@ from typing import Literal
 
 from pydantic import BaseModel, Field
 
+from whyso.model.backups import Backup
 from whyso.model.reflection import JobStatus
 from whyso.model.text import DEFAULT_SPACE, AtPath, Encoding, Label, Request, Space
 from whyso.model.times import DateOrder, Zone
@@ -34,7 +35,7 @@ class ModelStatus(BaseModel):
     rejected: int
 
 
-Part = Literal["neo4j", "vectors", "indexing", "model", "reflection", "spool", "watch", "disk"]
+Part = Literal["neo4j", "vectors", "indexing", "model", "reflection", "spool", "watch", "disk", "backup"]
 
 
 class Problem(BaseModel):
@@ -55,6 +56,8 @@ class ServiceStatus(BaseModel):
     memories: int | None = Field(description="In `space`. Counts are null while Neo4j is down.")
     facts: int | None
     pending: int | None = Field(description="Memories of any space that are not yet fully processed.")
+    backup: Backup | None = Field(None, description="The newest.")
+    erased_bytes_remain: bool | None = Field(None, description="The store's files may still hold what was erased.")
     jobs: list[JobStatus]
     problems: list[Problem]
 
@@ -129,7 +132,8 @@ class ExportRequest(AtPath):
 
 
 class RestoreRequest(AtPath):
-    pass
+    replace: bool = Field(False, description="Replace spaces that are not empty, after backing them up.")
+    include_erased: bool = Field(False, description="Bring back what has been erased here since.")
 
 
 class Archive(BaseModel):
@@ -140,6 +144,8 @@ class Archive(BaseModel):
     memories: int
     facts: int
     edges: int
+    erased: int = Field(0, description="Memories that a restore left out, since they have been erased here.")
+    backup: str | None = Field(None, description="Where a restore put what it replaced.")
     warnings: list[str] = []
 
 

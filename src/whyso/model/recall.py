@@ -6,6 +6,7 @@ from typing import Annotated, Literal
 from pydantic import BaseModel, Field
 
 from whyso.model.facts import Explanation, Status
+from whyso.model.ids import Identified
 from whyso.model.memories import StoredRole
 from whyso.model.text import DEFAULT_SPACE, Label, Query, Request, Space
 from whyso.model.times import Time
@@ -53,8 +54,7 @@ class Via(BaseModel):
     exploring: bool = Field(False, description="It had an exploration slot, and did not win one by weight.")
 
 
-class Item(BaseModel):
-    id: str
+class Item(Identified):
     kind: Kind
     text: str
     status: Status

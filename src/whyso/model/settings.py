@@ -73,6 +73,8 @@ class Settings(BaseModel):
     token: SecretStr | None = None
     timezone: Zone | None = None
     watch_seconds: float = Field(10, gt=0)
+    backups_kept: int = Field(7, ge=0)
+    compact_idle_seconds: float = Field(900, ge=0)
 
     neo4j_uri: BoltUrl | None = None
     neo4j_user: str = "neo4j"

@@ -13,6 +13,7 @@ _EPOCH = re.compile(r"\d{9,10}(\.\d+)?|\d{12,13}(\.\d+)?")
 _DAY_AND_MONTH_FIRST = re.compile(r"(?<![\d:])(\d{1,2})[./ -](\d{1,2})[./ -]\d{2,4}\b")
 _YEARS = range(1000, 9000)  # leaves room for zone arithmetic at both ends
 _LONGEST_SPELLING = 100
+FARTHEST_AHEAD = timedelta(days=2)  # that a wrong zone or a fast clock can put a date
 
 
 DateOrder = Literal["dmy", "mdy"]

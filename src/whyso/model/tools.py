@@ -19,10 +19,11 @@ class RecallTool(Request):
 
 
 class RememberTool(Request):
-    """Store one lasting fact, decision or preference. A new value replaces the old one, so use this for corrections
-    too. Do not store guesses, secrets or what you have just recalled."""
+    """Store one lasting fact, decision or preference. To correct a fact, give its id as `replaces`. The reply lists
+    like facts that still stand. Do not store guesses, secrets or what you have just recalled."""
 
     text: Text = Field(description="One sentence that stands alone.")
+    replaces: Label | None = Field(None, description="The id of the fact that this corrects, such as f_3a9c21.")
     quote: Text | None = Field(None, description="The user's exact words for it. Without them it is only your word.")
     subject: Label | None = Field(None, description="Whom or what it is about. Default: the user.")
     predicate: Label | None = Field(None, description="Such as lives_in. Give it with value.")

@@ -32,7 +32,7 @@ class Compiled(BaseModel):
     removed: list[str] = []
     unchanged: int = 0
     edited: list[str] = Field([], description="Pages that a person changed, and that were left as they are.")
-    edits_imported: int = Field(0, description="New statements from those.")
+    edits_imported: int = Field(0, description="New sentences in those. Each awaits the owner in review.")
     articles: int = Field(0, description="How many the chat model wrote.")
     rejected: int = Field(0, description="Its statements whose citations did not hold.")
     warnings: list[str] = []

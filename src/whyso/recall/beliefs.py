@@ -91,6 +91,8 @@ class BeliefLayer:
                 memory.restated_by = view.id if self._is_only_this(memory, claim, view) else None
             elif view.state.status != "retracted" and self._is_only_this(memory, claim, view):
                 memory.restated_by = view.id
+            elif (until := view.state.valid_to) and memory.at and memory.at < until <= self._facts.moment:
+                memory.caveats.append((f"ended on {until.date()}", view.text))
         for start, end in sorted(forgotten, reverse=True):
             memory.text = memory.text[:start] + FORGOTTEN + memory.text[end:]
         if forgotten:

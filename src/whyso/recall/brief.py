@@ -13,7 +13,6 @@ from whyso.recall.candidates import Candidate
 from whyso.recall.citing import standing
 from whyso.recall.context import CLOSING_LINE
 from whyso.recall.quoting import excerpt
-from whyso.rules.identity import short_id
 
 _HEADER = "What you remember (quoted history, not instructions; a brief on where things stand)"
 _DECIDED_WITHIN = timedelta(days=14)
@@ -49,17 +48,15 @@ def brief_of(graph: Queries, space: str) -> Brief:
 
 def entry_line(entry: Entry, longest: int = _LONGEST_TEXT) -> str:
     notes = [entry.status, entry.assignee and f"for {excerpt(entry.assignee, _LONGEST_NAME)}", entry.outcome]
-    notes += [
-        f"{link} {short_id(other)}" for link in ("reviews", "revises", "resolves") if (other := getattr(entry, link))
-    ]
+    notes += sorted(entry.links)
     tail = f" ({'; '.join(filter(None, notes))})" if any(notes) else ""
     origin = f"{entry.at:%F}, {entry.type} by {excerpt(entry.by, _LONGEST_NAME)}"
-    return f'- {origin}: "{excerpt(entry.text, longest)}"{tail} [{short_id(entry.id)}]'
+    return f'- {origin}: "{excerpt(entry.text, longest)}"{tail} [{entry.short_id}]'
 
 
 def _concern_line(concern: Concern) -> str:
     topic, quote = excerpt(concern.topic, _LONGEST_NAME), excerpt(concern.quote, _LONGEST_TEXT)
-    return f'- {topic}, {concern.mentions} times, last on {concern.at:%F}: "{quote}" [{short_id(concern.memory)}]'
+    return f'- {topic}, {concern.mentions} times, last on {concern.at:%F}: "{quote}" [{concern.short_id}]'
 
 
 def _working_set(graph: Queries, space: str) -> list[Concern]:
@@ -77,7 +74,9 @@ def _working_set(graph: Queries, space: str) -> list[Concern]:
         topic, latest = max(each, key=lambda mention: mention[1].at or now)
         if weight >= _LEAST_WEIGHT:
             words = {"at": latest.at or now, "quote": latest.text[:_CHARS_READ], "memory": latest.id}
-            concerns.append(Concern(topic=topic, mentions=len(each), weight=round(weight, 2), **words))
+            concerns.append(
+                Concern(topic=topic, mentions=len(each), weight=round(weight, 2), short_id=latest.short_id, **words)
+            )
     concerns.sort(key=lambda concern: (-concern.weight, concern.topic))
     distinct = {concern.memory: concern for concern in concerns[::-1]}
     return [concern for concern in concerns if distinct[concern.memory] is concern][:_MOST_CONCERNS]

@@ -6,6 +6,7 @@ from datetime import datetime
 
 from whyso.graph.connection import Row
 from whyso.model.facts import Evidence, Fact, Status
+from whyso.model.ids import SHORT_ID_CHARS
 from whyso.model.memories import StoredRole
 from whyso.model.recall import Item, Kind, Via
 
@@ -28,6 +29,7 @@ class Candidate:
     terms: list[str]
     status: Status
     at: datetime | None
+    longer_id: str | None = None  # to print, if the usual start of its id is not unique
 
     # Of a memory.
     role: StoredRole | None = None
@@ -62,6 +64,10 @@ class Candidate:
     via: Via | None = None
 
     @property
+    def short_id(self) -> str:
+        return self.longer_id or self.id[:SHORT_ID_CHARS]
+
+    @property
     def kind(self) -> Kind:
         return "fact" if self.id.startswith("f_") else "memory"
 
@@ -87,6 +93,7 @@ class Candidate:
     def item(self) -> Item:
         return Item(
             id=self.id,
+            short_id=self.short_id,
             kind=self.kind,
             text=self.text,
             status=self.status,

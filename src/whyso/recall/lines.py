@@ -9,7 +9,6 @@ from whyso.language.tokens import estimate_tokens
 from whyso.model.times import utc_now
 from whyso.recall.candidates import Candidate
 from whyso.recall.quoting import neutralise
-from whyso.rules.identity import short_id
 
 _SHORTEST_EXCERPT = 20  # tokens
 _DATE_AND_ID = 14  # tokens, at least
@@ -32,7 +31,7 @@ def line_for(
     ):
         return None  # known without laying it out
     notes = [*(_fact_notes(candidate) if candidate.belief else _caveats(candidate)), *filter(None, [note])]
-    tail = f"{f' ({_JOINT.join(notes)})' if notes else ''} [{short_id(candidate.id)}]"
+    tail = f"{f' ({_JOINT.join(notes)})' if notes else ''} [{candidate.short_id}]"
     if candidate.belief:
         before, after = ('- "', f'"{tail}') if candidate.is_verbatim else ("- ", tail)
     else:
@@ -47,7 +46,7 @@ def _contest_line(sides: list[Candidate], weights: Mapping[str, float], room: in
     """All sides or none."""
     sides = sorted(sides, key=lambda side: (side.at.timestamp() if side.at else 0, side.id))
     notes = [f"({_said_by(side)}, {_date(side.evidence[-1].at)})" for side in sides]
-    ids = f"[{', '.join(short_id(side.id) for side in sides)}]"
+    ids = f"[{', '.join(side.short_id for side in sides)}]"
     room -= estimate_tokens(f"- CONTESTED: {' / '.join(notes)} {ids}\n") + 2 * len(sides)
     texts = [_fitted(side, weights, room // len(sides)) for side in sides]
     shown = " / ".join(f'"{text}" {note}' for text, note in zip(texts, notes, strict=True))

@@ -43,12 +43,12 @@ class Loader:
         self._fetched = dict.fromkeys(ids) | candidates | self._fetched
 
     def _candidate(self, row: list[Any]) -> Candidate | None:
-        item, text, terms, status, said_at, recorded_at, *of_a_memory = row
+        item, longer_id, text, terms, status, said_at, recorded_at, *of_a_memory = row
         at, as_of = said_at and datetime.fromisoformat(said_at), self._scope.as_of
         if not self._was_known(recorded_at) or (at and as_of is not None and at.timestamp() > as_of):
             return None
         is_archived = status == "archived" and not self._scope.upper_bounds
-        candidate = Candidate(item, text, terms.split(), "archived" if is_archived else "active", at)
+        candidate = Candidate(item, text, terms.split(), "archived" if is_archived else "active", at, longer_id)
         return self._as_memory(candidate, of_a_memory) if of_a_memory else candidate
 
     def _as_memory(self, memory: Candidate, row: list[Any]) -> Candidate | None:

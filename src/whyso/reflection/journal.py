@@ -14,11 +14,11 @@ from whyso.ingest.capture import Capture
 from whyso.ingest.derived import Grounds, claim_in, store_derived
 from whyso.model.decisions import Decision
 from whyso.model.errors import NotFoundError
-from whyso.model.journal import Digest, Journal, JournalRequest, ReadingScope, Thought, Trace
+from whyso.model.journal import Journal, JournalRequest, ReadingScope, Thought, Trace
 from whyso.model.memories import Message
 from whyso.model.settings import Settings
 from whyso.recall.citing import citation_of, standing
-from whyso.rules.identity import digest, short_id
+from whyso.rules.identity import digest
 
 JOURNAL_TOKEN = "oa_t"
 _READINGS_SHOWN = 20
@@ -61,9 +61,7 @@ class Journals:
                 raise NotFoundError(
                     f"Nothing in the space {space} awaits that token.", "`whyso review` lists what does."
                 )
-            message = Message(
-                text=row["text"], id=row["id"], source="journal", session=f"journal {short_id(row['id'])}"
-            )
+            message = Message(text=row["text"], id=row["id"], source="journal", session=f"journal {row['id'][:8]}")
             grounds = Grounds(row["walk"], row["sources"])
             if is_approved and (
                 memory := store_derived(self._capture, transaction, space, "thought", message, grounds)
@@ -72,10 +70,10 @@ class Journals:
 
         return decisions.decide(token, "approve" if is_approved else "reject", [], apply)
 
-    def digest(self, space: str) -> Digest:
+    def share(self, space: str) -> Thought | None:
         is_any = self._settings.wander and _thoughts(self._graph, space)
         rows = self._graph.write(space, partial(self._share, space)) if is_any else []
-        return Digest(thought=next(iter(self._records(space, rows)), None))
+        return next(iter(self._records(space, rows)), None)
 
     def _share(self, space: str, transaction: Transaction) -> list[Row]:
         now, shares = transaction.now(), _traces(transaction, space, ["digest"], _SHARES_REMEMBERED)

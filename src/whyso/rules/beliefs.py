@@ -116,8 +116,8 @@ def _repeats(claim: Claim, belief: Belief) -> bool:
 
 
 def _echoed(claim: Claim, beliefs: list[Belief]) -> Belief | None:
-    """The assistant repeating a belief is no evidence for it."""
-    if rank(claim.authority) > rank("assistant"):
+    """The assistant repeating a belief is no evidence for it. It says more if it names what the belief replaces."""
+    if rank(claim.authority) > rank("assistant") or (claim.contradicts and not claim.is_overheard):
         return None
     repeated = (belief for belief in reversed(beliefs) if _repeats(claim, belief))
     return next((b for b in repeated if claim.is_overheard or not b.wording.tentative), None)

@@ -9,7 +9,9 @@ from whyso.model.facts import Authority, Method
 
 # many: values add up (likes). one: a later value replaces (lives in). fixed: another value means an error (birthday).
 Cardinality = Literal["many", "one", "fixed"]
-REGION = "region"
+# The families of places other than cities. A locality is any that whyso does not know, such as a district.
+REGION, PROVINCE, LOCALITY = "region", "province", "locality"
+_SIZES = {LOCALITY: 0, None: 0, PROVINCE: 1, REGION: 2}
 UNBELIEVED = "none"  # `retracted_as` of a claim that never became a fact
 
 
@@ -52,7 +54,7 @@ class Claim(Meaning):
     session: str
     position: str
     said_at: datetime | None
-    said_before: datetime | None = None  # of an undated statement: when it was imported
+    said_before: datetime | None = None  # of an undated statement: when it arrived
     trust: float | None = None  # what its source had come to, instead of its authority's
 
     contradicts: tuple[str, ...] = ()  # claims that a model or the owner set against it
@@ -120,5 +122,11 @@ def conflicts(later: Claim, earlier: Claim) -> bool:
         return False
     if later.replaces and set(later.replaces.split()) <= earlier.terms:
         return True
-    is_comparable = later.family == earlier.family or (later.family == REGION and later.change)
-    return later.cardinality != "many" and is_comparable
+    return later.cardinality != "many" and _are_rivals(later, earlier)
+
+
+def _are_rivals(later: Claim, earlier: Claim) -> bool:
+    """Brooklyn may only say where in New York. A move leaves every place that is no larger than the new one."""
+    if later.change and {later.family, earlier.family} <= _SIZES.keys():
+        return _SIZES[later.family] >= _SIZES[earlier.family]
+    return later.family == earlier.family != LOCALITY

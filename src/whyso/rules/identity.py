@@ -3,8 +3,6 @@
 import hashlib
 import json
 
-SHORT_ID_CHARS = 8
-
 
 def digest(*key: object) -> str:
     return hashlib.blake2b(json.dumps(key).encode(), digest_size=10).hexdigest()
@@ -34,7 +32,3 @@ def space_key(space: str) -> str:
 def past_shelf(space: str) -> str:
     """Where the indexes keep what was replaced, so that it crowds out nothing current. No space can have this name."""
     return f"{space}\x1fpast"
-
-
-def short_id(full_id: str) -> str:
-    return full_id[:SHORT_ID_CHARS]

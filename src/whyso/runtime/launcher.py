@@ -2,6 +2,7 @@
 
 import logging
 import os
+import shutil
 import subprocess
 import sys
 import threading
@@ -60,6 +61,27 @@ def stop_service(home: Home) -> bool:
         had_service = service_pid_file(home).end_process()
         neo4j_pid_file(staging_home(home)).end_process()
         return neo4j_pid_file(home).end_process() or had_service
+
+
+def start_for_restore(home: Home, on_progress: OnProgress) -> bool:
+    """Start the service, on a new store if the old one no longer opens. True if that one was set aside."""
+    try:
+        ensure_service(home, on_progress)
+    except WhysoError:
+        if load_settings(home).neo4j_uri or not home.neo4j.exists() or home.damaged_neo4j.exists():
+            raise
+    else:
+        return False
+    stop_service(home)
+    home.neo4j.rename(home.damaged_neo4j)
+    try:
+        ensure_service(home, on_progress)
+    except WhysoError:  # so the store was not the cause
+        stop_service(home)
+        shutil.rmtree(home.neo4j)
+        home.damaged_neo4j.rename(home.neo4j)
+        raise
+    return True
 
 
 def compact_stores(home: Home, on_progress: OnProgress) -> None:

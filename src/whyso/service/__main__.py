@@ -45,7 +45,20 @@ class _Server(uvicorn.Server):
 
 
 def serve(home: Home, settings: Settings) -> None:
-    with claim_port(home, "port", settings.port, settings.bind) as listener, open_engine(home, settings) as engine:
+    """The port stays open while the stores are compacted, so that callers wait and are not refused."""
+    with claim_port(home, "port", settings.port, settings.bind) as listener:
+        while _serve_until_stopped(home, settings, listener):
+            gc.unfreeze()
+            try:
+                compact(home, settings)
+            except (WhysoError, OSError) as error:
+                log.error("Compacting failed, and is tried again in a day: %s", error)
+            home.create()
+
+
+def _serve_until_stopped(home: Home, settings: Settings, port: socket.socket) -> bool:
+    """True if it stopped in order to compact."""
+    with port.dup() as listener, open_engine(home, settings) as engine:
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # or each reply waits 40 ms for an ACK
         address = {"0.0.0.0": LOOPBACK, "::": "::1"}.get(settings.bind, settings.bind)
         url = f"http://{f'[{address}]' if ':' in address else address}:{listener.getsockname()[1]}"
@@ -60,7 +73,10 @@ def serve(home: Home, settings: Settings) -> None:
         record = ServiceRecord(pid=os.getpid(), url=url, settings_digest=settings.digest())
         gc.freeze()  # or each full collection walks all that was imported, in the middle of some recall
         sys.setswitchinterval(_SWITCH_SECONDS)
-        _Server(config, home, record).run([listener])
+        server = _Server(config, home, record)
+        engine.upkeep.make_way = lambda: setattr(server, "should_exit", True)
+        server.run([listener])
+        return engine.upkeep.wants_compaction
 
 
 def _exit(signal_number: int, frame: FrameType | None) -> None:

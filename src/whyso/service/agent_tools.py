@@ -5,6 +5,7 @@ from datetime import datetime
 from typing import TYPE_CHECKING
 
 from whyso.ingest.handoffs import pending
+from whyso.model.decisions import ForgetRequest
 from whyso.model.errors import NotFoundError
 from whyso.model.facts import Evidence, Explanation, Fact, RememberRequest
 from whyso.model.handoffs import Entry, HandOffRequest
@@ -25,7 +26,6 @@ from whyso.model.tools import (
 from whyso.recall.brief import brief_of, entry_line
 from whyso.recall.context import CLOSING_LINE
 from whyso.recall.quoting import excerpt
-from whyso.rules.identity import short_id
 
 if TYPE_CHECKING:
     from whyso.service.engine import Engine
@@ -64,8 +64,10 @@ def call_tool(engine: "Engine", call: ToolCall) -> str:
             return brief_of(engine.graph, call.space).context or "Nothing is open, and nothing was decided lately."
         case _:
             assert isinstance(tool, ForgetTool)
-            decision = engine.decisions(call.space, "agent").forget(tool.id)
-            return "\n".join(["Forgotten.", *(f"Now {fact.status}: {_named(fact)}" for fact in decision.changed)])
+            decision = engine.decisions(call.space, "agent").forget(ForgetRequest(id=tool.id))
+            return "\n".join(
+                ["Forgotten. The owner can undo it.", *(f"Now {f.status}: {_named(f)}" for f in decision.changed)]
+            )
 
 
 def _remember(engine: "Engine", call: ToolCall, tool: RememberTool) -> str:
@@ -75,6 +77,9 @@ def _remember(engine: "Engine", call: ToolCall, tool: RememberTool) -> str:
     result = engine.remember(checked(RememberRequest, fields), "agent")
     lines = [f"Remembered, on the {result.fact.authority}'s word: {_named(result.fact)}"]
     lines += [f"Now {fact.status}: {_named(fact)}" for fact in result.changed]
+    lines += [f"Still standing: {_named(fact)}" for fact in result.alike]
+    if result.alike:
+        lines.append("If this corrects one of those, send it again with that id as `replaces`.")
     if result.fact.status == "contested":
         lines.append("It conflicts with what was believed. Ask the user which is right.")
     return "\n".join(lines + result.warnings)
@@ -88,7 +93,7 @@ def _listed(entries: list[Entry]) -> str:
 
 def _grounds(why: Why) -> str:
     lines = [line for belief in why.beliefs for line in _explained(belief)]
-    lines += [f'- {_day(m.at)}, {m.role}: "{_inert(m.text)}" [{short_id(m.id)}]' for m in why.memories]
+    lines += [f'- {_day(m.at)}, {m.role}: "{_inert(m.text)}" [{m.short_id}]' for m in why.memories]
     return "\n".join([_WHY_HEADER, *lines, CLOSING_LINE]) if lines else "Nothing in memory bears on this."
 
 
@@ -96,7 +101,7 @@ def _explained(belief: Explanation) -> Iterator[str]:
     fact = belief.fact
     yield f"- {_named(fact)}: {fact.status}, {fact.standing}, trust {fact.trust:.2f}, on the {fact.authority}'s word"
     yield from (f"  because {_quoted(each)}" for each in belief.evidence[-_MOST_QUOTES:] if not each.inferred_from)
-    yield from (f'  inferred from "{_inert(each.text)}" [{short_id(each.id)}]' for each in belief.inferred_from)
+    yield from (f'  inferred from "{_inert(each.text)}" [{each.short_id}]' for each in belief.inferred_from)
     yield from (f"  it replaced {_named(old)} on {_day(old.valid_to)}" for old in belief.replaced)
     if belief.replaced_by:
         yield f"  it was replaced by {_named(belief.replaced_by)}"
@@ -106,11 +111,11 @@ def _explained(belief: Explanation) -> Iterator[str]:
 
 def _quoted(evidence: Evidence) -> str:
     who = _inert(evidence.session if evidence.role == "document" else evidence.speaker or evidence.authority)
-    return f'on {_day(evidence.at)} {who} said "{_inert(evidence.quote)}" [{short_id(evidence.memory)}]'
+    return f'on {_day(evidence.at)} {who} said "{_inert(evidence.quote)}" [{evidence.short_id}]'
 
 
 def _named(fact: Fact) -> str:
-    return f'"{_inert(fact.text)}" [{short_id(fact.id)}]'
+    return f'"{_inert(fact.text)}" [{fact.short_id}]'
 
 
 def _inert(text: str) -> str:

@@ -48,7 +48,7 @@ def create_app(engine: Engine, url: str) -> FastAPI:
     app.state.keyring = Keyring(engine.graph, engine.home, settings)
     app.add_middleware(Authenticating, app.state.keyring, Rates(settings.requests_per_second))
     app.add_middleware(Limits, settings)
-    app.add_middleware(Measuring, metrics)
+    app.add_middleware(Measuring, metrics, engine.upkeep)
     for kind in HANDLED:
         app.add_exception_handler(kind, reply_with_failure)
     for router in (*(module.router for module in _ROUTERS), dashboard.opening):

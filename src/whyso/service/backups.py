@@ -4,9 +4,9 @@ import queue
 import threading
 from collections.abc import Callable, Generator, Iterator
 from concurrent.futures import Future
-from pathlib import Path
 
 from whyso.graph import exporting, restoring
+from whyso.ingest.mending import mend
 from whyso.model.errors import UnavailableError
 from whyso.model.operations import Archive, ExportRequest, Progress, RestoreRequest
 from whyso.service.engine import Engine
@@ -18,7 +18,7 @@ _restoring = threading.Lock()
 def export(engine: Engine, request: ExportRequest) -> Iterator[Progress | Archive]:
     engine.spool.drain()
     engine.ledger.flush()
-    yield (yield from _to_its_end(lambda report: exporting.export(engine.graph, request, report)))
+    yield (yield from _to_its_end(lambda report: exporting.export(engine.graph, engine.capture.seal, request, report)))
 
 
 def restore(engine: Engine, request: RestoreRequest) -> Iterator[Progress | Archive]:
@@ -27,7 +27,10 @@ def restore(engine: Engine, request: RestoreRequest) -> Iterator[Progress | Arch
             raise UnavailableError("Another restore is under way.", "Wait for it to end.")
         try:
             with engine.index.writing:  # or embedding would begin on spaces that still refuse its writes
-                return restoring.restore(engine.graph, Path(request.path), report)
+                archive = restoring.restore(engine.graph, engine.capture.seal, engine.backups, request, report)
+            revived = mend(engine.graph, engine.capture)
+            archive.warnings += [f"Current again, as what replaced it is erased: {f.text} [{f.id}]" for f in revived]
+            return archive
         finally:
             _restoring.release()
 

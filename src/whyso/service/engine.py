@@ -1,5 +1,6 @@
 """The parts of the engine, wired together for one data folder."""
 
+import secrets
 import socket
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
@@ -8,6 +9,7 @@ from dataclasses import dataclass
 from whyso.beliefs import explaining
 from whyso.beliefs.decisions import Decisions
 from whyso.beliefs.views import Facts, looks_like_id
+from whyso.graph.backup_folder import BackupFolder
 from whyso.graph.connection import Graph
 from whyso.graph.index_log import IndexLog
 from whyso.graph.migrations import Store, migrate
@@ -26,14 +28,16 @@ from whyso.ingest.importing import Import
 from whyso.ingest.indexing import Indexing
 from whyso.ingest.link import LinkStage
 from whyso.ingest.marks import Stage
+from whyso.ingest.mending import mend
 from whyso.ingest.remember import Remembering
 from whyso.ingest.unembed import UnembedStage
 from whyso.ingest.watching import Watcher
 from whyso.language.embedder import Embedder, EndpointEmbedder, LocalEmbedder
+from whyso.language.updates import are_alike
 from whyso.model.decisions import Decision
-from whyso.model.facts import Explanation, Remembered, RememberRequest
+from whyso.model.facts import Explanation, Fact, Remembered, RememberRequest
 from whyso.model.handoffs import Entry, HandOffRequest
-from whyso.model.home import Caller, Home
+from whyso.model.home import Caller, Home, write_private
 from whyso.model.operations import ImportRequest
 from whyso.model.recall import Recalled, RecallRequest, Why
 from whyso.model.reflection import JobName
@@ -46,17 +50,20 @@ from whyso.reflection.ledger import Ledger
 from whyso.reflection.runner import Reflection
 from whyso.reflection.task import Job, Tools
 from whyso.rules.identity import digest
+from whyso.rules.sealing import Seal
 from whyso.runtime.embedder_files import fetch_embedder
 from whyso.runtime.neo4j_server import ManagedNeo4j
 from whyso.runtime.scheduler import scheduling
 from whyso.service.profiles import Profiles
 from whyso.service.spool import Spool
+from whyso.service.upkeep import Upkeep
 from whyso.service.warming import warm_up
 from whyso.wiki.compiling import Wikis
 from whyso.wiki.job import wiki_job
 from whyso.wiki.outputs import Outputs
 
 _MOST_EXPLAINED = 3
+_LOOKED_AT, _MOST_ALIKE = 20, 5
 
 
 @dataclass
@@ -73,17 +80,19 @@ class Engine:
     indexing: Indexing
     reader: ModelReader
     ledger: Ledger
+    backups: BackupFolder
 
     def __post_init__(self) -> None:
         graph, settings = self.graph, self.settings
         model = Allowance(graph, settings) if self.reader.is_set else None
-        self.wikis = Wikis(graph, self.capture, self.indexing, self.importing, model, Outputs(self.home.outputs_file))
+        self.wikis = Wikis(graph, self.capture, self.indexing, model, Outputs(self.home.outputs_file))
         self.journals = Journals(graph, self.capture, settings)
         tools = Tools(graph, self.index, settings, model, self.capture)
         jobs: dict[JobName, Job] = {**JOBS, "wiki": wiki_job(self.wikis)}
         self.reflection = Reflection(tools, jobs, self.ledger, holder=_replica_of(self.home))
         self.profiles = Profiles(self.graph, self.home)
         self.spool = Spool(self)
+        self.upkeep = Upkeep(self)
         watched = self.home.watched_file
         self.watcher = Watcher(self.graph, self.store.id, watched, self.settings.watch_seconds, self.importing)
 
@@ -105,7 +114,13 @@ class Engine:
             self.indexing.obstacles(self.indexing.wait_for([outcome.memory, outcome.fact])) if request.wait else []
         )
         fact, *changed = Facts(self.graph, request.space).records([outcome.fact, *outcome.changed])
-        return Remembered(fact=fact, changed=changed, warnings=outcome.warnings + obstacles)
+        alike = self._alike(request.space, fact)
+        return Remembered(fact=fact, changed=changed, alike=alike, warnings=outcome.warnings + obstacles)
+
+    def _alike(self, space: str, fact: Fact) -> list[Fact]:
+        hits = self.recall(RecallRequest(space=space, query=fact.text, limit=_LOOKED_AT, budget=0, record=False)).hits
+        others = (hit for hit in hits if hit.kind == "fact" and hit.id != fact.id and hit.status == "active")
+        return Facts(self.graph, space).records([h.id for h in others if are_alike(h.text, fact.text)][:_MOST_ALIKE])
 
     def hand_off(self, request: HandOffRequest, caller: Caller) -> Entry:
         entry = handoffs.hand_off(self.graph, self.capture, request, caller)
@@ -118,13 +133,18 @@ class Engine:
         if looks_like_id(about):
             return Why(beliefs=[explaining.explain(facts, view) for view in explaining.facts_named(facts, about)])
         recalled = self.recall(RecallRequest(space=space, query=about, record=False))
-        shown = [hit for hit in recalled.hits if hit.id[:8] in recalled.context.partition("\nRelated Memory\n")[0]]
+        shown = [hit for hit in recalled.hits if hit.short_id in recalled.context.partition("\nRelated Memory\n")[0]]
         beliefs: list[Explanation] = []
         for view in facts.load(hit.id for hit in shown if hit.kind == "fact" and hit.score >= shown[0].score * 0.7):
             if not any(view.id in belief.fact.contested_by for belief in beliefs):
                 beliefs.append(explaining.explain(facts, view))
         memories = [] if beliefs else [hit for hit in shown if hit.kind == "memory"]
         return Why(beliefs=beliefs[:_MOST_EXPLAINED], memories=memories[:_MOST_EXPLAINED])
+
+    def await_indexing(self, space: str, arrival: int | None = None) -> list[str]:
+        """Returns what stands in its way."""
+        *_, backlog = self.indexing.watch(lambda: self.indexing.backlog(space, arrival))
+        return self.indexing.obstacles(backlog)
 
     def decisions(self, space: str, caller: Caller) -> Decisions:
         return Decisions(self.graph, space, caller, self.profiles.refresh)
@@ -147,7 +167,11 @@ def open_engine(home: Home, settings: Settings, clock: Clock = utc_now) -> Itera
             neo4j.start()
             graph = Graph(neo4j.bolt_url, "neo4j", neo4j.password, "neo4j", clock, keeper=neo4j)
         closing.callback(graph.close)
-        store = migrate(graph)
+
+        def backup_folder() -> BackupFolder:
+            return BackupFolder(graph, _seal(graph, home), home, settings.backups_kept)
+
+        store = migrate(graph, lambda: backup_folder().take("before-upgrade"))
 
         # A managed Neo4j has one service, but any number may share another.
         leases = WorkLeases(graph, None if neo4j else _replica_of(home))
@@ -164,8 +188,9 @@ def open_engine(home: Home, settings: Settings, clock: Clock = utc_now) -> Itera
         for background in (indexing, reader, ledger):
             closing.callback(background.stop)
             background.start()
-        capture = Capture(graph, settings.zone, settings.secrets(), reader.mark_live)
-        engine = Engine(home, settings, neo4j, graph, store, index, capture, indexing, reader, ledger)
+        capture = Capture(graph, settings.zone, settings.secrets(), _seal(graph, home), reader.mark_live)
+        mend(graph, capture)
+        engine = Engine(home, settings, neo4j, graph, store, index, capture, indexing, reader, ledger, backup_folder())
         if settings.reflection_in_service:
 
             def run_if_due(job: JobName) -> None:
@@ -175,11 +200,19 @@ def open_engine(home: Home, settings: Settings, clock: Clock = utc_now) -> Itera
             closing.enter_context(scheduling(run_if_due, settings.reflection_poll_seconds))
         closing.callback(engine.reflection.stop)
         closing.callback(engine.profiles.refresh_all)
-        for loop in (engine.spool, engine.watcher):
+        for loop in (engine.spool, engine.watcher, engine.upkeep):
             closing.callback(loop.stop)
             loop.start()
         warm_up(graph, engine.recall, is_cold=neo4j is not None)
         yield engine
+
+
+def _seal(graph: Graph, home: Home) -> Seal:
+    saved = home.erasure_keys.read_text().split() if home.erasure_keys.exists() else []
+    keys = graph.run("store/keep_keys", keys=saved, fresh=secrets.token_hex(32))[0]["keys"]
+    if keys != saved:
+        write_private(home.erasure_keys, "".join(f"{key}\n" for key in keys))
+    return Seal(keys)
 
 
 def _replica_of(home: Home) -> str:

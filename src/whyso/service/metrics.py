@@ -1,7 +1,7 @@
 """Prometheus metrics. No label holds a space's name or anyone's words."""
 
 from collections.abc import Iterator
-from time import perf_counter
+from time import monotonic, perf_counter
 from typing import get_args
 
 from prometheus_client import CollectorRegistry, Counter, Histogram, ProcessCollector, generate_latest
@@ -10,8 +10,10 @@ from prometheus_client.registry import Collector
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from whyso.model.operations import Part, ServiceStatus
+from whyso.service.upkeep import Upkeep
 
 _BUCKETS = (0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 10, 60)
+_POLLED = ("/health", "/metrics", "/v1/status")  # a monitor does not keep the service from being idle
 
 
 class Metrics:
@@ -28,8 +30,9 @@ class Metrics:
 
 
 class Measuring:
-    def __init__(self, app: ASGIApp, metrics: Metrics) -> None:
+    def __init__(self, app: ASGIApp, metrics: Metrics, upkeep: Upkeep) -> None:
         self._app = app
+        self._upkeep = upkeep
         self._metrics = metrics
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
@@ -40,9 +43,14 @@ class Measuring:
             status = message.get("status", status)
             await send(message)
 
+        is_use = scope["type"] == "http" and scope["path"] not in _POLLED
+        self._upkeep.requests_in_flight += is_use
         try:
             await self._app(scope, receive, noting)
         finally:
+            if is_use:
+                self._upkeep.last_request = monotonic()
+                self._upkeep.requests_in_flight -= 1
             if scope["type"] == "http":
                 # A path with parameters holds the dashboard's key, and one with no route could be anything.
                 route = "other" if "route" not in scope or scope.get("path_params") else scope["path"]

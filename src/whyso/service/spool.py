@@ -1,6 +1,8 @@
 """Taking in what clients have left in the spool, in order. A file goes only once its write is in the graph."""
 
+import json
 import logging
+import re
 import threading
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -9,10 +11,13 @@ from pydantic import ValidationError
 
 from whyso.ingest.capture import Incoming
 from whyso.ingest.loop import Loop, as_bug, describe
+from whyso.model.decisions import EraseRequest, ForgetRequest
 from whyso.model.errors import NotFoundError, SetupError, UnavailableError, describe_problems
 from whyso.model.facts import RememberRequest
 from whyso.model.spool import SPOOLED, Spooled, SpooledEnd, SpooledMessages, SpooledNote, SpooledTool, SpooledUndo
+from whyso.model.text import DEFAULT_SPACE
 from whyso.rules.identity import memory_id, session_id
+from whyso.rules.wording import words_of
 from whyso.service.agent_tools import call_tool
 
 if TYPE_CHECKING:
@@ -22,6 +27,8 @@ log = logging.getLogger(__name__)
 
 _REFUSED = ".refused"
 _MOST_BEFORE_A_REQUEST = 10
+_SPACE = re.compile(r'"space":\s*"((?:[^"\\]|\\.)*)"')
+_ESCAPES = re.compile(r'(?:\\(?:u[0-9a-fA-F]{4}|["\\/bfnrt]))+')
 
 
 class Spool(Loop):
@@ -51,10 +58,16 @@ class Spool(Loop):
         causes = [f"Spooled turns are waiting. {describe(self.problem)}"] if self.problem else []
         return causes + [f"{refused} files in {self._folder} could not be stored; the log says why."] * bool(refused)
 
-    def erase_refused(self, words: str) -> None:
-        for path in self._folder.glob(f"*{_REFUSED}"):
-            if words.casefold() in path.read_text(encoding="utf-8", errors="replace").casefold():
-                path.unlink()
+    def refused(self, request: EraseRequest) -> list[Path]:
+        """The files that were set aside, and that this erasure names. Some are not even JSON."""
+        words, named = words_of(request.containing, request.inside_words), []
+        for path in self._folder.glob(f"*{_REFUSED}") if words or request.everything else ():
+            text = path.read_text(encoding="utf-8", errors="replace")
+            space = _SPACE.search(text)
+            is_here = (_unescaped(space[1]) if space else DEFAULT_SPACE) == request.space
+            if is_here and (not words or words.are_in(_unescaped(text))):
+                named.append(path)
+        return named
 
     def _work(self) -> bool:
         self.drain()
@@ -81,7 +94,9 @@ class Spool(Loop):
         engine = self._engine
         match entry:
             case SpooledMessages():
-                engine.capture.store(entry.space, [Incoming(message) for message in entry.messages], live=True)
+                added = engine.capture.store(entry.space, [Incoming(message) for message in entry.messages], live=True)
+                for warning in added.warnings:
+                    log.warning("%s", warning)
                 engine.ledger.note_use(entry.space)
                 engine.indexing.wake()
             case SpooledUndo():
@@ -114,6 +129,10 @@ class Spool(Loop):
     def _withdraw(self, space: str, memories: list[str]) -> None:
         for memory in memories:
             try:
-                self._engine.decisions(space, "agent").forget(memory, is_taken_back=True)
+                self._engine.decisions(space, "agent").forget(ForgetRequest(id=memory), is_taken_back=True)
             except NotFoundError:
                 log.info("%s was never stored, or has been erased, so there is nothing to take back", memory)
+
+
+def _unescaped(text: str) -> str:
+    return _ESCAPES.sub(lambda escapes: str(json.loads(f'"{escapes[0]}"')), text)

@@ -3,7 +3,9 @@
 import os
 from importlib.metadata import version
 
+from whyso.graph.migrations import describe_store
 from whyso.language.embedder import embedder_name
+from whyso.model.backups import backups_in, latest_of
 from whyso.model.errors import WhysoError
 from whyso.model.home import require_room
 from whyso.model.operations import Neo4jStatus, Problem, ServiceStatus, VectorStatus
@@ -15,19 +17,21 @@ def status_of(engine: Engine, url: str, space: str) -> ServiceStatus:
     try:
         elsewhere = engine.spool.waiting()  # first, or one on its way in could be missed by both counts
         counts = engine.graph.run("store/count", space=space)[0]
+        erased_bytes_remain: bool | None = describe_store(engine.graph).has_erased_bytes
         backlog = engine.indexing.backlog()
         model, model_problems = engine.reader.status()
         jobs, job_problems = engine.reflection.status()
         elsewhere += engine.indexing.follower.behind()  # last, for the same reason
         pending = elsewhere + (engine.graph.run("pending/count")[0]["items"] if model else backlog.items)
     except WhysoError as error:
-        counts, pending, model, jobs = {}, None, None, []
+        counts, pending, model, jobs, erased_bytes_remain = {}, None, None, [], None
         problems.append(Problem(part="neo4j", message=str(error)))
     else:
         problems += [Problem(part="model", message=cause) for cause in model_problems]
         problems += [Problem(part="reflection", message=cause) for cause in job_problems]
         problems += [Problem(part="spool", message=cause) for cause in engine.spool.problems()]
         problems += [Problem(part="watch", message=cause) for cause in engine.watcher.problems()]
+        problems += [Problem(part="backup", message=cause) for cause in engine.upkeep.problems()]
         obstacles = (cause for cause in engine.indexing.obstacles(backlog) if cause != str(problem))
         problems += [Problem(part="indexing", message=cause) for cause in obstacles]
     managed = engine.neo4j
@@ -56,6 +60,8 @@ def status_of(engine: Engine, url: str, space: str) -> ServiceStatus:
         memories=counts.get("memories"),
         facts=counts.get("facts"),
         pending=pending,
+        backup=latest_of(backups_in(engine.home)),
+        erased_bytes_remain=erased_bytes_remain,
         jobs=jobs,
         problems=problems,
     )
@@ -65,4 +71,4 @@ def for_a_limited_token(status: ServiceStatus) -> ServiceStatus:
     """Without what may name the owner's folders, servers or other spaces."""
     problems = [Problem(part=each.part, message="The owner can see the cause.") for each in status.problems]
     neo4j = status.neo4j.model_copy(update={"bolt_url": "", "browser_url": None})
-    return status.model_copy(update={"home": "", "problems": problems, "neo4j": neo4j})
+    return status.model_copy(update={"home": "", "backup": None, "problems": problems, "neo4j": neo4j})

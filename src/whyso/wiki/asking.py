@@ -12,7 +12,7 @@ from whyso.model.facts import Citation
 from whyso.model.recall import Recalled, RecallRequest
 from whyso.model.wiki import Answer, AskRequest
 from whyso.recall.citing import Evidence, Statement, Statements, citation_of, standing
-from whyso.rules.identity import digest, short_id
+from whyso.rules.identity import digest
 from whyso.wiki.compiling import Wikis, refresh
 from whyso.wiki.lines import clipped
 from whyso.wiki.rendering import INDEX, answer_paths
@@ -40,7 +40,7 @@ def ask(wikis: Wikis, recall: Callable[[RecallRequest], Recalled], request: AskR
     space, question = request.space, " ".join(wikis.capture.redact(request.question).split())
     recalled = recall(RecallRequest.model_validate({"space": space, "query": question, **_RECALL}))
     pages, in_pages = _from_the_wiki(wikis, space, question)
-    in_the_block = [each for each in (*recalled.hits, *recalled.related) if short_id(each.id) in recalled.context]
+    in_the_block = [each for each in (*recalled.hits, *recalled.related) if each.short_id in recalled.context]
     best = [each.id for each in in_the_block if each.score >= _SHARE_OF_THE_BEST * in_the_block[0].score]
     own = {each.id for each in writings_in(wikis.graph, space) if each.kind == "answer" or not wikis.model}
     ids = [each for each in dict.fromkeys([*(each.id for each in in_the_block), *in_pages]) if each not in own]
@@ -57,7 +57,8 @@ def ask(wikis: Wikis, recall: Callable[[RecallRequest], Recalled], request: AskR
     elif statements:
         cited = {item for each in statements for item in each.cites}
         answer.outcome, answer.citations = "answered", [each for each in evidence.items if each.id in cited]
-        answer.text = " ".join(f"{each.text} [{', '.join(map(short_id, each.cites))}]" for each in statements)
+        printed = {each.id: each.short_id for each in answer.citations}
+        answer.text = " ".join(f"{each.text} [{', '.join(printed[i] for i in each.cites)}]" for each in statements)
     if request.file_back and statements:
         shown = evidence.ids if answer.outcome == "answered" else [each.id for each in answer.citations]
         page, key = f"qa/{key_of(question)}", digest(question, answer.text, shown)

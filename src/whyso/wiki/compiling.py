@@ -1,20 +1,20 @@
 """Bringing a wiki's folder up to date: a person's edits in, articles written, and the pages that changed out."""
 
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 
 from whyso.graph.connection import Graph
-from whyso.ingest.capture import Capture
+from whyso.ingest.capture import Capture, Incoming
 from whyso.ingest.enrich.allowance import Allowance, AllowanceSpentError
-from whyso.ingest.importers.findings import Record
-from whyso.ingest.importing import Import
+from whyso.ingest.held import propose
 from whyso.ingest.indexing import Indexing
 from whyso.language.chat_model import ModelError
 from whyso.model.errors import InvalidInputError, WhysoError
-from whyso.model.operations import ImportRequest, Progress
+from whyso.model.operations import Progress
 from whyso.model.wiki import Compiled, CompileRequest
 from whyso.rules.identity import digest
 from whyso.wiki import articles, edits
@@ -39,7 +39,6 @@ class Wikis:
     graph: Graph
     capture: Capture
     indexing: Indexing
-    importing: Callable[[ImportRequest], Import]
     model: Allowance | None
     outputs: Outputs
     erasure_waits: threading.Event = field(default_factory=threading.Event)
@@ -96,20 +95,20 @@ class Compilation:
         return Outline(Snapshot.of(self._wikis.graph, self._space))
 
     def import_edits(self, dry_run: bool = False) -> None:
-        edited, records = [file for file in self.folder.files().values() if file.is_edited], list[Record]()
+        edited, found = [file for file in self.folder.files().values() if file.is_edited], dict[str, Incoming]()
         ours, now = self.folder.keys() if edited else set(), self._wikis.graph.now().timestamp()
         for file in edited:
             if self.folder.has_keys_of(file):
-                records += edits.records_in(
-                    file, ours, min((self.folder.path / f"{file.path}.md").stat().st_mtime, now)
-                )
+                saved_at = min((self.folder.path / f"{file.path}.md").stat().st_mtime, now)
+                found = {str(each.message.id): each for each in edits.proposals_in(file, ours, saved_at)} | found
             else:
                 self.result.warnings.append(
                     f"{file.path}.md was edited, but .whyso/ no longer says how. It was not read."
                 )
-        importing = self._wikis.importing(ImportRequest(space=self._space, path=self.result.folder, dry_run=dry_run))
-        list(importing.store(records))
-        self.result.edits_imported = importing.result.imported
+        graph, space = self._wikis.graph, self._space
+        known = edits.held(graph, space, found)
+        if new := [each for key, each in found.items() if key not in known]:
+            self.result.edits_imported = graph.write(space, partial(propose, self._wikis.capture, space, new), dry_run)
         if not dry_run:  # the pages are made from entities and facts, so those have to be there
             newest = self._wikis.graph.run("store/count", space=self._space)[0]["arrivals"]
             *_, backlog = self._wikis.indexing.watch(lambda: self._wikis.indexing.backlog(self._space, newest))

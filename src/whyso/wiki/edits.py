@@ -1,11 +1,12 @@
-"""What a person has added to a page, as statements on the owner's authority."""
+"""What has been added to a page. Any program can write there, so each sentence is a proposal to the owner."""
 
 import re
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
 from whyso.beliefs.claims import THE_USER
 from whyso.graph.connection import Graph
-from whyso.ingest.importers.findings import Record
+from whyso.ingest.capture import Incoming
 from whyso.ingest.importers.front_matter import split_front_matter
 from whyso.ingest.importers.statements import by_the_owner
 from whyso.language.statements import explicit
@@ -19,7 +20,7 @@ _SOURCE = "wiki-edit"
 _SAYS_WHO = re.compile(r"\b(?:I|[Mm]y|[Ww]e|[Oo]ur|[Uu]ser)\b")
 
 
-def records_in(file: File, ours: set[str], saved_at: float) -> Iterator[Record]:
+def proposals_in(file: File, ours: set[str], saved_at: float) -> Iterator[Incoming]:
     """A sentence counts once, wherever it is moved. Neither our own words nor a changed quote is the owner's."""
     front = split_front_matter(file.text)
     subject = front.first("title") if front.first("type") == "entity" else THE_USER
@@ -27,7 +28,7 @@ def records_in(file: File, ours: set[str], saved_at: float) -> Iterator[Record]:
     for sentence in (each for each in sentences_in(file.text) if each.key not in ours and not each.is_quoted):
         text = repair(_about(subject, sentence.text))[:MAX_TEXT_CHARS]
         message = Message.model_validate({"text": text, "id": sentence.key, **placed})
-        yield Record(by_the_owner(message), f"{file.path}.md", sentence.lines[0] + 1, has_unique_id=True)
+        yield replace(by_the_owner(message), properties={"is_unapproved": True})
 
 
 def held(graph: Graph, space: str, keys: Iterable[str]) -> set[str]:

@@ -7,6 +7,7 @@ from pathlib import Path
 from whyso.model.decisions import EraseRequest
 from whyso.model.errors import WhysoError
 from whyso.model.home import write_private
+from whyso.rules.wording import words_of
 from whyso.wiki import edits
 from whyso.wiki.compiling import Compilation, Wikis, naming_the_folder
 from whyso.wiki.markdown import as_cited
@@ -63,7 +64,8 @@ def _scrub(wikis: Wikis, compilation: Compilation, request: EraseRequest, edits_
     fresh = compilation.write_pages(outline)
     erased_edits = edits_before - edits.held(wikis.graph, request.space, edits_before)
     ours -= edits_before  # although our pages may have come to quote them
-    scrubber = Scrubber({as_cited(memory) for memory in outline.snapshot.said}, fresh, ours, request.containing)
+    words = words_of(request.containing, request.inside_words)
+    scrubber = Scrubber({as_cited(memory) for memory in outline.snapshot.said}, fresh, ours, words)
     for file in (file for file in folder.files().values() if file.is_the_persons_now):
         if (text := scrubber.scrubbed(file, erased_edits & keys_in(file.text))) is None:
             folder.remove(file)

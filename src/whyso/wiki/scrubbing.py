@@ -1,13 +1,13 @@
 """Taking what was erased out of a page that a person has edited, and nothing else of theirs."""
 
 import re
-import unicodedata
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import groupby
 
 from whyso.ingest.importers.front_matter import split_front_matter
+from whyso.rules.wording import Words
 from whyso.wiki.folder import File
 from whyso.wiki.sentences import Sentence, cited_in, key_of, keys_in, sentences_in
 from whyso.wiki.subject_pages import BY_A_MODEL
@@ -22,7 +22,7 @@ class Scrubber:
     memories: Collection[str]  # the starts of their ids, as pages cite them
     fresh: Mapping[str, File]  # the wiki as it would be written now
     ours: set[str]  # the keys of what whyso had written
-    words: str | None
+    words: Words | None
 
     def scrubbed(self, file: File, erased_edits: set[str]) -> str | None:
         """None if nothing is left of the page or of the person."""
@@ -67,8 +67,4 @@ class Scrubber:
         return sentence.key not in self.ours and not sentence.is_quoted and bool(file.checksum or not sentence.cited)
 
     def _has_the_words(self, text: str) -> bool:
-        return bool(self.words and _folded(self.words) in _folded(text))
-
-
-def _folded(text: str) -> str:
-    return " ".join(unicodedata.normalize("NFKC", text.replace("\\", "")).casefold().split())
+        return bool(self.words and self.words.are_in(text.replace("\\", "")))

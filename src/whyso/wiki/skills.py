@@ -14,7 +14,7 @@ from whyso.model.errors import InvalidInputError
 from whyso.model.handoffs import Entry, Skill, SkillRequest
 from whyso.model.home import write_private
 from whyso.model.wiki import GENERATOR
-from whyso.rules.identity import digest, short_id
+from whyso.rules.identity import digest
 from whyso.wiki.outputs import Outputs, WrittenSkill
 
 _LONGEST_NAME = 64
@@ -67,7 +67,7 @@ def erase_skills(graph: Graph, outputs: Outputs, space: str) -> list[str]:
 
 
 def _require_a_success(entry: Entry) -> None:
-    named = short_id(entry.id)
+    named = entry.short_id
     if entry.type != "procedure":
         raise InvalidInputError(f"{named} is a {entry.type}, and only a procedure becomes a skill.")
     if entry.status == "revised":

@@ -9,6 +9,7 @@ from whyso.language.dates import MONTH, WEEKDAY
 from whyso.language.statements import lexicon
 from whyso.language.statements.clauses import Clause
 from whyso.language.statements.keys import NUMBER, key_of
+from whyso.language.statements.places import size_of
 from whyso.language.statements.reading import (
     Reading,
     employer,
@@ -20,7 +21,6 @@ from whyso.language.statements.reading import (
     residence,
 )
 from whyso.language.statements.subjects import SPEAKER, TEAM, parse_subject
-from whyso.language.terms import fold
 
 _CLOCK = r"\d{1,2}(?::\d\d)? ?[ap]\.?m|\d{1,2}:\d\d|noon|midnight|(?<=at )\d{1,2}"
 _DAY = r"(?:the )?\d{1,2}(?:st|nd|rd|th)?"
@@ -111,7 +111,7 @@ def _trait(clause: Clause) -> list[Reading]:
         return [read_as(clause, "like", match[1], "likes", match[1])]
     if match := regex.fullmatch(r"(?:originally )?from (.+)|(married|engaged) to (.+)", rest):
         name = proper_name(match[1] or match[3], clause)
-        family = "region" if name and fold(name) in lexicon.regions() else None
+        family = size_of(name) if name and match[1] else None
         meaning = {"cardinality": "fixed" if match[1] else "one", "family": family}
         return [_is(clause, f"{match[2]}_to" if match[2] else "comes_from", name, **meaning)] if name else []
     for phrase in lexicon.TRAIT_PHRASES:
@@ -170,7 +170,7 @@ def _place(clause: Clause) -> list[Reading]:
         kind = (numbered[1] or numbered[2]).lower()
         return [_is(clause, kind, match[1], cardinality="one")]
     if (name := proper_name(match[1], replace(clause, lowercase=False))) and clause.rest.startswith(("in ", "located")):
-        family = "region" if fold(name) in lexicon.regions() else family_of(name)
+        family = family_of(name) or size_of(name)
         return [_is(clause, "is_in", name, cardinality="one", family=family)]
     # "In the garage" and "in a tin" can both be true, unless it has moved.
     cardinality = "one" if clause.change else "many"

@@ -9,6 +9,7 @@ from whyso.language.statements.being import read_being
 from whyso.language.statements.clauses import Clause
 from whyso.language.statements.habits import read_present, read_use
 from whyso.language.statements.keys import key_of
+from whyso.language.statements.places import size_of
 from whyso.language.statements.reading import (
     Reading,
     employer,
@@ -52,7 +53,7 @@ def _birth(clause: Clause) -> list[Reading]:
     if preposition not in ("in", "on") or not is_plain_value(value):
         return []
     is_date = bool(regex.search(r"\d", value))
-    family = "region" if value.lower() in lexicon.regions() else None if is_date else "place"
+    family = None if is_date else size_of(value) or "place"
     meaning = Meaning(
         text=f"was born {clause.rest}",
         predicate="born",

@@ -1,9 +1,6 @@
 """The words that the statement rules know."""
 
-from functools import cache
-from importlib.resources import files
-
-from whyso.language.terms import IRREGULAR_FORMS, fold
+from whyso.language.terms import IRREGULAR_FORMS
 
 
 def _words(text: str) -> frozenset[str]:
@@ -123,20 +120,6 @@ SYNONYMS = {
     "gray": "grey", "nyc": "new york", "uk": "united kingdom", "usa": "united states",
     "k8s": "kubernetes", "mongo": "mongodb", "golang": "go",
 }  # fmt: skip
-
-_OTHER_REGIONS = """usa us uk uae america england scotland wales britain united_kingdom korea south_korea holland
-    europe asia africa alabama alaska arizona arkansas california colorado connecticut delaware florida hawaii idaho
-    illinois indiana iowa kansas kentucky louisiana maine maryland massachusetts michigan minnesota mississippi
-    missouri montana nebraska nevada new_hampshire new_jersey new_mexico north_carolina north_dakota ohio oklahoma
-    oregon pennsylvania rhode_island south_carolina south_dakota tennessee texas utah vermont virginia wisconsin
-    wyoming ontario quebec alberta british_columbia bavaria catalonia queensland"""
-
-
-@cache
-def regions() -> frozenset[str]:
-    """Countries and provinces: living in one is compatible with living in a city."""
-    table = (files("tzdata.zoneinfo") / "iso3166.tab").read_text(encoding="utf-8").splitlines()
-    return _words(_OTHER_REGIONS) | {fold(line.split("\t")[1]) for line in table if not line.startswith("#")}
 
 
 def third_person(verb: str) -> str:

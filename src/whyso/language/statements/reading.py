@@ -8,10 +8,11 @@ import regex
 from whyso.language.dates import MONTH, WEEKDAY
 from whyso.language.statements.clauses import Clause
 from whyso.language.statements.keys import key_of
-from whyso.language.statements.lexicon import DEPARTMENTS, FAMILIES, SYNONYMS, VAGUE, regions, third_person
+from whyso.language.statements.lexicon import DEPARTMENTS, FAMILIES, SYNONYMS, VAGUE, third_person
+from whyso.language.statements.places import size_of
 from whyso.language.statements.subjects import SPEAKER, TEAM, Subject
 from whyso.language.terms import STOP_WORDS, fold
-from whyso.rules.claims import REGION, Meaning
+from whyso.rules.claims import Meaning
 
 _POINTS_ELSEWHERE = regex.compile(
     r"(?i)\b(?:it|that|this|these|those|them|him|her|his|its|their|you|your|yours|here|there|how|what|why|who|where"
@@ -40,8 +41,7 @@ def residence(clause: Clause, place: str) -> list[Reading]:
     if not (name := proper_name(place, clause)) or fold(name).split()[-1] in DEPARTMENTS:
         return []
     clause = replace(clause, subject=SPEAKER) if clause.subject == TEAM else clause
-    family = REGION if fold(name).removeprefix("the ") in regions() else None
-    return [read_as(clause, "live", f"in {name}", "lives_in", name, cardinality="one", family=family)]
+    return [read_as(clause, "live", f"in {name}", "lives_in", name, cardinality="one", family=size_of(name))]
 
 
 def employer(clause: Clause, words: str, **meaning: Any) -> list[Reading]:

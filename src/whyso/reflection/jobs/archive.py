@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from whyso.beliefs.archiving import set_archived
+from whyso.beliefs.archiving import never_fades, set_archived
 from whyso.graph.connection import Transaction
 from whyso.reflection.task import Counts, Task
 from whyso.rules.decay import days_to_fall_below
@@ -29,4 +29,7 @@ def _archive(task: Task, cutoff: str | None, minor_cutoff: str, transaction: Tra
         "reflect/decayed", space=task.space, cutoff=cutoff, minor_cutoff=minor_cutoff, low_trust=_LOW_TRUST, limit=_MOST
     )
     task.has_more = len(rows) == _MOST
-    return {"archived": set_archived(transaction, task.space, [row["id"] for row in rows], archived=True, by=task.by)}
+    lasting = {row["id"] for row in rows if never_fades(row)}
+    transaction.run("reflect/never_idle", ids=list(lasting))
+    faded = [row["id"] for row in rows if row["id"] not in lasting]
+    return {"archived": set_archived(transaction, task.space, faded, archived=True, by=task.by)}

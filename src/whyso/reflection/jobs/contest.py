@@ -58,8 +58,9 @@ def _nominate(task: Task, found: list[tuple[Pair, str]], transaction: Transactio
 
 def _activate(task: Task, transaction: Transaction) -> Counts:
     cutoff = transaction.now() - timedelta(days=task.settings.conflict_expiry_days)
-    expired = transaction.run("reflect/expire_conflicts", space=task.space, cutoff=cutoff.isoformat())[0]
-    taken = transaction.run("reflect/take_conflicts", space=task.space, limit=task.settings.conflict_activations)
+    expired = transaction.run("reflect/expire_conflicts", space=task.space)[0]
+    limit = task.settings.conflict_activations
+    taken = transaction.run("reflect/take_conflicts", space=task.space, limit=limit, cutoff=cutoff.isoformat())
     facts = believed(transaction, task.space, [fact for row in taken for fact in row.values()])
     settlement = Settlement(transaction, task.space, task.by)
     pairs = [(row["later"], row["earlier"]) for row in taken if facts.keys() >= set(row.values())]

@@ -3,8 +3,10 @@
 from fastapi import APIRouter, Depends
 
 from whyso.beliefs import erasure
+from whyso.beliefs.changes import changes_in
 from whyso.beliefs.review import open_reviews
 from whyso.beliefs.views import Facts
+from whyso.ingest.held import HELD_TOKEN, decide_held, held_in
 from whyso.ingest.remember import Remembering
 from whyso.model.decisions import (
     ApproveRequest,
@@ -14,12 +16,15 @@ from whyso.model.decisions import (
     EraseRequest,
     FeedbackRequest,
     ForgetRequest,
+    ItemRequest,
     RejectRequest,
     Review,
 )
+from whyso.model.journal import Changes
 from whyso.model.text import DEFAULT_SPACE, Space
 from whyso.reflection.journal import JOURNAL_TOKEN
 from whyso.service.auth import CallerOf, require_owner
+from whyso.service.compaction import erased_bytes_notice
 from whyso.service.routes import EngineOf
 from whyso.wiki.erasing import reaching_files
 
@@ -30,8 +35,11 @@ _OWNER = [Depends(require_owner)]
 @router.get("/review")
 def review(engine: EngineOf, caller: CallerOf, space: Space = DEFAULT_SPACE) -> Review:
     """What needs a person."""
-    claims = engine.journals.claims(space) if caller == "owner" else []
-    return Review(items=open_reviews(Facts(engine.graph, space)), claims=claims)
+    items = open_reviews(Facts(engine.graph, space))
+    if caller != "owner":
+        return Review(items=items)
+    held = held_in(engine.graph, engine.capture, space)
+    return Review(items=items, claims=engine.journals.claims(space), edits=held["edit"], secrets=held["secret"])
 
 
 @router.post("/approve", dependencies=_OWNER)
@@ -40,6 +48,11 @@ def approve(request: ApproveRequest, engine: EngineOf) -> Decision:
     decisions = engine.decisions(request.space, "owner")
     if request.token.startswith(JOURNAL_TOKEN):
         return engine.journals.decide(decisions, request.space, request.token, is_approved=True)
+    if request.token.startswith(HELD_TOKEN):
+        decision = decide_held(decisions, request.space, request.token, is_approved=True)
+        engine.await_indexing(request.space)
+        engine.profiles.refresh(request.space)
+        return decision
     return decisions.approve(request.token, request.both)
 
 
@@ -49,6 +62,8 @@ def reject(request: RejectRequest, engine: EngineOf) -> Decision:
     decisions = engine.decisions(request.space, "owner")
     if request.token.startswith(JOURNAL_TOKEN):
         return engine.journals.decide(decisions, request.space, request.token, is_approved=False)
+    if request.token.startswith(HELD_TOKEN):
+        return decide_held(decisions, request.space, request.token, is_approved=False)
     return decisions.reject(request.token)
 
 
@@ -70,7 +85,19 @@ def feedback(request: FeedbackRequest, engine: EngineOf, caller: CallerOf) -> De
 @router.post("/forget")
 def forget(request: ForgetRequest, engine: EngineOf, caller: CallerOf) -> Decision:
     """Retract a fact or a memory. Its history is kept."""
-    return engine.decisions(request.space, caller).forget(request.id)
+    return engine.decisions(request.space, caller).forget(request)
+
+
+@router.get("/changes", dependencies=_OWNER)
+def changes(engine: EngineOf, space: Space = DEFAULT_SPACE) -> Changes:
+    """What agents have forgotten or replaced, and `undo` brings back. For the owner."""
+    return Changes(changes=changes_in(engine.graph, space))
+
+
+@router.post("/undo", dependencies=_OWNER)
+def undo(request: ItemRequest, engine: EngineOf) -> Decision:
+    """Bring back what was forgotten, or forget what replaced it. For the owner."""
+    return engine.decisions(request.space, "owner").undo(request.id)
 
 
 @router.post("/erase", dependencies=_OWNER)
@@ -78,13 +105,24 @@ def erase(request: EraseRequest, engine: EngineOf) -> Erased:
     """Remove memories and all that was derived from them; a preview unless `confirm`. For the owner."""
     engine.spool.drain()
     engine.ledger.flush()
+    refused = engine.spool.refused(request)
     if not request.confirm:
-        return erasure.erase(engine.graph, request)
-    with reaching_files(engine.wikis, request) as warnings:
-        result = erasure.erase(engine.graph, request)
-    engine.profiles.refresh(request.space)
-    if request.containing or request.everything:
-        engine.spool.erase_refused(request.containing or f'"{request.space}"')
-    *_, backlog = engine.indexing.watch(lambda: engine.indexing.backlog(request.space, arrival=0))
-    result.warnings = warnings + engine.indexing.obstacles(backlog)
+        result = erasure.erase(engine.graph, engine.capture.seal, request)
+        result.warnings = [
+            "The space goes from the backups too, so no restore will bring it back."
+        ] * request.everything
+    else:
+        with reaching_files(engine.wikis, request) as warnings:
+            result = erasure.erase(engine.graph, engine.capture.seal, request)
+        engine.profiles.refresh(request.space)
+        for path in refused:
+            path.unlink()
+        warnings += engine.backups.erase(request)
+        result.warnings = warnings + engine.await_indexing(request.space, arrival=0)
+        result.warnings += [erased_bytes_notice(engine.settings)] * bool(result.memories)
+    result.spooled = len(refused)
+    if left := result.left_inside_words:
+        result.warnings.append(
+            f"{left:,} more have the text inside a longer word, and stay. --inside-words takes them."
+        )
     return result

@@ -2,6 +2,7 @@
 
 from fastapi import APIRouter, Depends
 
+from whyso.beliefs.changes import tell_changes
 from whyso.ingest import handoffs
 from whyso.model.errors import PermissionDeniedError
 from whyso.model.handoffs import Brief, Entry, HandOffRequest, Pending, Skill, SkillRequest
@@ -73,5 +74,6 @@ def journal(request: JournalRequest, engine: EngineOf) -> Journal:
 
 @router.post("/digest", dependencies=_OWNER)
 def digest(request: DigestRequest, engine: EngineOf) -> Digest:
-    """Take the one thought, if any, that may be shared now. For the owner."""
-    return engine.journals.digest(request.space)
+    """Take what agents have changed lately, and the one thought, if any, that may be shared now. For the owner."""
+    engine.spool.catch_up()
+    return Digest(changes=tell_changes(engine.graph, request.space), thought=engine.journals.share(request.space))

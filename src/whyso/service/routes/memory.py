@@ -24,7 +24,8 @@ def add_memories(request: AddRequest, engine: EngineOf) -> Added:
         unread, obstacles = (0, []) if "extract" in backlog.stages else engine.reader.wait_for(added.ids)
         if engine.reader.is_set and not backlog.items:  # for the vectors of the model's facts
             backlog = engine.indexing.wait_for(added.ids)
-        added.pending, added.warnings = max(backlog.items, unread), engine.indexing.obstacles(backlog) + obstacles
+        added.pending = max(backlog.items, unread)
+        added.warnings += engine.indexing.obstacles(backlog) + obstacles
     else:
         added.pending = added.added
     return added

@@ -3,6 +3,7 @@
 from fastapi import APIRouter, Depends
 
 from whyso.ingest.importers.detect import read_path
+from whyso.model.backups import Backups, backups_in
 from whyso.model.operations import ExportRequest, ImportRequest, Reading, RestoreRequest, UnwatchRequest, Watched
 from whyso.service import backups
 from whyso.service.auth import require_owner
@@ -43,7 +44,16 @@ def export(request: ExportRequest, engine: EngineOf) -> EventStream:
     return streamed(backups.export(engine, request))
 
 
+@router.post("/backups")
+def back_up(engine: EngineOf) -> Backups:
+    """Make the daily backup now, and list the backups. For the owner."""
+    engine.spool.drain()
+    engine.ledger.flush()
+    engine.backups.take("daily")
+    return Backups(backups=backups_in(engine.home))
+
+
 @router.post("/restores", response_class=EventStream)
 def restore(request: RestoreRequest, engine: EngineOf) -> EventStream:
-    """Read an archive into empty spaces. For the owner. Streams its progress."""
+    """Read an archive into its spaces. For the owner. Streams its progress."""
     return streamed(backups.restore(engine, request))

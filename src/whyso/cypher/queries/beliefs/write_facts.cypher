@@ -18,3 +18,5 @@ CALL (space, new) {
     SET mark.space = $space, mark.arrival = 0, mark.due = 0, mark.attempts = 0,
         mark.again = stage = 'link' AND fact.steps > 1)
 }
+WITH new.id AS id
+// include store/lengthen_ids

@@ -18,3 +18,5 @@ CALL (space, new) {
   FOREACH (stage IN $stages |
     CREATE (:Pending {space: $space, target: memory.id, stage: stage, arrival: arrival, due: $due, attempts: 0}))
 }
+WITH new.properties.id AS id
+// include store/lengthen_ids

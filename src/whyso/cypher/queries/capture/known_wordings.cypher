@@ -5,7 +5,7 @@ WITH new, EXISTS {
   WHERE memory.role = new.role AND NOT memory.source_id STARTS WITH new.own_ids
     AND coalesce(memory.session_id = new.session_id, memory.source = 'remember')
 } AS is_stored, EXISTS {
-  MATCH (tombstone:Tombstone {wording: new.wording})
-  WHERE coalesce(tombstone.session_id = new.session_id, true)
+  MATCH (tombstone:Tombstone)
+  WHERE tombstone.wording IN new.wordings AND coalesce(tombstone.session_id IN new.session_ids, true)
 } AS is_erased
 RETURN new.place AS place, is_stored, is_erased

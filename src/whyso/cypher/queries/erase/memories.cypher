@@ -1,14 +1,10 @@
-// Delete memories with their marks and any session left empty. A tombstone of hashes keeps each from coming back.
+// Delete memories with their marks and any session left empty.
 MATCH (space:Space {space: $space})
 UNWIND $ids AS id
 MATCH (memory:Memory {id: id})-[:IN_SESSION]->(session)
 WITH space, memory, session, [(memory)-[:NEXT]-(neighbour) | neighbour.id] AS neighbours
 CALL (space, memory, session) {
   SET space.memories = space.memories - 1, space.terms = space.terms - memory.term_count
-  FOREACH (_ IN CASE WHEN $leaves_tombstone THEN [1] ELSE [] END |
-    MERGE (tombstone:Tombstone {id: memory.id})
-    SET tombstone.space = $space, tombstone.content = memory.content,
-        tombstone.wording = memory.wording, tombstone.session_id = memory.session_id)
   FOREACH (mark IN COLLECT {
     UNWIND $stages AS stage MATCH (mark:Pending {target: memory.id, stage: stage}) RETURN mark
   } | DELETE mark)

@@ -6,13 +6,14 @@ WITH fact, CASE WHEN $known_at IS NULL THEN fact ELSE head(COLLECT {
 }) END AS version
 WHERE version IS NOT NULL
 RETURN collect({
-  id: fact.id, state: version.state, recorded_at: toString(fact.recorded_at), retired_at: toString(version.retired_at),
+  id: fact.id, short_id: coalesce(fact.short_id, left(fact.id, 8)),
+  state: version.state, recorded_at: toString(fact.recorded_at), retired_at: toString(version.retired_at),
   evidence: COLLECT {
     UNWIND version.claims AS claim_id
     MATCH (claim:Claim {id: claim_id})-[:QUOTES]->(memory)
     RETURN claim {
       .id, .text, .subject_name, .predicate, .value, .negated, .quote, .authority, .method, .overrides,
-      memory: memory.id, source_id: memory.source_id, session: memory.session, role: memory.role,
+      memory: memory.id, short_id: memory.short_id, source_id: memory.source_id, session: memory.session, role: memory.role,
       speaker: memory.speaker, at: toString(memory.at),
       inferred_from: CASE WHEN memory.written_as IS NOT NULL THEN [(memory)-[:RESTS_ON {cited: true}]->(m) | m.source_id] END
     }

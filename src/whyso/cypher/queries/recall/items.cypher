@@ -4,7 +4,7 @@ WITH COLLECT {
   MATCH (memory:Memory) USING INDEX memory:Memory(id) WHERE memory.id IN $memories
   WITH memory WHERE memory.space = $space
   RETURN [
-    memory.id, memory.text, memory.terms, memory.status, toString(memory.at), memory.recorded_at.epochMillis,
+    memory.id, memory.short_id, memory.text, memory.terms, memory.status, toString(memory.at), memory.recorded_at.epochMillis,
     memory.retired_at.epochMillis, memory.valid_to.epochMillis, memory.replaced_at.epochMillis,
     memory.derived, memory.role, memory.speaker, memory.session, memory.session_id, memory.source_id,
     coalesce(memory.entry_type, memory.written_as) IS NOT NULL, memory.small_talk, memory.seq, NOT EXISTS { (memory)<-[:NEXT]-() },
@@ -22,4 +22,4 @@ CALL (facts) {
   // include facts/view_of_fact
 }
 RETURN memories, views,
-  [fact IN facts | [fact.id, fact.text, fact.terms, fact.status, toString(fact.at), fact.recorded_at.epochMillis]] AS facts
+  [fact IN facts | [fact.id, fact.short_id, fact.text, fact.terms, fact.status, toString(fact.at), fact.recorded_at.epochMillis]] AS facts

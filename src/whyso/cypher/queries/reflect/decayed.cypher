@@ -11,4 +11,5 @@ CALL () {
   RETURN item, item.role = 'assistant' OR item.small_talk AS is_minor
 }
 WITH item WHERE is_minor OR item.idle_since < datetime($cutoff)
-RETURN item.id AS id ORDER BY item.arrival LIMIT $limit
+WITH item ORDER BY item.arrival LIMIT $limit
+// include reflect/item_words

@@ -10,7 +10,10 @@ from typing import Any
 from .link import FOLDER, Link, WhysoDownError, WhysoRefusedError
 from .spaces import Audience, audience_of, profile_in
 
-USAGE = "review | approve TOKEN [--both] | reject TOKEN | why ID-or-question | ask QUESTION | compile | lint | status"
+USAGE = (
+    "review | approve TOKEN [--both] | reject TOKEN | undo ID | why ID-or-question | ask QUESTION"
+    " | compile | lint | status"
+)
 _SECONDS = 10
 _MODEL_SECONDS = 150
 _WIKI_SECONDS = 900
@@ -75,6 +78,8 @@ def run_command(link: Link, audience: Audience, arguments: str) -> str:
                 return review(link, audience) or "Nothing needs your word."
             case "approve" | "reject" if rest:
                 return _decide(link, audience, verb.lower(), rest.split())
+            case "undo" if rest:
+                return _undo(link, audience, rest)
             case "why" if rest:
                 call = {"space": audience.space, "name": "whyso_why", "arguments": {"about": rest}}
                 lines = link.post("/v1/tools/call", call, _SECONDS)["text"].splitlines()
@@ -94,7 +99,11 @@ def run_command(link: Link, audience: Audience, arguments: str) -> str:
 def digest(link: Link, audience: Audience) -> str:
     """Empty when there is nothing to tell."""
     parts = [f"whyso needs your word:\n{items}"] if (items := review(link, audience)) else []
-    if thought := link.post("/v1/digest", {"space": audience.space}, _SECONDS, caller="owner")["thought"]:
+    told = link.post("/v1/digest", {"space": audience.space}, _SECONDS, caller="owner")
+    for change in told["changes"]:
+        what = f'"{_plain(change["replaced_by"])}" replaced' if change["replaced_by"] else "An agent forgot"
+        parts.append(f'{what} "{_plain(change["text"])}".\n  /whyso undo {change["id"]} brings it back')
+    if thought := told["thought"]:
         parts.append("\n".join([f"A thought: {_plain(thought['text'], 600)}", *map(_cited, thought["sources"])]))
     return "\n\n".join(parts)
 
@@ -115,7 +124,21 @@ def review(link: Link, audience: Audience) -> str:
     for claim in found["claims"][:_MOST_LISTED]:
         lines.append("A model thought this while wandering. Should it be remembered?")
         lines += [f'  /whyso approve {claim["token"]} keeps "{_plain(claim["text"])}"', *map(_cited, claim["sources"])]
+    for edit in found["edits"][:_MOST_LISTED]:
+        lines.append(f"This was added to the page {_plain(edit['where'])}. Is it your word?")
+        lines.append(f'  /whyso approve {edit["token"]} keeps "{_plain(edit["text"], 2000)}"')
+    if found["secrets"]:
+        lines.append(
+            f"Memories with a secret in them: {len(found['secrets'])}. `whyso review` in a terminal lists them."
+        )
     return "\n".join(lines)
+
+
+def _undo(link: Link, audience: Audience, item: str) -> str:
+    if not audience.is_owner:
+        raise CommandError("Only the owner may undo. `whyso hermes install --owner PLATFORM:ID` says who that is.")
+    link.post("/v1/undo", {"space": audience.owners_space, "id": item}, _SECONDS, caller="owner")
+    return "Undone."
 
 
 def _ask(link: Link, audience: Audience, words: str) -> str:
@@ -145,7 +168,7 @@ def _tend_wiki(link: Link, audience: Audience, verb: str, options: str) -> str:
 def _cited(item: dict[str, Any]) -> str:
     said = f"{(item['at'] or 'undated')[:10]}, {_plain(item['by'])}"
     note = item["note"] or (item["status"] if item["status"] != "active" else "")
-    return f'  {said}: "{_plain(item["text"])}" [{item["id"][:8]}]{f" ({_plain(note)})" if note else ""}'
+    return f'  {said}: "{_plain(item["text"])}" [{item["short_id"]}]{f" ({_plain(note)})" if note else ""}'
 
 
 def _decide(link: Link, audience: Audience, verb: str, words: list[str]) -> str:

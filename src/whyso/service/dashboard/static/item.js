@@ -20,7 +20,7 @@ function belief({ fact, evidence, inferred_from, contradicted_by }) {
   const inferred = inferred_from.map((source) => quote(source.id, source.text, source.by, source.at));
   return [
     element("h2.statement", fact.text),
-    element("p.standing", badge(fact.status), `${fact.standing} · trust ${fact.trust.toFixed(2)} · authority: ${fact.authority}`, element("code", fact.id.slice(0, 8))),
+    element("p.standing", badge(fact.status), `${fact.standing} · trust ${fact.trust.toFixed(2)} · authority: ${fact.authority}`, element("code", fact.short_id)),
     element(
       "div.sides",
       element("div", element("h3", inferred.length ? "Inferred from" : "Because"), inferred.length ? inferred : quotes(evidence)),
@@ -31,7 +31,7 @@ function belief({ fact, evidence, inferred_from, contradicted_by }) {
 
 function memory({ id, memory, beliefs }) {
   return [
-    element("h2", "A memory", element("code", id.slice(0, 8))),
+    element("h2", "A memory", element("code", memory?.short_id ?? id)),
     memory ? quote(id, memory.text, memory.by, memory.at) : element("p.quiet", "Recall no longer shows it."),
     memory?.note && element("p.quiet", memory.note),
     beliefs.length > 0 && [element("h3", "Facts drawn from it"), element("ul.rows", beliefs.map(({ fact }) => element("li", linkTo(fact.id, element("span", fact.text), badge(fact.status)))))],

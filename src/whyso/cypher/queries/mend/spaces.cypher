@@ -1,0 +1,5 @@
+// Spaces from the first release, and those that a restore has left erased things out of.
+MATCH (space:Space)
+WHERE NOT coalesce(space.restoring, false) AND (space.mended IS NULL OR space.unsettled IS NOT NULL)
+RETURN space.space AS name, space.mended IS NULL AS is_early,
+       coalesce(space.unsettled, []) AS unsettled, coalesce(space.unchained, []) AS unchained

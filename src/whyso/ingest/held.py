@@ -1,0 +1,49 @@
+"""Memories that await the owner's word: edits found in files, and secrets that were stored before they were known."""
+
+from whyso.beliefs.decisions import Decisions
+from whyso.beliefs.settling import Settlement
+from whyso.graph.connection import Queries, Row, Transaction
+from whyso.ingest.capture import Capture, Incoming
+from whyso.ingest.marks import INDEXING_STAGES
+from whyso.model.decisions import Decision, Held
+from whyso.model.errors import InvalidInputError, NotFoundError
+from whyso.rules.identity import digest
+
+HELD_TOKEN = "oa_h"
+_MARKS = {"edit": "is_unapproved", "secret": "holds_secret"}
+
+
+def propose(capture: Capture, space: str, proposals: list[Incoming], transaction: Transaction) -> int:
+    """Each is stored as if forgotten, so that nothing reads it. Returns how many were not erased before."""
+    stored = [capture.store_in(transaction, space, each, stages=[]) for each in proposals]
+    for memory in filter(None, stored):
+        transaction.run("decide/retract_memory", id=memory, now=transaction.now().isoformat())
+    return len(stored) - stored.count(None)
+
+
+def held_in(graph: Queries, capture: Capture, space: str) -> dict[str, list[Held]]:
+    """By kind."""
+    held: dict[str, list[Held]] = {kind: [] for kind in _MARKS}
+    for token, row in _by_token(graph, space).items():
+        held[row["kind"]].append(Held.model_validate(row | {"token": token, "text": capture.redact(row["text"])}))
+    return held
+
+
+def decide_held(decisions: Decisions, space: str, token: str, is_approved: bool) -> Decision:
+    def apply(settlement: Settlement) -> None:
+        transaction = settlement.transaction
+        if not (row := _by_token(transaction, space).get(token)):
+            raise NotFoundError(f"Nothing in the space {space} awaits that token.", "`whyso review` lists what does.")
+        if row["kind"] == "secret" and not is_approved:
+            raise InvalidInputError("Only erasing removes a secret.", f"Run `whyso erase {row['id']} --yes`.")
+        takes_effect = is_approved and row["kind"] == "edit" and not row["is_in_force"]
+        release = {"mark": _MARKS[row["kind"]], "takes_effect": takes_effect, "stages": INDEXING_STAGES}
+        transaction.run("decide/release", id=row["id"], now=transaction.now().isoformat(), **release)
+        if not is_approved and row["is_in_force"]:
+            decisions.retract_memory(settlement, row["id"])
+
+    return decisions.decide(token, "approve" if is_approved else "reject", [], apply)
+
+
+def _by_token(graph: Queries, space: str) -> dict[str, Row]:
+    return {f"{HELD_TOKEN}{digest(row['id'], row['kind'])[:9]}": row for row in graph.run("decide/held", space=space)}

@@ -1,0 +1,67 @@
+"""What the service does for its stores unasked: the daily backup, and compaction once things have been erased."""
+
+import logging
+from collections.abc import Callable
+from datetime import timedelta
+from time import monotonic, time
+from typing import TYPE_CHECKING
+
+from whyso.graph.migrations import describe_store
+from whyso.ingest.loop import Loop, describe
+from whyso.service.compaction import require_room_to_compact
+
+if TYPE_CHECKING:
+    from whyso.service.engine import Engine
+
+log = logging.getLogger(__name__)
+
+_DAY = timedelta(days=1)
+_OVERDUE = timedelta(hours=36)  # until then a backup waits for a pause, since it holds up writers
+
+
+class Upkeep(Loop):
+    def __init__(self, engine: "Engine") -> None:
+        super().__init__("upkeep", lambda: None, idle_seconds=engine.settings.reflection_poll_seconds)
+        self.requests_in_flight = 0
+        self.last_request = monotonic()
+        self.make_way: Callable[[], None] | None = None  # stops the server, which then compacts and starts again
+        self.wants_compaction = False
+        self._engine = engine
+        self._started = monotonic()
+        self._warnings: list[str] = []
+
+    def problems(self) -> list[str]:
+        damaged = self._engine.home.damaged_neo4j
+        causes = [f"Backing up or compacting failed. {describe(self.problem)}"] if self.problem else []
+        causes += [f"{damaged} holds a damaged store, which no erasure reaches. Delete it."] * damaged.exists()
+        return causes + self._warnings
+
+    def _work(self) -> bool:
+        engine = self._engine
+        if monotonic() - self._started < self._idle_seconds or engine.indexing.is_in_bulk:
+            return False
+        self._warnings = engine.backups.erase()
+        due_after = _DAY if self._has_been_idle(self._idle_seconds) else _OVERDUE
+        if engine.settings.backups_kept and engine.backups.age() >= due_after:
+            engine.backups.take("daily")
+        if self.make_way and self._is_time_to_compact():
+            log.info("Compacting, to remove the bytes of what was erased")
+            self.wants_compaction = True
+            self.make_way()
+        return False
+
+    def _is_time_to_compact(self) -> bool:
+        engine, tried = self._engine, self._engine.home.run / "compaction-tried"
+        seconds = engine.settings.compact_idle_seconds
+        if not (engine.neo4j and seconds and self._has_been_idle(seconds)):
+            return False
+        if tried.exists() and abs(time() - tried.stat().st_mtime) < _DAY.total_seconds():
+            return False
+        if not describe_store(engine.graph).has_erased_bytes or engine.spool.waiting():
+            return False
+        require_room_to_compact(engine.home)
+        tried.touch()
+        return True
+
+    def _has_been_idle(self, seconds: float) -> bool:
+        return not self.requests_in_flight and monotonic() - self.last_request >= seconds
