@@ -100,7 +100,7 @@ def test_a_restored_store_exports_the_same_bytes_and_gives_the_same_answers(own_
 def test_what_was_erased_stays_out_of_a_restore_unless_the_owner_asks(service, client, space, cypher, tmp_path):
     talk = ["Good morning to the workshop.", "My locker is 4821.", "The kiln is hot."]
     client.add(said(*talk), wait=True)
-    tell(client, ("2026-01-01", "I live in Lisbon."), ("2026-03-01", "I moved to Porto, near Odile."))
+    tell(client, ("2026-01-01", "I live in Lisbon."), ("2026-03-01", "I moved to Porto. I met Odile there."))
     client.export(archive := tmp_path / "a.gz")
     for words in ("4821", "Porto"):
         client.erase(containing=words, confirm=True)

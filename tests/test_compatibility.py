@@ -69,3 +69,46 @@ def test_a_populated_store_goes_through_every_migration_and_keeps_all_it_held(ow
             assert held() == before
 
     check_the_archives_contents(own_service.client(), ARCHIVES[0])
+
+
+@pytest.mark.parametrize("way", ["upgrade", "restore"])
+def test_what_the_first_releases_defaults_did_is_mended(own_service, neo4j, cypher, tmp_path, way):
+    unmended = RELEASED / "unmended" / "archive-1.jsonl.gz"
+    records = [json.loads(line) for line in gzip.decompress(unmended.read_bytes()).splitlines()]
+    [tombstone] = [each["properties"] for each in records if each.get("node") == "Tombstone"]
+    client = own_service.client()
+    if way == "restore":
+        client.restore(unmended)
+    else:
+        with closing(Graph(neo4j.bolt_url, "neo4j", neo4j.password, "neo4j")) as graph:
+            with patch("whyso.cypher.migrations", return_value={n: s for n, s in migrations().items() if n <= 6}):
+                migrate(graph, lambda: None)
+            write_as_released(graph, unmended)
+
+    assert client.status().memories == [each.get("node") for each in records].count("Memory")
+    facts = believed(client)
+    assert [facts[f"User lives in {city}"] for city in ("Lisbon", "Porto")] == ["superseded", "active"]
+    assert [facts[f"Mara lives in {place}"] for place in ("New York", "Brooklyn")] == ["active", "active"]
+    assert facts["User is allergic to peanuts"] == "active"
+    assert [memory.text for memory in client.memories() if memory.status == "archived"] == [
+        "Bought plums at the market"
+    ]
+    assert cypher("MATCH ()-[c:CONTRADICTS {state: 'expired'}]->() RETURN c") == []
+
+    review = client.review()
+    [edit], [secret] = review.edits, review.secrets
+    assert (edit.is_in_force, facts[edit.text]) == (True, "active")
+    assert secret.text == "My password is [redacted] and I never change it."
+    assert any("sunshine" in memory.text for memory in client.memories())
+    client.reject(edit.token)
+    client.approve(secret.token)
+    assert (believed(client)[edit.text], client.review().edits, client.review().secrets) == ("retracted", [], [])
+
+    client.export(tmp_path / "a.gz")
+    backups = list(own_service.home.backups.glob("*before-upgrade*"))
+    assert len(backups) == (way == "upgrade")
+    for archive in (tmp_path / "a.gz", *backups):
+        text = gzip.decompress(archive.read_bytes()).decode()
+        assert [name for name in ("id", "content", "wording") if tombstone[name] in text] == []
+    assert client.add([{"text": "My locker is 4821.", "at": "2026-01-05"}]).erased == 1
+    assert client.audit().broken == []

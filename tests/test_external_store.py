@@ -51,3 +51,12 @@ def test_migrations_are_numbered_in_order_and_safe_to_repeat(own_service, cypher
 
     assert "gas fired" in own_service.client().recall("kiln").context
     assert cypher("MATCH (store:WhysoStore) RETURN store.format AS format") == [{"format": len(migrations())}]
+
+
+def test_a_client_without_the_shells_settings_opens_no_second_store(empty_graph, tmp_path):
+    service = Service(tmp_path / "home")
+    service.cli("up", **{f"WHYSO_{name.upper()}": value for name, value in empty_graph.items()})
+    service.stop()
+
+    assert empty_graph["neo4j_uri"] in service.cli("up", fails=True).stderr
+    assert list(service.home.neo4j.iterdir()) == []

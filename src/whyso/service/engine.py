@@ -1,5 +1,6 @@
 """The parts of the engine, wired together for one data folder."""
 
+import os
 import secrets
 import socket
 from collections.abc import Iterator
@@ -35,6 +36,7 @@ from whyso.ingest.watching import Watcher
 from whyso.language.embedder import Embedder, EndpointEmbedder, LocalEmbedder
 from whyso.language.updates import are_alike
 from whyso.model.decisions import Decision
+from whyso.model.errors import SetupError
 from whyso.model.facts import Explanation, Fact, Remembered, RememberRequest
 from whyso.model.handoffs import Entry, HandOffRequest
 from whyso.model.home import Caller, Home, write_private
@@ -158,6 +160,7 @@ class Engine:
 def open_engine(home: Home, settings: Settings, clock: Clock = utc_now) -> Iterator[Engine]:
     with ExitStack() as closing:
         neo4j = None
+        _refuse_a_second_store(home, settings)
         if settings.neo4j_uri and settings.neo4j_password:
             password = settings.neo4j_password.get_secret_value()
             graph = Graph(settings.neo4j_uri, settings.neo4j_user, password, settings.neo4j_database, clock)
@@ -205,6 +208,20 @@ def open_engine(home: Home, settings: Settings, clock: Clock = utc_now) -> Itera
             loop.start()
         warm_up(graph, engine.recall, is_cold=neo4j is not None)
         yield engine
+
+
+def _refuse_a_second_store(home: Home, settings: Settings) -> None:
+    """Any client may start the service, and one that lacks the shell's settings would open another, empty memory."""
+    note = home.path / "neo4j-from-environment"
+    if uri := os.environ.get("WHYSO_NEO4J_URI"):
+        write_private(note, uri)
+    elif settings.neo4j_uri:
+        note.unlink(missing_ok=True)
+    elif note.exists():
+        raise SetupError(
+            f"This memory is in the Neo4j at {note.read_text()}, but WHYSO_NEO4J_URI is not set here.",
+            f"Put neo4j_uri and neo4j_password in {home.settings_file}. To use the managed Neo4j, delete {note}.",
+        )
 
 
 def _seal(graph: Graph, home: Home) -> Seal:

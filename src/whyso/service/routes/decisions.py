@@ -108,7 +108,7 @@ def erase(request: EraseRequest, engine: EngineOf) -> Erased:
     refused = engine.spool.refused(request)
     if not request.confirm:
         result = erasure.erase(engine.graph, engine.capture.seal, request)
-        result.warnings = [
+        result.warnings += [
             "The space goes from the backups too, so no restore will bring it back."
         ] * request.everything
     else:
@@ -118,11 +118,7 @@ def erase(request: EraseRequest, engine: EngineOf) -> Erased:
         for path in refused:
             path.unlink()
         warnings += engine.backups.erase(request)
-        result.warnings = warnings + engine.await_indexing(request.space, arrival=0)
+        result.warnings += warnings + engine.await_indexing(request.space, arrival=0)
         result.warnings += [erased_bytes_notice(engine.settings)] * bool(result.memories)
     result.spooled = len(refused)
-    if left := result.left_inside_words:
-        result.warnings.append(
-            f"{left:,} more have the text inside a longer word, and stay. --inside-words takes them."
-        )
     return result
