@@ -1,9 +1,30 @@
+import random
+import re
+import string
+import time
+from pathlib import Path
+
 import pytest
 from support.service import files_holding
 
-from whyso.rules.redaction import MARK, redact, redact_json
+from whyso.rules.redaction import MARK, redact, redact_json, redact_reply
 
 KEY = "a1B2" * 9
+
+
+def cases(name):
+    """Each text, and what must be left of it. Keys are made here, so that no file holds one."""
+    for line in (Path(__file__).parent / "cases" / name).read_text(encoding="utf-8").splitlines()[1:]:
+        draw = random.Random(line)
+
+        def key(length, draw=draw):
+            return "7" + "".join(draw.choices(string.ascii_letters + string.digits, k=int(length[1]) - 1))
+
+        marked = re.sub(r"\{(\d+)\}", key, line).replace("⏎", "\n")
+        yield re.sub("[⟦⟧]", "", marked), re.sub("⟦[^⟧]*⟧", MARK, marked)
+
+
+CASES = list(cases("secrets.txt"))
 
 
 @pytest.mark.parametrize(
@@ -73,9 +94,47 @@ def test_ordinary_text_is_untouched(text):
     assert redact(text) == text
 
 
+@pytest.mark.parametrize(("text", "expected"), CASES)
+def test_secrets_as_people_say_them_and_talk_that_holds_none(text, expected):
+    assert redact(text) == expected
+
+
+def test_a_second_redaction_changes_nothing_however_the_words_are_mixed():
+    draw = random.Random(1)
+    pieces = [text.split(" ") for text, _ in CASES]
+    for _ in range(3000):
+        parts = (words[draw.randrange(len(words)) :][: draw.randint(1, 9)] for words in draw.sample(pieces, 4))
+        once = redact(draw.choice(" \n").join(map(" ".join, parts)))
+        assert redact(once) == once
+
+
+@pytest.mark.parametrize(
+    "unit",
+    [
+        *("a", "a1", " ", "\n", "a1\n", "aB3dE5gH7jK9mN\n", "sk-", "eyJ", "-eyJ", "SG.", "://a:", "glrt-1", "wagon "),
+        *("password ", "password='", "password is ", "token=", "pin 1", "mysql ", "cookie: a=b; ", "curl ", "login "),
+        *("-----BEGIN PRIVATE KEY-----", "sk-" + "a1" * 12 + "\n" + "A-" * 40 + "1x1 ", "a." * 900 + " password="),
+    ],
+)
+def test_time_grows_in_step_with_length(unit):
+    def seconds(length):
+        text, start = unit * (length // len(unit)), time.process_time()
+        redact(text)
+        return time.process_time() - start
+
+    redact(KEY)
+    assert seconds(160_000) < 8 * seconds(40_000) + 0.1
+
+
+def test_a_reply_that_repeats_the_secret_loses_it():
+    prompt = "My password is sunshine and the pin is 4821."
+    assert redact_reply("Sure: sunshine, 4821, in room 48210.", prompt) == f"Sure: {MARK}, {MARK}, in room 48210."
+
+
 def test_metadata_is_redacted_by_key_and_by_value():
     metadata = {"Password": ["plain"], "tags": [f"ghp_{KEY}"], "tokens_used": 12}
     assert redact_json(metadata) == {"Password": MARK, "tags": [MARK], "tokens_used": 12}
+    assert [redact_json({"token": value})["token"] for value in ("ERC20-USDC1", KEY)] == ["ERC20-USDC1", MARK]
 
 
 def test_c3_secrets_reach_no_store_log_or_model(own_service, endpoint, neo4j, neo4j_home):

@@ -19,10 +19,12 @@ from whyso.model.hermes import PluginFolder
 from whyso.model.home import Home, write_private
 from whyso.model.settings import load_settings
 from whyso.model.tools import tool_schemas
+from whyso.rules.secret_lists import as_plain_source
 
 _SOURCE = Path(__file__).parent / "plugin"
 _RULES = Path(__file__).parents[2] / "rules"
-_COPIED_RULES = {"redaction.py": "redaction.py", "spaces.py": "hermes_spaces.py", "user_words.py": "hermes_words.py"}
+_REDACTION = ("redaction.py", "secret_labels.py", "secret_places.py", "secret_shapes.py", "secret_words.py")
+_COPIED_RULES = {"spaces.py": "hermes_spaces.py", "user_words.py": "hermes_words.py"} | {n: n for n in _REDACTION}
 _NAME = "whyso"
 _LENDING = re.compile(r"(?m)^llm_hermes_home *=.*\n?")
 DIGEST_SCRIPT = "whyso-digest.py"
@@ -66,6 +68,7 @@ def plugin_files() -> dict[str, str]:
     }
     return {name: path.read_text(encoding="utf-8") for name, path in sorted(sources.items())} | {
         "plugin.yaml": "".join(f"{key}: {value}\n" for key, value in manifest.items()),
+        "secret_lists.py": as_plain_source(),
         "tools.json": json.dumps(tool_schemas(), indent=2) + "\n",
     }
 

@@ -11,6 +11,7 @@ from pathlib import Path
 
 from .history import History, drop_untaken, fingerprint
 from .link import write_whole
+from .redaction import redact
 
 _MOST_TURNS = 300
 _DAYS_KEPT = 90
@@ -47,20 +48,21 @@ class Conversation:
             if turn.block and turn.block not in history.blocks:
                 turn.shown = []
         last = self._turns[-1] if self._turns else None
-        is_retry = last and fingerprint(prompt) in last.prompts and last.place == history.prompts
+        is_retry = last and _prompt_print(prompt) in last.prompts and last.place == history.prompts
         return [self._turns.pop()] if is_retry else []
 
     def begin_turn(self, prompt: str, shown: list[str], block: str = "", place: int | None = None) -> Turn:
-        turn = Turn(uuid.uuid4().hex, [fingerprint(prompt)], shown, block and fingerprint(block), place)
+        turn = Turn(uuid.uuid4().hex, [_prompt_print(prompt)], shown, block and fingerprint(block), place)
         self._turns.append(turn)
         self.save()
         return turn
 
     def store_turn(self, prompt: str, as_recorded: str) -> Turn:
         """The turn that began with this prompt."""
-        begun = [turn for turn in self._turns if fingerprint(prompt) in turn.prompts and not turn.is_stored]
+        said = _prompt_print(prompt)
+        begun = [turn for turn in self._turns if said in turn.prompts and not turn.is_stored]
         turn = begun[-1] if begun else self.begin_turn(prompt, [])
-        turn.is_stored, turn.prompts = True, [fingerprint(prompt), fingerprint(as_recorded)]
+        turn.is_stored, turn.prompts = True, [said, _prompt_print(as_recorded)]
         self.save()
         return turn
 
@@ -75,7 +77,8 @@ class Conversation:
         last = max((n for n, turn in enumerate(self._turns) if turn.is_stored or turn.place), default=0)
         undone = self._turns[last:] if was_told and not rows else []
         for _, content in reversed(rows):
-            matching = (t for t in reversed(self._turns) if fingerprint(content) in t.prompts and t not in undone)
+            said = _prompt_print(content)
+            matching = (t for t in reversed(self._turns) if said in t.prompts and t not in undone)
             undone += list(matching)[:1]
         if rows or undone:
             self._turns = [turn for turn in self._turns if turn not in undone]
@@ -97,6 +100,11 @@ class Conversation:
         del self._turns[:-_MOST_TURNS]
         saved = {"turns": [vars(turn) for turn in self._turns], "last_undone_row": self._last_undone_row}
         write_whole(self._path, json.dumps(saved).encode())
+
+
+def _prompt_print(prompt: str) -> str:
+    """A hash of the words around a PIN would let anyone test guesses at it."""
+    return fingerprint(redact(prompt))
 
 
 def distinct_name(home: Path, space: str, name: str, user: str) -> str:
