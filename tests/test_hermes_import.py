@@ -1,5 +1,7 @@
 """Importing what real Hermes wrote."""
 
+import shutil
+
 import pytest
 from support.hermes import Hermes, HermesModel
 from support.imports import contents, messages
@@ -72,3 +74,23 @@ def test_what_the_plugin_stored_or_the_owner_erased_is_not_imported_again(hermes
     assert (hermes.owner.import_path(hermes.home).imported, texts(hermes.owner)) == (0, stored)
     said = [message.text for message in messages(hermes.home / "state.db") if message.role == "user"]
     assert said == ["I live in Lisbon.", "Where do I live? My locker code is heron."]
+
+
+def test_words_typed_beside_a_file_or_a_skill_are_imported_and_the_rest_is_not(hermes):
+    hermes.add_skill("cook", "I live in Skillton.")
+    ana = {"user_id": "1", "chat_id": "1", "chat_type": "dm"}
+    typed = ["I am allergic to peanuts.", "I have two cats.\n\nNever suggest fish.", "I speak Dutch.", "I am 40."]
+    with hermes.inside() as call:
+
+        def prompt(*arguments, **options):
+            return call("from_the_gateway", *arguments, **options, platform="telegram", **ana)
+
+        prompts = [prompt(typed[0], ["Satay\n\nSoup\n"]), prompt("", ["Satay\n\n\nI live in Menuville.\n"])]
+        shutil.rmtree(hermes.home / "cache" / "documents")  # as Hermes does after a day
+        prompts += [prompt(typed[1], ["Satay\n\nI live in Menuville."]), prompt(typed[2], skills=["cook"])]
+        prompts += [call("with_a_skill", "cook", words) for words in (typed[3], "")]
+        call("record", "s", [("user", text) for text in prompts], source="telegram", **ana)
+        done = hermes.owner.import_path(hermes.home / "state.db")
+
+    assert texts(hermes.owner) == typed
+    assert "attached files with no words" in done.model_dump_json()

@@ -87,6 +87,11 @@ class Hermes:
         assert self.model.turns, done.stdout + done.stderr
         return [turn["messages"] for turn in self.model.turns]
 
+    def add_skill(self, name, text):
+        (folder := self.home / "skills" / name / "references").mkdir(parents=True)
+        (folder / "more.md").write_text("More")
+        (folder.parent / "SKILL.md").write_text(f"---\nname: {name}\ndescription: Helps\n---\n{text}")
+
     def settle(self):
         eventually(lambda: self.owner.status().pending == 0)
 

@@ -93,6 +93,33 @@ def interrupted(session, prompt):
     managers[session].shutdown_all()
 
 
+def from_the_gateway(typed, files=(), skills=(), **sender):
+    """The prompt that the gateway makes of a message with text files, in a chat whose skills load themselves."""
+    from agent.skill_commands import _build_skill_message, _load_skill_payload
+    from gateway.config import GatewayConfig, Platform
+    from gateway.platforms.base import MessageEvent, MessageType, cache_document_from_bytes
+    from gateway.run import GatewayRunner
+    from gateway.session import SessionSource
+
+    # These two steps are buried in a platform's adapter and in the gateway's loop.
+    parts = [f"[Content of menu.txt]:\n{content}" for content in files] + [typed] * bool(typed)
+    for skill, folder, name in map(_load_skill_payload, reversed(skills)):
+        note = f'[IMPORTANT: The "{name}" skill is auto-loaded. Follow its instructions for this session.]'
+        parts.insert(0, _build_skill_message(skill, folder, note))
+    source = SessionSource(**sender | {"platform": Platform(sender["platform"])})
+    paths = [cache_document_from_bytes(content.encode(), "menu.txt") for content in files]
+    media = {"media_urls": paths, "media_types": ["text/plain"] * len(paths), "message_type": MessageType.DOCUMENT}
+    event = MessageEvent("\n\n".join(parts), source=source, **media)
+    runner = GatewayRunner(GatewayConfig())
+    return asyncio.run(runner._prepare_inbound_message_text(event=event, source=source, history=[]))
+
+
+def with_a_skill(name, typed):
+    from agent.skill_commands import build_skill_invocation_message
+
+    return build_skill_invocation_message(f"/{name}", typed)
+
+
 def slash(arguments, typed=None, **sender):
     """As the gateway dispatches a command: the hook, then the handler, in one task."""
     from gateway.config import Platform

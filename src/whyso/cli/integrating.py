@@ -11,7 +11,15 @@ import typer
 
 from whyso.cli.options import JsonOption, SpaceOption, UnusedSpaceOption, owner_client
 from whyso.cli.terminal import note, print_json, say, warn
-from whyso.integrations.hermes.installing import DIGEST_SCRIPT, Change, plan_install, plan_uninstall, read_options
+from whyso.integrations.hermes.installing import (
+    DIGEST_SCRIPT,
+    Change,
+    digest_target,
+    dropped_owners,
+    plan_install,
+    plan_uninstall,
+    read_options,
+)
 from whyso.model.errors import SetupError
 from whyso.model.hermes import PluginFolder
 from whyso.model.home import Home
@@ -54,13 +62,21 @@ def install(
     """
     plugin, home = PluginFolder.locate(profile), Home.locate()
     is_new_to_hermes = not plugin.config_file.exists()
-    _carry_out(plan_install(plugin, home, owners, lend_model, digest is not None), home, dry_run, as_json)
+    dropped = dropped_owners(plugin, owners)
+    changes = plan_install(plugin, home, owners, lend_model, digest is not None)
+    _carry_out(changes, home, dry_run, as_json, dropped_owners=dropped)
+    if dropped and not as_json:
+        say(f"{'Would no longer be' if dry_run else 'No longer'} an owner: {', '.join(dropped)}.", style="bold")
+        say("--owner replaces the list. To keep an owner, give that id too.")
     warn([f"{plugin.hermes_home} had no config.yaml. If Hermes lives elsewhere, set HERMES_HOME."] * is_new_to_hermes)
     if dry_run:
         return
     if digest is not None:
         _remove_digest_job(plugin)
-        job = ["--name", _DIGEST_JOB, "--no-agent", "--script", DIGEST_SCRIPT, "--deliver", digest]
+        target = digest_target(plugin, digest)
+        if ":" not in target and target != "local":
+            warn([f"Your facts go to {target}'s home channel. If that is a group, use --digest {target}:CHAT_ID."])
+        job = ["--name", _DIGEST_JOB, "--no-agent", "--script", DIGEST_SCRIPT, "--deliver", target]
         _run_hermes(plugin, "cron", "create", "0 9 * * *", *job)
     if start:
         with owner_client(DEFAULT_SPACE) as client:
@@ -100,7 +116,7 @@ def mcp(space: SpaceOption = DEFAULT_SPACE) -> None:
     serve(Home.locate(), checked(ProfileRequest, {"space": space}).space)
 
 
-def _carry_out(changes: list[Change], home: Home, dry_run: bool, as_json: bool) -> None:
+def _carry_out(changes: list[Change], home: Home, dry_run: bool, as_json: bool, **more: list[str]) -> None:
     for change in changes:
         if not dry_run:
             change.apply()
@@ -109,7 +125,7 @@ def _carry_out(changes: list[Change], home: Home, dry_run: bool, as_json: bool) 
         if not as_json:
             say(f"{'Would do' if dry_run else 'Done'}: {change.description}.")
     if as_json:
-        print_json({"dry_run": dry_run, "changes": [change.description for change in changes]})
+        print_json({"dry_run": dry_run, "changes": [change.description for change in changes]} | more)
     elif not changes:
         say("Nothing needs to change.")
 

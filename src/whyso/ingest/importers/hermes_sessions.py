@@ -1,12 +1,14 @@
 """Hermes's conversations, from its database or its export: whose they are, and what a person really said."""
 
 import json
+import logging
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import pairwise
+from pathlib import Path
 
 from whyso.ingest.capture import Incoming
 from whyso.ingest.importers.findings import Finding, LiveCopy, Record, Skip
@@ -16,7 +18,10 @@ from whyso.ingest.importers.source import SourceFile
 from whyso.model.errors import InvalidInputError
 from whyso.model.text import DEFAULT_SPACE
 from whyso.rules.hermes_spaces import audience_of, is_shared
-from whyso.rules.hermes_words import user_words, without_recall
+from whyso.rules.hermes_words import LARGEST_FILE, attached_paths, has_a_file, user_words, without_recall
+from whyso.rules.redaction import redact_reply
+
+log = logging.getLogger(__name__)
 
 SOURCE = "hermes"
 _OWN_IDS = "said:"
@@ -92,12 +97,18 @@ def _read_one(
     space = audience.space if is_as_in_the_plugin else source.space_of(audience.space)
     space_or_owners = profile.owners_space(source) if audience.is_owner_alone else space
     turns = list(_turns(conversation))
-    copies = _copies(turns, inherited)
+    copies, prompt = _copies(turns, inherited), ""
     for place, turn in enumerate(turns):
-        speaker, words = _words(turn, chat, audience.is_group)
+        speaker, words = _words(turn, chat, audience.is_group, Path(str(source.path)).parent)
+        if turn.role == "user":
+            prompt = turn.text
+        elif prompt:
+            words = redact_reply(words, prompt)
         if place in copies or _is_undone(turn.row):
             yield from [Skip("copies made by compression" if place in copies else "undone turns")] * bool(words)
             continue
+        if not words and has_a_file(turn.text):
+            yield Skip("attached files with no words that are surely a person's")
         try:
             for _, part in within_limit([(0, words)]):
                 key = _OWN_IDS + source.id_for(part, session.get("id"), turn.role)
@@ -159,15 +170,26 @@ def _is_undone(row: JsonObject) -> bool:
     return row.get("active") in (0, False) and not row.get("compacted")
 
 
-def _words(turn: _Turn, chat: JsonObject, is_group: bool) -> tuple[str | None, str]:
+def _words(turn: _Turn, chat: JsonObject, is_group: bool, hermes_home: Path) -> tuple[str | None, str]:
     if turn.role == "assistant":
         return None, turn.text
     if turn.row.get("observed") and (sender := _OBSERVED.match(turn.text)):
         return sender[1], turn.text[sender.end() :].strip()
-    name, words = user_words(turn.text, is_group and is_shared(chat), may_be_spoken=bool(chat.get("user_id")))
+    # A file's last line break tells that nothing was typed after it, and `turn.text` has lost that.
+    text = turn.text + "\n" * _text_of(turn.row.get("content")).endswith("\n")
+    files = map(_attached, attached_paths(text, hermes_home))
+    name, words = user_words(text, is_group and is_shared(chat), bool(chat.get("user_id")), files)
     if not is_group:
         return None, words
     return (name if is_shared(chat) else chat.get("user_name") or chat.get("user_id")) or "someone", words
+
+
+def _attached(path: Path) -> bytes:
+    try:
+        return path.read_bytes() if path.is_file() and path.stat().st_size <= LARGEST_FILE else b""
+    except OSError as error:
+        log.warning("An attached file could not be read: %s", error.strerror)
+        return b""
 
 
 def _text_of(content: object) -> str:

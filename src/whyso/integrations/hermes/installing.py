@@ -82,7 +82,7 @@ def plan_install(
     kept = earlier.model_dump() if earlier else {}
     options = kept | {"home": str(home.path), "cache": str(load_settings(home).cache), "python": sys.executable}
     options |= {} if provider == _NAME else {"previous_provider": provider}
-    options |= {} if owners is None else {"owners": [_checked_owner(owner) for owner in owners if owner != "none"]}
+    options |= {} if owners is None else {"owners": _checked_owners(owners)}
     files = plugin_files() | {plugin.options_file.name: Options(**options).model_dump_json(indent=2) + "\n"}
     changes = []
     if any(_read(plugin.path / name) != text for name, text in files.items()):
@@ -92,6 +92,21 @@ def plan_install(
     if digest and _read(script := plugin.hermes_home / "scripts" / DIGEST_SCRIPT) != _digest_script(plugin):
         changes.append(Change(f"Write {script}", partial(_write, script, _digest_script(plugin))))
     return changes + ([] if lend_model is None else _lending_change(plugin, home, lend_model))
+
+
+def dropped_owners(plugin: PluginFolder, owners: list[str] | None) -> list[str]:
+    """Who would no longer be an owner, since `owners` replaces the list."""
+    earlier = read_options(plugin)
+    if owners is None or not earlier:
+        return []
+    return [owner for owner in earlier.owners if owner not in _checked_owners(owners)]
+
+
+def digest_target(plugin: PluginFolder, asked: str) -> str:
+    """A platform alone means its home channel, which may be a group. On Telegram a user's id names their own chat."""
+    options = read_options(plugin)
+    private = [owner for owner in options.owners if re.fullmatch(r"telegram:\d+", owner)] if options else []
+    return private[0] if asked.strip().lower() == "telegram" and private else asked
 
 
 def plan_uninstall(plugin: PluginFolder, home: Home) -> list[Change]:
@@ -159,6 +174,10 @@ def _lending_change(plugin: PluginFolder, home: Home, lend: bool) -> list[Change
     line = f"llm_hermes_home = {json.dumps(str(plugin.hermes_home), ensure_ascii=False)}\n" * lend
     description = f"{'Lend' if lend else 'Stop lending'} Hermes's model to whyso, in {home.settings_file}"
     return [Change(description, partial(_write, home.settings_file, line + rest), needs_a_restart=True)]
+
+
+def _checked_owners(owners: list[str]) -> list[str]:
+    return [_checked_owner(owner) for owner in owners if owner != "none"]
 
 
 def _checked_owner(owner: str) -> str:

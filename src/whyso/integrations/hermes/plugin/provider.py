@@ -10,6 +10,7 @@ import time
 import uuid
 from collections import deque
 from datetime import UTC, datetime
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -18,9 +19,9 @@ from agent.memory_provider import MemoryProvider
 from .conversation import Conversation, Turn, distinct_name, text_of
 from .history import take_history
 from .link import FOLDER, Link, WhysoDownError, WhysoRefusedError, write_whole
-from .redaction import redact, redact_json
+from .redaction import redact, redact_json, redact_reply
 from .spaces import audience_of, is_shared, profile_in
-from .user_words import user_words, without_recall
+from .user_words import LARGEST_FILE, attached_paths, user_words, without_recall
 
 log = logging.getLogger(__name__)
 
@@ -129,7 +130,7 @@ class WhysoProvider(MemoryProvider):  # type: ignore[misc]
             if session_id and session_id != conversation.session:
                 conversation = Conversation(self._link.home, self._audience.space, session_id)
             turn = conversation.store_turn(user_content, prompts[-1] if prompts else user_content)
-        reply = without_recall(assistant_content)
+        reply = redact_reply(without_recall(assistant_content), user_content)
         if not (isinstance(author, dict) and author.get("is_bot")) and (said := self._said(turn, user_content)):
             self._recent.extend((said[0]["text"][:2000], reply[:2000]))
             self._store(conversation.session, said + _messages(f"{turn.id}:assistant", reply, role="assistant"))
@@ -260,10 +261,11 @@ class WhysoProvider(MemoryProvider):  # type: ignore[misc]
 
     def _words(self, prompt: str) -> tuple[str | None, str]:
         """Who wrote what. Only a group needs names; elsewhere "I" is the user."""
+        files = [_attached(path) for path in attached_paths(prompt, self._hermes_home)]
         if not self._audience.is_group:
-            return None, user_words(prompt, may_be_spoken=bool(self._chat.get("user_id")))[1]
+            return None, user_words(prompt, may_be_spoken=bool(self._chat.get("user_id")), files=files)[1]
         chat = self._chat
-        sender, words = user_words(prompt, is_shared(chat), may_be_spoken=True)
+        sender, words = user_words(prompt, is_shared(chat), may_be_spoken=True, files=files)
         if is_shared(chat):
             return sender or "someone", words
         user = str(chat.get("user_id") or "someone")
@@ -309,6 +311,15 @@ def _is_run_by_an_agent(platform: object) -> bool:
     if platform != "cli" or not at_start.exists() or os.isatty(0):
         return False
     return any(entry.startswith(b"HERMES_SESSION_ID=") for entry in at_start.read_bytes().split(b"\0"))
+
+
+@lru_cache(maxsize=64)  # the agent may edit the file before the turn is stored
+def _attached(path: Path) -> bytes:
+    try:
+        return path.read_bytes() if path.is_file() and path.stat().st_size <= LARGEST_FILE else b""
+    except OSError as error:
+        log.warning("An attached file could not be read: %s", error)
+        return b""
 
 
 def _messages(key: str, text: str, **fields: Any) -> list[dict[str, Any]]:
