@@ -10,7 +10,8 @@ from .secret_shapes import Span
 from .secret_words import is_talk, is_unwordlike, spoken_end
 
 _PASSWORD = (
-    r"pass(?:words?|wd|code|wort)|p(?<![a-z]p)(?:wd|sk)|pass(?<=_pass)|密码|密碼|パスワード|비밀번호"
+    r"pass(?:words?|wd|code|wort|wrod|wrd|owrd)|pasword|clave(?= del? )"
+    r"|p(?<![a-z]p)(?:wd|sk)|pass(?<=_pass)|密码|密碼|パスワード|비밀번호"
     r"|contraseña|kennwort|mot de passe|senha|wachtwoord|hasło|lösenord|пароль"
     r"|w(?:i-?fi|lan|pa2?) (?:key|code|pass|pw)|security (?:question )?answer|answer to (?:my|the) security question"
 )
@@ -21,7 +22,7 @@ _PIN = (
     r"|safe(?:'s)? (?:code|combination|combo)"
     r"|(?:code|combination) (?:to|for|of) (?:the|my|our) (?:\w{1,9} )?(?:safe|alarm|card|phone)"
 )
-_KEY = r"secret(?:[ _-]?(?:access[ _-]?)?key(?:_base)?)?|(?:api|access|private)[ _-]?key|token"
+_KEY = r"secret(?:[ _-]?(?:access[ _-]?)?key(?:_base)?)?|(?:api|access|private|recovery)[ _-]?key|token"
 # These mostly mean something else, so only what follows them can tell.
 _VAGUE = r"(?<![a-z])(?:pw|pass|clave|key)|cookie"
 _SECRET_NAME = rf"(?:{_PASSWORD}|{_PHRASE}|{_KEY})"
@@ -32,7 +33,8 @@ _NAME = re.compile(
 _ANY_NAME = re.compile(f"(?:{_PHRASE}|{_PASSWORD}|{_PIN}|{_KEY}|{_VAGUE})(?![a-z_])")
 _GAP = r"[^\S\r\n]{0,8}"
 _OF_WHAT = (
-    r"(?: (?:for|to|of|on|at|in|from|i|we|you|that|de|del|du|do|da|für|vom|van|voor|от|для)(?: [\w.@'’/-]{1,40}){1,9}?"
+    r"(?: (?:for|to|of|on|at|in|from|i|we|you|they|that|de|del|du|do|da|für|vom|van|voor|от|для)"
+    r"(?: [\w.@'’/-]{1,40}){1,9}?"
     r"| ?\([^()\n]{1,60}\)|, [\w ']{1,30},| (?:wi-?fi|here|there|btw|now|today|still|hint))??"
 )
 _IS = r"(?:['’]s| (?:is|was|are|will be|should be|remains|reads|es|ist|lautet|est|c'est|é|è|är|jest|это))"
@@ -88,11 +90,24 @@ _CHANGES = re.compile(r"(?i)\b(?:(?:re)?set|chang(?:e|ed|ing)|updated?|switch(?:
 _GENERAL = re.compile(r"(?i)\b(?:an?|each|every|any|whether)(?: \w{1,20})? $")
 _EXPLAINS = re.compile(r"[A-Z][a-z]{2,20} (?:an?|the|that|your|if|whether) ")  # Password: Choose a long one
 _AN_ID = re.compile(r"(?i)[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}|[a-z_-]+[/:].*")  # a row, a path
-_NOUN = re.compile(r"(?i).*(?:tion|ment|ing|ity|ance|ery|s)|auth|login|prompt|change|strength|length|form")
+_NOUN = re.compile(
+    r"(?i).*(?:tion|ment|ing|ity|ance|ery|s)|.*name|auth|login|prompt|change|strength|length|form|e?mail"
+)
+_INTRODUCES = re.compile(r"(?i)\b(?:user(?:name)?:? \S{1,60}(?: and)?|(?:with|using|use|try)(?: the)?) $")
+_ASIDE = re.compile(r", (\w{4,40}),| \((\w{4,40})\)")
+# Letters with digits or a symbol, as people make a password; not a product or a cipher.
+_MADE_UP = re.compile(
+    r"(?<![^\s(\"“])(?!(?i:argon2|pbkdf2|1password|windows|office|microsoft|ubuntu|python"
+    r"|sha\d|aes\d|base64|chacha|ed25|log4|oauth))"
+    r"(?=[^\s\d]{0,30}(?:\d|[!#$%&*][A-Za-z]))(?=\S{0,30}[a-z]{3})"
+    r"[A-Za-z\d][A-Za-z\d!@#$%&*]{7,39}(?=[\"”),.?]{0,2}(?:\s|$))"
+)
+_SENTENCE_END = re.compile(r"[.?!]\s|\n")
 _HARDWARE = re.compile(r"(?i)\b(?:gpio|led|input|output|data|digital|analog|version|dependency|map|hair|we|i|to)[ _-]$")
 _NAMED_AFTER = re.compile(
     r"(?:(?<!\S)(?P<first>\S{4,100}) (?:is|was)"
-    r"|\b(?:use|used|using|set|try|enter|type|with) (?P<used>\S{4,100}) (?:as|for)"
+    r"|\b(?:use|used|using|set|try|enter|type|with|picked|chose) (?P<used>\S{4,100})"
+    r" (?:as|(?:when \w{1,9} (?:asks )?)?for)"
     r") (?:the|my|our|your|his|her|their)(?: [\w'-]{1,20}){0,2} $",
     re.IGNORECASE,
 )
@@ -112,6 +127,8 @@ def labelled(text: str) -> Iterator[Span]:
             done = span[1]
             if name.lastgroup in ("password", "pin"):
                 yield from _beside(text, name, span)
+        elif name.lastgroup == "password" and name[0] != "passwords":
+            yield from _near(text, name)
     for pair in _LOGS_IN.finditer(text):
         if _is_random(value := pair["value"].rstrip(".,;)"), 6) and not re.search(r"@\w+\.", value):
             yield pair.start("value"), pair.start("value") + len(value)
@@ -136,9 +153,29 @@ def _beside(text: str, name: re.Match[str], first: Span) -> Iterator[Span]:
             yield span
 
 
+def _near(text: str, name: re.Match[str]) -> Iterator[Span]:
+    """In a sentence of any build: an aside that names the password, or a word that can only be one."""
+    aside = _ASIDE.match(text, name.end())
+    is_someones = re.search(
+        r"(?i)\b(?:my|our|his|her|same|usual|old|new) $", text[max(name.start() - 8, 0) : name.start()]
+    )
+    if aside and is_someones and not is_talk(word := aside[aside.lastindex or 0]) and not _NOUN.fullmatch(word):
+        yield aside.span(aside.lastindex or 0)
+    for word in _MADE_UP.finditer(text, max(name.start() - 60, 0), name.end() + 100):
+        between = text[min(word.end(), name.end()) : max(word.start(), name.start())]
+        if 0 < len(between) <= 50 and not _SENTENCE_END.search(between):
+            yield word.span()
+
+
+def _is_a_motto(text: str, start: int) -> bool:
+    words = text[start : spoken_end(text, start, is_a_phrase=False) or start].split()
+    return len(words) >= 3
+
+
 def _after(text: str, name: re.Match[str]) -> Span | None:
     if not (link := _LINK.match(text, name.end())):
-        return None
+        is_an_aside = name.lastgroup == "pin" and text.startswith(", ", name.end())
+        return _pin(text, name.end() + 2, name[0]) if is_an_aside else None
     before, start, how = text[max(name.start() - 60, 0) : name.start()], link.end(), link.lastgroup or ""
     if name[0] == "passwords" and how != "assigns":  # people say much about passwords at large
         how = "adjoins"
@@ -146,6 +183,8 @@ def _after(text: str, name: re.Match[str]) -> Span | None:
         how = "says" if _CHANGES.search(before) else "hints"
     elif how == "adjoins" and re.search(r"(?<!\w)--[\w-]*$", before):
         how = "flag"
+    elif how == "adjoins" and name.lastgroup == "phrase" and _INTRODUCES.search(before) and _is_a_motto(text, start):
+        how = "says"
     if name.lastgroup == "phrase" and how not in ("adjoins", "assigns") and (words := _listed_words(text, start)):
         return words
     if how in ("says", "colon", "hints") and (line := _NEXT_LINE.match(text, start)):
@@ -177,7 +216,9 @@ def _value(text: str, start: int, name: re.Match[str], how: str, before: str) ->
     elif is_unwordlike(value) and not value[0].isdigit() and kind != "phrase":
         is_secret = not value.startswith("--")
     else:
-        is_advice = _GENERAL.search(before) or (how == "colon" and _EXPLAINS.match(text, start))
+        is_advice = (name[0].startswith("pass") and _GENERAL.search(before)) or (
+            how == "colon" and _EXPLAINS.match(text, start)
+        )
         end = None if is_advice and not is_unwordlike(value) else spoken_end(text, start, kind == "phrase")
         return (start, max(end, span[1]) if is_unwordlike(value) else end) if end else None
     return span if is_secret else None
@@ -214,9 +255,13 @@ def _is_a_password_unannounced(value: str, is_quoted: bool, how: str, before: st
     is_last = _AFTER_THE_NAME.match(following) is not None
     if is_quoted:
         return bool(value.strip()) and value[0] not in " ,:;)" and before[-1:] not in "\"'`"
-    is_introduced = re.search(r"(?i)\b(?:user(?:name)?:? \S{1,60}(?: and)?|(?:with|using|use|try)(?: the)?) $", before)
     is_a_heading = how == "hints" and value.islower()
-    return bool(is_introduced or is_a_heading) and is_last and not is_talk(value) and not _NOUN.fullmatch(value)
+    return (
+        bool(_INTRODUCES.search(before) or is_a_heading)
+        and is_last
+        and not is_talk(value)
+        and not _NOUN.fullmatch(value)
+    )
 
 
 def _pin(text: str, start: int, name: str) -> Span | None:

@@ -9,6 +9,7 @@ from functools import cache
 from itertools import groupby
 
 from .secret_lists import key_rules, recovery_words
+from .secret_words import is_talk
 
 Span = tuple[int, int]
 
@@ -76,10 +77,14 @@ def wrapped_end(text: str, end: int) -> int:
 def recovery_phrases(text: str) -> Iterator[Span]:
     listed = recovery_words()
     for run in _SHORT_WORDS.finditer(text):
-        for is_listed, group in groupby(_WORD.finditer(text, *run.span()), lambda word: word[0].lower() in listed):
-            words = list(group) if is_listed else []
-            if len(words) >= _SHORTEST_PHRASE:
-                yield _phrase_among(text, words)
+        words = list(_WORD.finditer(text, *run.span()))
+        known = [False, *(word[0].lower() in listed for word in words), False]
+        # One mistyped word must not leave the others in the clear.
+        fits = [known[n + 1] or (known[n] and known[n + 2] and not is_talk(word[0])) for n, word in enumerate(words)]
+        for is_a_run, group in groupby(range(len(words)), fits.__getitem__):
+            places = list(group)
+            if is_a_run and len(places) >= _SHORTEST_PHRASE and sum(known[n + 1] for n in places) > 0.9 * len(places):
+                yield _phrase_among(text, [words[n] for n in places])
 
 
 def card_numbers(text: str) -> Iterator[Span]:

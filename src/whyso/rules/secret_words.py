@@ -15,7 +15,7 @@ _CONJUNCTIONS = _words(
     """and or but so because cause since if unless when whenever while until till which that who where though although
     as then btw please pls plz thanks thx lol haha ok okay now anymore again too also anyway today tonight tomorrow
     yesterday currently obviously apparently right for just don't dont can can't could should would will
-    last next remember keep note save fyi ideally except however otherwise tho everywhere
+    last next remember keep note save fyi ideally except however otherwise tho everywhere still
     y pero und aber et mais mas ma maar и но"""
 )
 # A passphrase may have these inside it.
@@ -41,10 +41,11 @@ _DESCRIPTIONS = _words(
     great better best worse worst impossible difficult obvious common similar identical equal present absent null true
     false none part stuck loose bent cute nice lovely made held put read built done used bcrypt hash encryption text
     string field input policy manager required confidential personal mine yours compliant robust okay useless ridiculous
-    flag option argument parameter switch instead enter minimum maximum min max must use ensure check create store
+    flag option argument parameter switch instead enter minimum maximum min max must use ensure check create store sorry
     falsch richtig sicher abgelaufen incorrecta correcta segura incorreta errada faux sbagliata fout неверный"""
 )
 _DESCRIBING_FORM = re.compile(r"[a-z]{2,}[^e]ed|(?:case|auto|well|non|self|hard|pre|user|time|one|\d+)-[a-z]+|--?\w.*")
+_PARTICIPLE = re.compile(r"(?:[b-df-hj-np-rt-z](?<!sh)|[^s]s|i|[ae]sh|guess|process|access)ed$")
 _WORD = re.compile(r" ?(?P<word>[^\s\"`,;()\[\]—–\u2e80-\uffff]{1,200})")
 _MOST_WORDS = 24
 
@@ -108,6 +109,8 @@ def _is_a_secret(words: list[str], is_a_phrase: bool) -> bool:
         return False
     if not is_talk(words[0]) or _reads_as_a_motto(words):
         return True
+    if len(words) == 1 and words[0].endswith("ed"):  # gardenshed, but not expired
+        return words[0] not in _DESCRIPTIONS and not _PARTICIPLE.search(words[0])
     plain = sum(not is_talk(word) for word in words)
     if words[0] in _SMALL_WORDS:  # "the cat sat on the mat", but not "the same as before" or "in my wallet"
         return is_a_phrase and words[0] in ("the", "my", "a", "i") and plain >= 3 and not any(map(_describes, words))
@@ -119,4 +122,4 @@ def _describes(word: str) -> bool:
 
 
 def _is_an_adverb(word: str) -> bool:
-    return re.fullmatch(r"[a-z]{3,}(?:e|t|al|ful|ous|er|ar|m|k|g|c|d)ly|easily|temporarily", word) is not None
+    return re.fullmatch(r"[a-z]{2,}(?:e|t|al|ful|ous|er|ar|m|k|g|c|d)ly|easily|temporarily", word) is not None
