@@ -71,7 +71,7 @@ def test_whole_words_are_erased_and_the_rest_are_counted(client, words, named, i
 
 def test_erasing_by_id_counts_the_repeats_that_stay(client):
     tell(client, "The boat is Marzipan", "The boat is Marzipan")
-    assert "1 more have the same text" in client.erase([next(client.memories()).id]).warnings[0]
+    assert "same text is in 1 more" in client.erase([next(client.memories()).id]).warnings[0]
 
 
 def test_a_preview_counts_all_and_can_list_all(service, client, space):

@@ -2,7 +2,7 @@
 
 import socket
 
-from support.service import said
+from support.service import Service, said
 
 from whyso.cypher import migrations
 

@@ -27,10 +27,10 @@ def erase(graph: Graph, seal: Seal, request: EraseRequest) -> Erased:
     result.derived = len({row["id"] for row in graph.run("derived/resting_on", ids=ids)}.difference(ids))
     if request.containing and not request.inside_words:
         result.left_inside_words = len(_select(graph, request.model_copy(update={"inside_words": True}))) - len(rows)
-        notice = "have the text inside a longer word. They stay; --inside-words takes them."
-        result.warnings += [f"{result.left_inside_words:,} more {notice}"] * bool(result.left_inside_words)
+    if left := result.left_inside_words:
+        result.warnings.append(f"The text is inside a longer word in {left:,} more. --inside-words erases those too.")
     if request.ids and (repeats := graph.run("erase/repeats", ids=ids)[0]["repeats"]):
-        result.warnings.append(f"{repeats:,} more have the same text. They stay; --containing takes them.")
+        result.warnings.append(f"The same text is in {repeats:,} more. --containing erases those too.")
     if not request.confirm:
         result.examples = [row["opening"] for row in rows[: None if request.list_all else _EXAMPLES]]
         if facts and not request.everything and not request.retire_earlier:

@@ -20,6 +20,7 @@ from whyso.rules.wording import words_of
 
 _OTHERS_KEPT = 3  # of each reason but the daily one
 _WEEKS_KEPT = 4
+_BYTES_FOR_AN_ITEM = 2000  # on the high side: a backup that fills the disk would stop Neo4j
 
 
 class BackupFolder:
@@ -44,7 +45,7 @@ class BackupFolder:
             spaces = {row["name"]: row["items"] for row in held if only is None or row["name"] in only}
             if not any(spaces.values()):
                 return None
-            require_room(self._home.backups)
+            require_room(self._home.backups, sum(spaces.values()) * _BYTES_FOR_AN_ITEM)
             path = self._home.backups / backup_name(self._graph.now(), reason, self.store)
             write_spaces(self._graph, self._seal, path, list(spaces), lambda _: None)
             own = [each for each in backups_in(self._home) if (each.reason, each.store) == (reason, self.store)]

@@ -110,11 +110,11 @@ class Home:
         return self.tokens / caller
 
 
-def require_room(folder: Path) -> None:
+def require_room(folder: Path, for_bytes: int = 0) -> None:
     """On a full disk Neo4j shuts its database down, and a write to Qdrant's mapped files ends the process."""
     existing = next(path for path in (folder, *folder.parents) if path.exists())
-    if shutil.disk_usage(existing).free < _LEAST_FREE_BYTES:
-        cause = f"The disk that holds {folder} has less than {_LEAST_FREE_BYTES // 10**6} MB free."
+    if shutil.disk_usage(existing).free < (needed := _LEAST_FREE_BYTES + for_bytes):
+        cause = f"The disk that holds {folder} has less than {needed // 10**6} MB free."
         raise UnavailableError(f"{cause} Nothing is written meanwhile.", "Free some space.")
 
 

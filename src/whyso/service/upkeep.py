@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from whyso.graph.migrations import describe_store
 from whyso.ingest.loop import Loop, describe
+from whyso.model.errors import WhysoError
 from whyso.service.compaction import require_room_to_compact
 
 if TYPE_CHECKING:
@@ -15,6 +16,7 @@ if TYPE_CHECKING:
 
 log = logging.getLogger(__name__)
 
+_RETRY_SECONDS = 900  # a try may read every backup
 _DAY = timedelta(days=1)
 _OVERDUE = timedelta(hours=36)  # until then a backup waits for a pause, since it holds up writers
 
@@ -27,20 +29,30 @@ class Upkeep(Loop):
         self.make_way: Callable[[], None] | None = None  # stops the server, which then compacts and starts again
         self.wants_compaction = False
         self._engine = engine
-        self._started = monotonic()
+        self._not_before = monotonic() + self._idle_seconds
         self._warnings: list[str] = []
 
     def problems(self) -> list[str]:
         damaged = self._engine.home.damaged_neo4j
-        causes = [f"Backing up or compacting failed. {describe(self.problem)}"] if self.problem else []
+        causes = [describe(self.problem)] if self.problem else []
         causes += [f"{damaged} holds a damaged store, which no erasure reaches. Delete it."] * damaged.exists()
         return causes + self._warnings
 
     def _work(self) -> bool:
+        if monotonic() >= self._not_before and not self._engine.indexing.is_in_bulk:
+            self._not_before = monotonic() + _RETRY_SECONDS  # unless all goes well
+            try:
+                self._warnings = self._tend()
+            except (WhysoError, OSError) as error:
+                log.error("Backing up or compacting failed: %s", error)
+                self._warnings = [f"Backing up or compacting failed, and will be tried again. {error}"]
+            if not self._warnings:
+                self._not_before = 0
+        return False
+
+    def _tend(self) -> list[str]:
         engine = self._engine
-        if monotonic() - self._started < self._idle_seconds or engine.indexing.is_in_bulk:
-            return False
-        self._warnings = engine.backups.erase()
+        warnings = engine.backups.erase()
         due_after = _DAY if self._has_been_idle(self._idle_seconds) else _OVERDUE
         if engine.settings.backups_kept and engine.backups.age() >= due_after:
             engine.backups.take("daily")
@@ -48,7 +60,7 @@ class Upkeep(Loop):
             log.info("Compacting, to remove the bytes of what was erased")
             self.wants_compaction = True
             self.make_way()
-        return False
+        return warnings
 
     def _is_time_to_compact(self) -> bool:
         engine, tried = self._engine, self._engine.home.run / "compaction-tried"
