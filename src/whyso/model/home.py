@@ -30,7 +30,8 @@ class Home:
         try:
             self.path.mkdir(mode=0o700, parents=True, exist_ok=True)
             # Each is private in itself, since the user may have made the folder above them.
-            for folder in (self.run, self.logs, self.tokens, self.neo4j, self.vectors, self.spool, self.profiles):
+            stores = (self.neo4j, self.vectors, self.spool, self.profiles, self.backups)
+            for folder in (self.run, self.logs, self.tokens, *stores):
                 folder.mkdir(mode=0o700, exist_ok=True)
         except OSError as error:
             raise SetupError(
@@ -87,6 +88,20 @@ class Home:
     def profiles(self) -> Path:
         return self.path / "profiles"
 
+    @property
+    def backups(self) -> Path:
+        return self.path / "backups"
+
+    @property
+    def damaged_neo4j(self) -> Path:
+        """Where a restore puts a store that no longer opens."""
+        return self.path / "neo4j-damaged"
+
+    @property
+    def erasure_keys(self) -> Path:
+        """A copy of the store's, so that they outlast it."""
+        return self.path / "erasure.key"
+
     def profile_file(self, space: str) -> Path:
         """The Hermes plugin works out the same name."""
         return self.profiles / f"{hashlib.sha256(space.encode()).hexdigest()[:32]}.json"
@@ -95,11 +110,11 @@ class Home:
         return self.tokens / caller
 
 
-def require_room(folder: Path) -> None:
+def require_room(folder: Path, for_bytes: int = 0) -> None:
     """On a full disk Neo4j shuts its database down, and a write to Qdrant's mapped files ends the process."""
     existing = next(path for path in (folder, *folder.parents) if path.exists())
-    if shutil.disk_usage(existing).free < _LEAST_FREE_BYTES:
-        cause = f"The disk that holds {folder} has less than {_LEAST_FREE_BYTES // 10**6} MB free."
+    if shutil.disk_usage(existing).free < (needed := _LEAST_FREE_BYTES + for_bytes):
+        cause = f"The disk that holds {folder} has less than {needed // 10**6} MB free."
         raise UnavailableError(f"{cause} Nothing is written meanwhile.", "Free some space.")
 
 
