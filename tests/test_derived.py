@@ -206,7 +206,7 @@ def test_thoughts_expire_and_are_shared_seldom_never_twice_and_never_late(simula
         return ids
 
     def shared():
-        return (thought := journals.digest("default").thought) and thought.text.split()[1]
+        return (thought := journals.share("default")) and thought.text.split()[1]
 
     think()
     assert (shared(), shared()) == ("kiln", None)

@@ -302,6 +302,14 @@ def test_only_the_owner_approves_in_chat_and_the_digest_is_silent_without_news(h
         assert hermes.owner.review().items
         assert host("slash", f"approve {token}", **ANA | GROUP) == "Approved."  # and nothing private with it
     assert hermes.owner.review().items == []
+
+    stated = hermes.owner.remember("I live in Porto").fact
+    tell(hermes.owner, "I moved to Madrid.")
+    assert f"/whyso undo {stated.id}" in digest()
+    with hermes.inside() as host:
+        assert "Only the owner" in host("slash", f"undo {stated.id}", **BO | GROUP)
+        assert host("slash", f"undo {stated.id}", **ANA) == "Undone."
+    assert digest() == ""
     hermes.whyso("hermes", "uninstall")
     assert "whyso-digest" not in (hermes.home / "cron" / "jobs.json").read_text()
 

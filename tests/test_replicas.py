@@ -92,7 +92,7 @@ def test_other_data_on_a_shared_server_is_never_touched_or_shown(own_service, cy
     assert client.export(archive, every_space=True).memories == 2
     client.erase(containing="Lisbon", confirm=True)
     client.erase(everything=True, confirm=True)
-    client.restore(archive)
+    assert client.restore(archive, include_erased=True).memories == 2
     own_service.cli("compact")
 
     assert (cypher(foreign), client.status().problems, client.status().pending) == (before, [], 0)

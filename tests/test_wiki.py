@@ -178,12 +178,14 @@ def test_what_is_forgotten_leaves_and_erasure_reaches_edited_pages_too(client, w
     assert files_holding("4 May", wiki) == []
     edit(wiki / "entities/Odile.md", "## What", "She keeps bees.\n\nShe adores marzipan.\n\n## What")
     shutil.copy(wiki / "concepts/Kiln.md", wiki / "My copy.md")
+    client.compile_wiki()
+    client.approve(next(each.token for each in client.review().edits if "bees" in each.text))
 
     assert [each for each in client.erase(containing="marzipan", confirm=True).warnings if "Neo4j" not in each] == []
 
     assert files_holding("marzipan", wiki) == []
     assert "She keeps bees." in pages(wiki)["entities/Odile.md"]
-    assert [text for text in believed(client) if "marzipan" in text] == []
+    assert ([text for text in believed(client) if "marzipan" in text], client.review().edits) == ([], [])
     client.erase([next(memory.id for memory in client.memories() if "with Odile." in memory.text)], confirm=True)
     assert files_holding("I fired the kiln with", wiki) == []
     client.erase(everything=True, confirm=True)

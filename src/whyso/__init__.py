@@ -2,6 +2,7 @@
 
 from whyso.client import Client
 from whyso.model.audits import Audited, Rows
+from whyso.model.backups import Backups
 from whyso.model.decisions import Decision, Erased, Review
 from whyso.model.errors import (
     AuthenticationError,
@@ -14,7 +15,7 @@ from whyso.model.errors import (
 )
 from whyso.model.facts import Entity, Fact, History, Remembered
 from whyso.model.handoffs import Brief, Entry, Pending, Skill
-from whyso.model.journal import Digest, Journal
+from whyso.model.journal import Changes, Digest, Journal
 from whyso.model.memories import Added, Memory, Message
 from whyso.model.operations import Archive, Enriched, Imported, Progress, Reindexed, ServiceStatus, Watched
 from whyso.model.recall import Item, Recalled, Via, Why
@@ -28,7 +29,9 @@ __all__ = [
     "Archive",
     "Audited",
     "AuthenticationError",
+    "Backups",
     "Brief",
+    "Changes",
     "Client",
     "Compiled",
     "Decision",

@@ -62,7 +62,9 @@ def _commands(group, name):
 
 def _routes():
     with patch.object(service, "Keyring"):
-        document = service.create_app(SimpleNamespace(settings=Settings(), graph=None, home=None), "").openapi()
+        document = service.create_app(
+            SimpleNamespace(settings=Settings(), graph=None, home=None, upkeep=None), ""
+        ).openapi()
     for path, methods in document["paths"].items():
         for method, route in methods.items():
             yield f"http {method.upper()} {path}"

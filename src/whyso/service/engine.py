@@ -144,9 +144,9 @@ class Engine:
         memories = [] if beliefs else [hit for hit in shown if hit.kind == "memory"]
         return Why(beliefs=beliefs[:_MOST_EXPLAINED], memories=memories[:_MOST_EXPLAINED])
 
-    def await_indexing(self, space: str, arrival: int | None = None) -> list[str]:
-        """Returns what stands in its way."""
-        *_, backlog = self.indexing.watch(lambda: self.indexing.backlog(space, arrival))
+    def await_indexing(self, space: str) -> list[str]:
+        """Wait for the work that a decision has left, but not for imports. Returns what stands in its way."""
+        *_, backlog = self.indexing.watch(lambda: self.indexing.backlog(space, arrival=0))
         return self.indexing.obstacles(backlog)
 
     def decisions(self, space: str, caller: Caller) -> Decisions:

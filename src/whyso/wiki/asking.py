@@ -113,7 +113,8 @@ def _from_the_wiki(wikis: Wikis, space: str, question: str) -> tuple[list[str], 
     cited = dict.fromkeys(
         each for page in pages[:1] if wikis.model for each in sorted(cited_in(glimpse(folder / f"{page}.md")))
     )
-    rows = (wikis.graph.run("facts/by_prefix", space=space, prefix=each) for each in list(cited)[:_MOST_FROM_PAGES])
+    prefixes = list(cited)[:_MOST_FROM_PAGES]
+    rows = (wikis.graph.run("facts/by_prefix", space=space, prefix=each, limit=1) for each in prefixes)
     return [f"{page}.md" for page in pages], [found[0]["id"] for found in rows if found]
 
 

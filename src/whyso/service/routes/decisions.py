@@ -118,7 +118,7 @@ def erase(request: EraseRequest, engine: EngineOf) -> Erased:
         for path in refused:
             path.unlink()
         warnings += engine.backups.erase(request)
-        result.warnings += warnings + engine.await_indexing(request.space, arrival=0)
+        result.warnings += warnings + engine.await_indexing(request.space)
         result.warnings += [erased_bytes_notice(engine.settings)] * bool(result.memories)
     result.spooled = len(refused)
     return result

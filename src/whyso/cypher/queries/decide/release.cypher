@@ -5,4 +5,4 @@ WITH memory WHERE $takes_effect
 SET memory.status = 'active', memory.retired_at = null, memory.recorded_at = datetime($now)
 FOREACH (stage IN $stages |
   MERGE (mark:Pending {target: memory.id, stage: stage})
-  SET mark.space = memory.space, mark.arrival = memory.arrival, mark.due = 0, mark.attempts = 0)
+  SET mark.space = memory.space, mark.arrival = 0, mark.due = 0, mark.attempts = 0)

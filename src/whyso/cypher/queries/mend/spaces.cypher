@@ -1,5 +1,6 @@
 // Spaces from the first release, and those that a restore has left erased things out of.
 MATCH (space:Space)
-WHERE NOT coalesce(space.restoring, false) AND (space.mended IS NULL OR space.unsettled IS NOT NULL)
+WHERE space.space IS NOT NULL AND space.arrivals IS NOT NULL
+  AND NOT coalesce(space.restoring, false) AND (space.mended IS NULL OR space.unsettled IS NOT NULL)
 RETURN space.space AS name, space.mended IS NULL AS is_early,
        coalesce(space.unsettled, []) AS unsettled, coalesce(space.unchained, []) AS unchained
