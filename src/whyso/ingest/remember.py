@@ -28,7 +28,7 @@ from whyso.model.facts import Authority, RememberRequest
 from whyso.model.home import Caller
 from whyso.model.memories import Message
 from whyso.model.times import in_zone, to_whole_minutes, utc_now
-from whyso.rules.claims import LOCALITY, Claim, restates
+from whyso.rules.claims import OPEN, Claim, restates
 from whyso.rules.identity import digest
 
 _FREE_TEXT_FIELDS = ("text", "subject", "predicate", "value", "quote")
@@ -187,7 +187,7 @@ class Remembering:
             meaning = replace(
                 meaning,
                 cardinality="one" if request.single else meaning.cardinality,
-                family=None if request.single and meaning.family == LOCALITY else meaning.family,
+                family=None if request.single and meaning.family == OPEN else meaning.family,
                 negated=meaning.negated or explicit.denies(request.text, request.value),
                 change=explicit.states_a_change(span.text),
             )

@@ -9,9 +9,9 @@ from whyso.model.facts import Authority, Method
 
 # many: values add up (likes). one: a later value replaces (lives in). fixed: another value means an error (birthday).
 Cardinality = Literal["many", "one", "fixed"]
-# The families of places other than cities. A locality is any that whyso does not know, such as a district.
-REGION, PROVINCE, LOCALITY = "region", "province", "locality"
-_SIZES = {LOCALITY: 0, None: 0, PROVINCE: 1, REGION: 2}
+REGION, PROVINCE, MAKE = "region", "province", "make"
+OPEN = "open"  # the family of a name that whyso does not know: it may be a district, a model or a speciality
+_SIZES = {OPEN: 0, None: 0, MAKE: 0, PROVINCE: 1, REGION: 2}
 UNBELIEVED = "none"  # `retracted_as` of a claim that never became a fact
 
 
@@ -126,7 +126,7 @@ def conflicts(later: Claim, earlier: Claim) -> bool:
 
 
 def _are_rivals(later: Claim, earlier: Claim) -> bool:
-    """Brooklyn may only say where in New York. A move leaves every place that is no larger than the new one."""
+    """Brooklyn may only say where in New York. A change leaves every value that is no broader than the new one."""
     if later.change and {later.family, earlier.family} <= _SIZES.keys():
         return _SIZES[later.family] >= _SIZES[earlier.family]
-    return later.family == earlier.family != LOCALITY
+    return later.family == earlier.family != OPEN

@@ -14,7 +14,7 @@ CALL (only_space) {
   MATCH (fact:Fact {status: 'active'})
   WHERE (only_space IS NULL OR fact.space = only_space) AND fact.valid_to IS NULL
   MATCH (claim:Claim {id: fact.claims[0]})
-  WHERE claim.cardinality <> 'many' AND NOT claim.negated AND coalesce(claim.family, '') <> 'locality'
+  WHERE claim.cardinality <> 'many' AND NOT claim.negated AND coalesce(claim.family, '') <> 'open'
   WITH fact.slot AS slot, claim.family AS family, collect({fact: fact, terms: split(claim.value_key, ' ')}) AS held
   UNWIND held AS first
   UNWIND held AS second

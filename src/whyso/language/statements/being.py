@@ -15,6 +15,7 @@ from whyso.language.statements.reading import (
     employer,
     family_of,
     is_plain_value,
+    make_or_model,
     occupation,
     proper_name,
     read_as,
@@ -184,7 +185,8 @@ def _kind(clause: Clause) -> list[Reading]:
     if role.rpartition(" ")[2].lower() in lexicon.PROFESSIONS:
         return occupation(clause, clause.rest, is_only_one=False)
     is_model = regex.match(r"an? \p{Ll}?\p{Lu}", clause.rest) and clause.subject.head in lexicon.ATTRIBUTES
-    return [_is(clause, "is", clause.rest, topic="which", cardinality="one")] if is_model else []
+    family = make_or_model(clause.rest)
+    return [_is(clause, "is", clause.rest, topic="which", cardinality="one", family=family)] if is_model else []
 
 
 def _attribute(clause: Clause) -> list[Reading]:
@@ -200,7 +202,8 @@ def _attribute(clause: Clause) -> list[Reading]:
     is_named_outright = subject.head in ("title", "role", "major", "branch", "status", "theme", "shell", "type")
     if is_identifier or family_of(rest) or ((is_choice or is_named_outright) and len(rest.split()) <= 3):
         cardinality = "one" if is_identifier or clause.change or "favo" in label or family_of(rest) else "fixed"
-        return [_is(clause, "is", rest, topic="which", cardinality=cardinality)]
+        family = size_of(rest) if subject.head in ("location", "venue", "hometown") else None
+        return [_is(clause, "is", rest, topic="which", cardinality=cardinality, family=family)]
     return []
 
 

@@ -13,6 +13,7 @@ from whyso.language.statements.reading import (
     employer,
     family_of,
     is_plain_value,
+    make_or_model,
     occupation,
     proper_name,
     read_as,
@@ -92,7 +93,7 @@ def _life_and_work(clause: Clause) -> list[Reading] | None:
             ]
         case "drive", "a" | "an":
             cardinality = "one" if regex.search(r"\p{Lu}", rest) or clause.change else "many"
-            family = "make" if regex.search(r"\p{Lu}", rest) else None
+            family = make_or_model(rest) if regex.search(r"\p{Lu}", rest) else None
             readings = [read_as(clause, "drive", clause.rest, "drives", rest, cardinality=cardinality, family=family)]
     return readings or None
 

@@ -113,6 +113,12 @@ FAMILIES = _classes(
     notes="notion obsidian evernote roam onenote",
     shell="bash zsh fish",
 )
+# Two of these exclude each other. Any other name may be a model of one.
+MAKES = _words(
+    """toyota honda nissan mazda subaru suzuki mitsubishi lexus hyundai kia ford chevrolet dodge jeep tesla rivian
+    volkswagen vw audi bmw mercedes porsche opel skoda seat fiat renault peugeot citroen dacia volvo jaguar byd
+    iphone pixel samsung oneplus xiaomi motorola nokia huawei macbook thinkpad dell hp asus acer"""
+)
 ONE_AT_A_TIME_FAMILIES = _words("ci cloud")
 SYNONYMS = {
     "kid": "child", "kids": "children", "postgres": "postgresql", "mum": "mother", "mom": "mother", "dad": "father",

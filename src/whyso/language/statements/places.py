@@ -4,7 +4,7 @@ from functools import cache
 from importlib.resources import files
 
 from whyso.language.terms import fold
-from whyso.rules.claims import LOCALITY, PROVINCE, REGION
+from whyso.rules.claims import OPEN, PROVINCE, REGION
 
 PLACE_PREDICATES = ("lives_in", "comes_from", "is_in")
 
@@ -36,7 +36,7 @@ _CITIES = """porto braga coimbra faro aveiro barcelona valencia seville bilbao m
 def size_of(place: str) -> str | None:
     """The family of its claims. A city has none."""
     name = fold(place).partition(",")[0].removeprefix("the ")
-    return _sizes().get(name, LOCALITY)
+    return _sizes().get(name, OPEN)
 
 
 @cache

@@ -8,11 +8,11 @@ import regex
 from whyso.language.dates import MONTH, WEEKDAY
 from whyso.language.statements.clauses import Clause
 from whyso.language.statements.keys import key_of
-from whyso.language.statements.lexicon import DEPARTMENTS, FAMILIES, SYNONYMS, VAGUE, third_person
+from whyso.language.statements.lexicon import DEPARTMENTS, FAMILIES, MAKES, PROFESSIONS, SYNONYMS, VAGUE, third_person
 from whyso.language.statements.places import size_of
 from whyso.language.statements.subjects import SPEAKER, TEAM, Subject
 from whyso.language.terms import STOP_WORDS, fold
-from whyso.rules.claims import Meaning
+from whyso.rules.claims import MAKE, OPEN, Meaning
 
 _POINTS_ELSEWHERE = regex.compile(
     r"(?i)\b(?:it|that|this|these|those|them|him|her|his|its|their|you|your|yours|here|there|how|what|why|who|where"
@@ -59,7 +59,8 @@ def occupation(clause: Clause, role: str, is_only_one: bool) -> list[Reading]:
     if not is_plain_value(role):
         return []
     cardinality = "one" if is_only_one or clause.change else "many"
-    reading = read_as(clause, "be", role, "works_as", role, cardinality=cardinality)
+    family = None if fold(role).rpartition(" ")[2] in PROFESSIONS else OPEN
+    reading = read_as(clause, "be", role, "works_as", role, cardinality=cardinality, family=family)
     return [reading, *(employer(clause, company) if company else [])]
 
 
@@ -81,6 +82,11 @@ def proper_name(words: str, clause: Clause) -> str | None:
 def family_of(value: str) -> str | None:
     name = regex.sub(r"^an? | v?\d[\d.]*$", "", fold(value))
     return FAMILIES.get(SYNONYMS.get(name, name))
+
+
+def make_or_model(value: str) -> str:
+    """The family of "a Toyota", or of "a Corolla"."""
+    return OPEN if MAKES.isdisjoint(fold(value).split()) else MAKE
 
 
 def is_plain_value(words: str) -> bool:
