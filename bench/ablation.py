@@ -11,13 +11,13 @@ from bench.answers import DEPTH, Answer, Answers, percent, print_table, sources_
 from bench.datasets import Conversation
 from bench.quality import recalls
 from bench.simulation import simulation
+from whyso.engine.wiring import Engine
 from whyso.model.home import Home
 from whyso.model.recall import RecallRequest
 from whyso.model.times import utc_now
 from whyso.recall.search import Search
 from whyso.recall.weights import Weights
 from whyso.runtime.launcher import stop_service
-from whyso.service.engine import Engine
 
 _TIERS = Weights().by_tier
 WITHOUT: dict[str, dict[str, Any]] = {

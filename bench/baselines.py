@@ -10,8 +10,8 @@ from time import perf_counter
 
 from bench.answers import DEPTH, Answers, answers_from
 from bench.datasets import Conversation, as_one_text
-from whyso.language.embedder import Embedder, Vectors
 from whyso.language.terms import is_unspaced, terms_of
+from whyso.vectors.embedder import Embedder, Vectors
 
 _K1, _B = 1.2, 0.75
 

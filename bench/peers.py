@@ -13,8 +13,8 @@ import numpy as np
 
 from bench.answers import Answers, answers_from
 from bench.datasets import Conversation, as_one_text
-from whyso.language.embedder import Vectors
 from whyso.language.terms import STOP_WORDS
+from whyso.vectors.embedder import Vectors
 
 _SCRIPTS = Path(__file__).parent / "in_peers"
 

@@ -6,13 +6,13 @@ from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from typing import Any
 
+from whyso.engine.wiring import Engine, open_engine
 from whyso.model.facts import Fact, RememberRequest
 from whyso.model.home import Home
 from whyso.model.memories import AddRequest
 from whyso.model.recall import Recalled, RecallRequest
 from whyso.model.reflection import JobName, JobRun, ReflectRequest
 from whyso.model.settings import Settings, load_settings
-from whyso.service.engine import Engine, open_engine
 from whyso.service.routes import beliefs, memory
 
 START = datetime(2026, 1, 5, 9, tzinfo=UTC)

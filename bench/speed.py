@@ -20,11 +20,11 @@ from bench.datasets import Conversation
 from bench.stores import embedder, import_messages, onnx_file
 from whyso import Client
 from whyso.graph.connection import Graph
-from whyso.graph.qdrant_embedded import EmbeddedQdrant
-from whyso.graph.vector_store import IndexLabel, Point, Scope
-from whyso.language.embedder import Vectors
 from whyso.model.home import Home
 from whyso.runtime.neo4j_server import neo4j_password_file
+from whyso.vectors.embedder import Vectors
+from whyso.vectors.qdrant_embedded import EmbeddedQdrant
+from whyso.vectors.store import IndexLabel, Point, Scope
 
 _SPACE = "large"
 _PROMPTS = 250

@@ -9,11 +9,11 @@ from pathlib import Path
 from typing import Any
 
 from whyso import Client
-from whyso.language.embedder import LocalEmbedder
 from whyso.model.home import Home
 from whyso.model.settings import Settings
 from whyso.runtime.embedder_files import fetch_embedder
 from whyso.runtime.launcher import stop_service
+from whyso.vectors.embedder import LocalEmbedder
 
 
 @contextmanager

@@ -11,11 +11,11 @@ from support.loopback import EmbeddingEndpoint
 from support.service import Service
 
 from bench.simulation import simulation
-from whyso.language.embedder import LocalEmbedder
 from whyso.model.home import Home
 from whyso.model.settings import load_settings
 from whyso.runtime.embedder_files import fetch_embedder
 from whyso.runtime.neo4j_server import ManagedNeo4j
+from whyso.vectors.embedder import LocalEmbedder
 
 # The developer's own settings must not point a test at their real stores.
 for name in [name for name in os.environ if name.startswith(("WHYSO_", "HERMES_"))]:

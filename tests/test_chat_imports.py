@@ -8,7 +8,7 @@ import zipfile
 import pytest
 from support.imports import CASES, causes, import_sample, messages
 
-from whyso.ingest.importers import json_reading
+from whyso.imports.formats import json_reading
 
 SHARD, CLAUDE = CASES / "chatgpt/export/conversations-000.json", CASES / "claude-ai/conversations.json"
 PROJECT = CASES / "claude-code/projects/-srv-ferry-app"

@@ -9,7 +9,7 @@ from whyso import NotFoundError, PermissionDeniedError
 from whyso.model.decisions import ForgetRequest
 from whyso.model.facts import Citation
 from whyso.model.journal import JournalRequest
-from whyso.recall.citing import Evidence
+from whyso.recall.citations import Evidence
 
 THOUGHT = "Firing the kiln may be a way to unwind"
 

@@ -3,9 +3,9 @@ import json
 import pytest
 from support.service import believed, fact_with, tell
 
-from whyso.graph.qdrant_embedded import EmbeddedQdrant
-from whyso.graph.vector_store import Scope
 from whyso.rules.wording import Words
+from whyso.vectors.qdrant_embedded import EmbeddedQdrant
+from whyso.vectors.store import Scope
 
 
 def everything_in(cypher, space):

@@ -4,7 +4,7 @@ import pytest
 from support.service import files_holding
 
 from whyso import InvalidInputError, NotFoundError, PermissionDeniedError
-from whyso.recall.brief import brief_of
+from whyso.handoffs.brief import brief_of
 
 
 @pytest.fixture

@@ -6,11 +6,11 @@ import pytest
 import yaml
 from support.service import Service
 
+from whyso.hosts.hermes_home import PluginFolder
 from whyso.integrations.hermes.installing import plan_install, plan_uninstall
 from whyso.integrations.hermes.plugin.spaces import audience_of
 from whyso.integrations.hermes.plugin.user_words import user_words
 from whyso.language.follow_ups import with_context
-from whyso.model.hermes import PluginFolder
 from whyso.model.home import Home
 
 COMMENTED = """# My settings

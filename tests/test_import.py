@@ -4,7 +4,7 @@ import pytest
 from support.imports import findings, references
 
 from whyso import Client, InvalidInputError, PermissionDeniedError
-from whyso.ingest.importers.findings import Notice, Record
+from whyso.imports.findings import Notice, Record
 
 TRANSCRIPT = (
     '{"id": 1, "role": "user", "at": "2026-03-14T09:30:00Z", "text": "The café opens at nine"}\n'

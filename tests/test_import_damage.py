@@ -9,7 +9,7 @@ from contextlib import closing
 import pytest
 from support.imports import CASES, findings, messages
 
-from whyso.ingest.importers.findings import Record
+from whyso.imports.findings import Record
 from whyso.model.operations import ImportFailure
 
 TURNS = [{"role": "user", "content": "Où est le café ?", "timestamp": 1.7e9}, {"role": "assistant", "content": "Là."}]

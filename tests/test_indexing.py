@@ -4,9 +4,9 @@ import neo4j as driver
 import numpy as np
 from support.service import eventually
 
-from whyso.graph.qdrant_embedded import EmbeddedQdrant
-from whyso.graph.vector_store import IndexLabel, Point
-from whyso.ingest.nearest import NearestItems
+from whyso.ingest.embed import NearestItems
+from whyso.vectors.qdrant_embedded import EmbeddedQdrant
+from whyso.vectors.store import IndexLabel, Point
 
 WAITING = "SHOW TRANSACTIONS YIELD status WHERE status STARTS WITH 'Blocked' RETURN status"
 

@@ -11,7 +11,7 @@ from support.service import believed, eventually, fact_with, tell
 from support.statements import source
 
 from whyso.ingest.enrich.proposals import Proposal, check
-from whyso.language.chat_model import ChatModel, Completion, ModelError, json_in
+from whyso.llm.chat_model import ChatModel, Completion, ModelError, json_in
 from whyso.model.settings import Settings
 
 CHOIR = "Odile conducts the harbour choir"

@@ -6,7 +6,7 @@ import pytest
 from support.imports import causes, findings, import_sample, messages, references
 from support.service import believed, fact_with, tell
 
-from whyso.ingest.importers.findings import Notice
+from whyso.imports.findings import Notice
 from whyso.model.errors import InvalidInputError
 
 PROFILE = """# About me

@@ -7,8 +7,8 @@ import pytest
 from support.service import said, sources, tell
 
 from bench.quality import OFF_TOPIC
-from whyso.language.embedder import EndpointEmbedder
 from whyso.model.settings import Settings
+from whyso.vectors.embedder import EndpointEmbedder
 
 CASES = Path(__file__).parent / "cases"
 # The nth question asks for the nth thing said.

@@ -7,8 +7,8 @@ import pytest
 from support.imports import CASES, causes, findings, import_sample, messages, references
 from support.service import believed, eventually, fact_with, tell
 
-from whyso.ingest.importers.detect import read_path
-from whyso.ingest.importers.findings import Document, Record
+from whyso.imports.findings import Document, Record
+from whyso.imports.formats.detect import read_path
 from whyso.model.operations import ImportRequest
 
 

@@ -9,14 +9,14 @@ import pytest
 from support.loopback import LoopbackServer
 
 from whyso import SetupError, UnavailableError
+from whyso.engine.wiring import _vector_store
 from whyso.graph.migrations import Store
-from whyso.language.chat_model import ChatModel
-from whyso.language.embedder import EndpointEmbedder
+from whyso.llm.chat_model import ChatModel
 from whyso.model.home import Home
 from whyso.model.proxies import proxy_for
 from whyso.model.settings import Settings
 from whyso.runtime.download import Download, fetch_all
-from whyso.service.engine import _vector_store
+from whyso.vectors.embedder import EndpointEmbedder
 
 REPLY = {
     "choices": [{"index": 0, "finish_reason": "stop", "message": {"role": "assistant", "content": "{}"}}],

@@ -15,12 +15,12 @@ from support.service import WHYSO, believed, eventually, fact_with, tell
 
 from whyso import PermissionDeniedError
 from whyso.graph.connection import Graph
-from whyso.graph.vector_store import Point
 from whyso.model.reflection import JOB_NAMES
 from whyso.reflection import task
 from whyso.reflection.jobs import JOBS
 from whyso.reflection.lease import Lease, LeaseLostError
 from whyso.runtime.service_record import service_pid_file
+from whyso.vectors.store import Point
 
 DOSE, OTHER_DOSE = "Rex gets 10 mg of meloxicam with breakfast", "Rex gets 20 mg of meloxicam with breakfast"
 KEY, SAME_KEY = "The spare key sits under the mat", "The spare key sits beneath the mat"

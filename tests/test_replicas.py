@@ -12,8 +12,8 @@ from support.service import Service, eventually, fact_with, said, tell
 
 from bench.faults.checks import check_space
 from whyso import Client
-from whyso.graph.qdrant_server import QdrantServer
-from whyso.graph.vector_store import IndexLabel
+from whyso.vectors.qdrant_server import QdrantServer
+from whyso.vectors.store import IndexLabel
 
 FOREIGN = ("Memory", "Fact", "Entity", "Session", "Space", "Job", "Pending", "Claim", "Receipt", "Thought", "Invoice")
 

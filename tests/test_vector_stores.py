@@ -3,13 +3,13 @@
 import pytest
 from qdrant_client import QdrantClient
 
-from whyso.graph.qdrant_embedded import EmbeddedQdrant
-from whyso.graph.qdrant_server import QdrantServer
-from whyso.graph.vector_store import IndexLabel, Point, Scope
-from whyso.language.embedder import LocalEmbedder
 from whyso.model.errors import SetupError
 from whyso.model.settings import Settings, load_settings
 from whyso.runtime.embedder_files import fetch_embedder
+from whyso.vectors.embedder import LocalEmbedder
+from whyso.vectors.qdrant_embedded import EmbeddedQdrant
+from whyso.vectors.qdrant_server import QdrantServer
+from whyso.vectors.store import IndexLabel, Point, Scope
 
 pytestmark = pytest.mark.filterwarnings("ignore:Payload indexes have no effect")
 

@@ -11,10 +11,10 @@ from bench.faults.waiting import await_, require
 from bench.simulation import Simulation
 from whyso import UnavailableError
 from whyso.graph.connection import Graph, Transaction
-from whyso.graph.vector_store import Scope
 from whyso.model.facts import RememberRequest
 from whyso.model.memories import AddRequest
 from whyso.service.routes import memory
+from whyso.vectors.store import Scope
 
 _POLLS = (
     "pending/due",

@@ -4,8 +4,8 @@ import json
 from datetime import UTC, datetime
 from pathlib import Path
 
-from whyso.ingest.importers.detect import read_path
-from whyso.ingest.importers.findings import Document, Record
+from whyso.imports.findings import Document, Record
+from whyso.imports.formats.detect import read_path
 from whyso.model.operations import ImportFailure, ImportRequest
 
 CASES = Path(__file__).parent.parent / "cases" / "imports"

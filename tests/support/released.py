@@ -3,7 +3,7 @@
 import gzip
 import json
 
-from whyso.graph.archive_file import decoded
+from whyso.backup.archive import decoded
 
 
 def write_as_released(graph, archive):

@@ -7,10 +7,10 @@ from datetime import timedelta
 from itertools import count
 
 from whyso.beliefs.claims import THE_USER, claim_from_row, entity_id_of
+from whyso.beliefs.facts import BELIEVED, Facts, View, resolve_id
 from whyso.beliefs.receipts import Details, decided, receipt_id, write_receipt
 from whyso.beliefs.review import open_reviews
-from whyso.beliefs.settling import Settlement
-from whyso.beliefs.views import BELIEVED, Facts, View, resolve_id
+from whyso.beliefs.settlement import Settlement
 from whyso.graph.connection import Graph, Transaction
 from whyso.language.statements.keys import key_of
 from whyso.model.decisions import Decision, ForgetRequest, ReviewItem

@@ -4,9 +4,9 @@ import uuid
 from collections.abc import Iterable
 
 from whyso.beliefs.claims import entity_id_of, entity_key, slot_of
+from whyso.beliefs.facts import BELIEVED, Facts
 from whyso.beliefs.receipts import write_receipt
-from whyso.beliefs.settling import Settlement
-from whyso.beliefs.views import BELIEVED, Facts
+from whyso.beliefs.settlement import Settlement
 from whyso.graph.connection import Graph, Queries, Row, Transaction
 from whyso.model.errors import InvalidInputError, NotFoundError
 from whyso.model.facts import Entity

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from functools import partial
 
 from whyso.beliefs.entities import regroup
+from whyso.beliefs.facts import BELIEVED, Facts, resolve_id
 from whyso.beliefs.receipts import write_receipt
-from whyso.beliefs.settling import Settlement
-from whyso.beliefs.views import BELIEVED, Facts, resolve_id
+from whyso.beliefs.settlement import Settlement
 from whyso.graph.connection import Graph, Queries, Row, Transaction
 from whyso.model.decisions import Erased, EraseRequest
 from whyso.model.facts import Fact

@@ -1,7 +1,7 @@
 """The questions that only a person can answer. They are read off the facts, so none can go stale."""
 
+from whyso.beliefs.facts import Facts, View
 from whyso.beliefs.receipts import decided
-from whyso.beliefs.views import Facts, View
 from whyso.model.decisions import ReviewItem, ReviewKind
 from whyso.rules.identity import digest
 from whyso.rules.trust import WITNESSES_TO_PROPOSE_PERMANENT, rank

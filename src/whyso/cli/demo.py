@@ -8,10 +8,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from whyso.cli.deciding import print_review
 from whyso.cli.facts_view import print_explanation
 from whyso.cli.options import UnusedSpaceOption, owner_client
-from whyso.cli.recalling import print_context
+from whyso.cli.recall import print_context
+from whyso.cli.review import print_review
 from whyso.cli.terminal import say
 from whyso.model.home import Home
 from whyso.model.settings import load_settings

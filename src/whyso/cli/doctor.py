@@ -10,9 +10,9 @@ from pydantic import BaseModel
 from whyso.cli.lifecycle import stale_settings
 from whyso.cli.options import JsonOption, SpaceOption, owner_client, remote_url
 from whyso.cli.terminal import print_json, print_table, showing_progress
+from whyso.hosts.hermes_home import PluginFolder
 from whyso.integrations.hermes.checking import hermes_checks
 from whyso.model.errors import SetupError, UnavailableError, WhysoError
-from whyso.model.hermes import PluginFolder
 from whyso.model.home import Caller, Home
 from whyso.model.settings import load_settings
 from whyso.model.text import DEFAULT_SPACE

@@ -4,9 +4,9 @@ from typing import Annotated
 
 import typer
 
-from whyso.cli.deciding import print_review, print_undoable
 from whyso.cli.facts_view import citation_line, day
 from whyso.cli.options import JsonOption, SpaceOption, owner_client
+from whyso.cli.review import print_review, print_undoable
 from whyso.cli.terminal import note, print_json, say
 from whyso.model.journal import Thought, ThoughtKind
 from whyso.model.text import DEFAULT_SPACE

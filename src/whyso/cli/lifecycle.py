@@ -1,7 +1,7 @@
 """up, down, status and reindex."""
 
 from whyso.cli.options import JsonOption, SpaceOption, UnusedSpaceOption, owner_client, remote_url
-from whyso.cli.reflecting import print_jobs
+from whyso.cli.reflection import print_jobs
 from whyso.cli.terminal import count, print_json, print_table, say, warn
 from whyso.model.backups import Backup, backups_in, latest_of
 from whyso.model.errors import SetupError

@@ -8,24 +8,23 @@ from typing import Annotated
 import typer
 
 from whyso.cli import (
-    auditing,
-    backing_up,
+    agents,
+    audits,
+    backup,
     beliefs,
-    browsing,
-    deciding,
+    browser,
     demo,
     doctor,
-    enriching,
-    erasing,
-    handing_off,
-    importing,
-    integrating,
+    enrich,
+    erasure,
+    handoffs,
+    imports,
     journal,
     lifecycle,
-    recalling,
-    reflecting,
-    remembering,
-    serving,
+    recall,
+    reflection,
+    review,
+    service,
     tokens,
     wiki,
 )
@@ -36,42 +35,42 @@ app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_
 
 for command in (
     demo.demo,
-    remembering.remember,
-    importing.import_,
-    importing.watch,
-    recalling.recall,
+    beliefs.remember,
+    imports.import_,
+    imports.watch,
+    recall.recall,
     wiki.ask,
     beliefs.facts,
     beliefs.why,
     beliefs.history,
-    deciding.review,
-    deciding.approve,
-    deciding.reject,
-    deciding.correct,
-    deciding.feedback,
-    deciding.forget,
-    deciding.undo,
-    handing_off.handoff,
-    handing_off.pending,
-    handing_off.brief,
-    handing_off.skill,
+    review.review,
+    review.approve,
+    review.reject,
+    review.correct,
+    review.feedback,
+    review.forget,
+    review.undo,
+    handoffs.handoff,
+    handoffs.pending,
+    handoffs.brief,
+    handoffs.skill,
     journal.journal,
     journal.digest,
-    erasing.erase,
-    erasing.compact,
-    backing_up.export,
-    backing_up.backup,
-    backing_up.restore,
-    enriching.enrich,
-    reflecting.reflect,
-    auditing.audit,
-    auditing.cypher,
-    browsing.dashboard,
-    browsing.browser,
-    integrating.mcp,
+    erasure.erase,
+    erasure.compact,
+    backup.export,
+    backup.backup,
+    backup.restore,
+    enrich.enrich,
+    reflection.reflect,
+    audits.audit,
+    audits.cypher,
+    browser.dashboard,
+    browser.browser,
+    agents.mcp,
     lifecycle.up,
     lifecycle.down,
-    serving.serve,
+    service.serve,
     lifecycle.status,
     doctor.doctor,
     lifecycle.reindex,
@@ -94,14 +93,14 @@ token.command("list")(tokens.list_)
 token.command()(tokens.revoke)
 app.add_typer(token, name="token")
 
-service = typer.Typer(no_args_is_help=True, help="Start whyso at login with `whyso service install`.")
-service.command()(serving.install)
-service.command()(serving.uninstall)
-app.add_typer(service, name="service")
+unit = typer.Typer(no_args_is_help=True, help="Start whyso at login with `whyso service install`.")
+unit.command()(service.install)
+unit.command()(service.uninstall)
+app.add_typer(unit, name="service")
 
 hermes = typer.Typer(no_args_is_help=True, help="Put whyso into Hermes Agent with `whyso hermes install`.")
-hermes.command()(integrating.install)
-hermes.command()(integrating.uninstall)
+hermes.command()(agents.install)
+hermes.command()(agents.uninstall)
 app.add_typer(hermes, name="hermes")
 
 

@@ -1,1 +1,1 @@
-"""Access to Neo4j and Qdrant."""
+"""Neo4j."""

@@ -1,1 +1,1 @@
-"""From a message to a linked, searchable memory."""
+"""One message's way in."""

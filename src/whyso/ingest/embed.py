@@ -1,17 +1,47 @@
-"""The embed stage: a vector for each passage, and edges to the nearest other items."""
+"""The stages that keep vectors: one for each passage, edges to the nearest, and none for what is erased."""
 
 from functools import partial
 
+import numpy as np
+
 from whyso.graph.connection import Graph, Transaction
 from whyso.graph.edges import add_associations
-from whyso.graph.vector_index import VectorIndex
-from whyso.graph.vector_store import Point
 from whyso.ingest.marks import Batch, Marked
-from whyso.ingest.nearest import NearestItems
-from whyso.language.embedder import Embedder
 from whyso.language.passages import passages_of
 from whyso.rules import tiers
 from whyso.rules.tiers import Association
+from whyso.vectors.embedder import Embedder
+from whyso.vectors.index import VectorIndex
+from whyso.vectors.store import Point, Scope, VectorStore
+
+_NEAREST = 8
+_WINDOW = 4096
+_BULK = 32  # items in a batch
+
+
+class NearestItems:
+    """A search reads the whole space, so a bulk import into a large one looks only at what it brought just before."""
+
+    def __init__(self, store: VectorStore) -> None:
+        self._store = store
+        self._window: tuple[str, list[str], np.ndarray] | None = None
+
+    def cosines(self, space: str, space_size: int, points: list[Point]) -> list[dict[str, float]]:
+        if len(points) >= _BULK and space_size > _WINDOW:
+            return self._among_recent(space, points)
+        # One at a time, since the embedded store holds up every other thread while it searches.
+        found = (self._store.search([point.vector], Scope(space), _NEAREST)[0] for point in points)
+        return [{match.item: match.cosine for match in reversed(matches)} for matches in found]  # the best passage wins
+
+    def _among_recent(self, space: str, points: list[Point]) -> list[dict[str, float]]:
+        new = np.array([point.vector for point in points], dtype=np.float32)
+        items, vectors = [point.item for point in points], new
+        if self._window and self._window[0] == space:
+            items, vectors = (self._window[1] + items)[-_WINDOW:], np.concatenate([self._window[2], new])[-_WINDOW:]
+        self._window = space, items, vectors
+        cosines = new @ vectors.T
+        nearest = np.argpartition(-cosines, _NEAREST, axis=1)[:, :_NEAREST]
+        return [{items[n]: float(row[n]) for n in best} for row, best in zip(cosines, nearest, strict=True)]
 
 
 class EmbedStage:
@@ -66,3 +96,22 @@ def points_of(embedder: Embedder, items: list[Marked]) -> list[Point]:
         Point(item.id, number, item.shelf, item.at, item.recorded_at, vector.tolist())
         for (item, number, _), vector in zip(passages, vectors, strict=True)
     ]
+
+
+class UnembedStage:
+    name = "unembed"
+
+    def __init__(self, graph: Graph, index: VectorIndex) -> None:
+        self._graph = graph
+        self._index = index
+
+    def prepare(self) -> None:
+        """It needs no embedder."""
+
+    def process(self, batch: Batch) -> None:
+        ids = [item.id for items in batch.values() for item in items]
+        with self._index.writing:
+            # One that has been stored anew keeps its vectors.
+            self._index.delete([row["id"] for row in self._graph.run("pending/vanished", ids=ids)])
+            self._index.note_change(self._graph, ids)
+            self._graph.run("pending/clear", stage=self.name, ids=ids)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from whyso.beliefs.claims import THE_USER, Source, load_sources, make_claim
-from whyso.beliefs.settling import Settlement
+from whyso.beliefs.settlement import Settlement
 from whyso.graph.connection import Graph, Transaction
 from whyso.ingest.marks import Batch, Marked
 from whyso.language.assertions import Span

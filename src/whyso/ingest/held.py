@@ -1,7 +1,7 @@
 """Memories that await the owner's word: edits found in files, and secrets that were stored before they were known."""
 
 from whyso.beliefs.decisions import Decisions
-from whyso.beliefs.settling import Settlement
+from whyso.beliefs.settlement import Settlement
 from whyso.graph.connection import Queries, Row, Transaction
 from whyso.ingest.capture import Capture, Incoming
 from whyso.ingest.marks import INDEXING_STAGES

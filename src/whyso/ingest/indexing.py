@@ -7,7 +7,7 @@ from time import monotonic, sleep
 
 from whyso.graph.connection import Graph
 from whyso.graph.work_leases import WorkLeases
-from whyso.ingest.following import Follower
+from whyso.ingest.follower import Follower
 from whyso.ingest.loop import describe
 from whyso.ingest.marks import BACKLOG_STAGES, Backlog, Stage
 from whyso.ingest.worker import Worker

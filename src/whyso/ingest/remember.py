@@ -9,10 +9,10 @@ import regex
 
 from whyso.beliefs.claims import Source, load_sources, make_claim
 from whyso.beliefs.decisions import Decisions
-from whyso.beliefs.explaining import facts_named
+from whyso.beliefs.explanations import facts_named
+from whyso.beliefs.facts import Facts, View
 from whyso.beliefs.receipts import decided
-from whyso.beliefs.settling import Settlement
-from whyso.beliefs.views import Facts, View
+from whyso.beliefs.settlement import Settlement
 from whyso.graph.connection import Graph, Transaction
 from whyso.graph.lucene import any_term
 from whyso.ingest.capture import Capture, Incoming

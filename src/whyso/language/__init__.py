@@ -1,1 +1,1 @@
-"""Words, passages, names and vectors."""
+"""Text, with no I/O."""

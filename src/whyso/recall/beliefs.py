@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 
-from whyso.beliefs.views import Facts, View
+from whyso.beliefs.facts import Facts, View
 from whyso.language.terms import terms_of
 from whyso.model.recall import Via
 from whyso.recall.candidates import FORGOTTEN, Candidate, QuotedClaim

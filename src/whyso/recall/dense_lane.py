@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 from datetime import timedelta
 
-from whyso.graph.vector_index import VectorIndex
-from whyso.graph.vector_store import Match, Scope
 from whyso.language.periods import Period
 from whyso.recall.candidates import FORGOTTEN, Candidate
 from whyso.recall.question import Question
+from whyso.vectors.index import VectorIndex
+from whyso.vectors.store import Match, Scope
 
 _PASSAGES_PER_ITEM = 3  # typical; long items must not crowd out the rest
 _FROM_THE_PERIOD = 12

@@ -6,7 +6,6 @@ from functools import cache
 from typing import NamedTuple
 
 from whyso.graph.connection import Graph
-from whyso.graph.vector_store import Scope
 from whyso.model.recall import Via
 from whyso.model.settings import Settings
 from whyso.recall.candidates import Candidate
@@ -14,6 +13,7 @@ from whyso.recall.loading import by_label
 from whyso.recall.weights import Weights
 from whyso.rules.decay import DaysInUse, decayed
 from whyso.rules.ledger import EdgeKey, Use, rotated
+from whyso.vectors.store import Scope
 
 _EVIDENCE_PER_ANCHOR = 6
 _CANDIDATES_PER_EXPLORATION_SLOT = 2

@@ -7,7 +7,6 @@ from contextlib import contextmanager
 from functools import lru_cache
 
 from whyso.graph.connection import Graph
-from whyso.graph.vector_index import EmbedderChangedError, VectorIndex
 from whyso.language.languages import is_english
 from whyso.model.errors import UnavailableError, WhysoError
 from whyso.model.recall import Degradation
@@ -16,6 +15,7 @@ from whyso.recall.dense_lane import DenseLane
 from whyso.recall.keyword_lane import KeywordLane
 from whyso.recall.question import Question
 from whyso.recall.weights import Weights
+from whyso.vectors.index import EmbedderChangedError, VectorIndex
 
 log = logging.getLogger(__name__)
 

@@ -4,10 +4,10 @@ from collections.abc import Iterable
 from datetime import datetime
 from typing import Any
 
-from whyso.beliefs.views import Facts
+from whyso.beliefs.facts import Facts
 from whyso.graph.connection import Row
-from whyso.graph.vector_store import Scope
 from whyso.recall.candidates import Candidate, QuotedClaim
+from whyso.vectors.store import Scope
 
 
 def by_label(ids: Iterable[str]) -> dict[str, list[str]]:

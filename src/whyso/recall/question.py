@@ -7,11 +7,11 @@ from datetime import datetime, tzinfo
 from functools import cached_property
 from typing import Self
 
-from whyso.graph.vector_store import Scope
 from whyso.language.periods import Period, period_in
 from whyso.language.terms import fold, is_unspaced, terms_of
 from whyso.model.recall import RecallRequest
 from whyso.model.times import in_zone
+from whyso.vectors.store import Scope
 
 _MOST_TERMS = 64  # Lucene allows 1,024 clauses, and each costs time
 _WORD = re.compile(r"[a-zA-Z0-9À-ɏ]{2,}|[^\W_a-zA-Z0-9À-ɏ]{2,}")  # Latin letters end a run of Chinese

@@ -4,9 +4,8 @@ from collections.abc import Iterable
 from dataclasses import replace
 from datetime import UTC, datetime
 
-from whyso.beliefs.views import Facts
+from whyso.beliefs.facts import Facts
 from whyso.graph.connection import Graph
-from whyso.graph.vector_index import VectorIndex
 from whyso.language.follow_ups import with_context
 from whyso.language.languages import speaks_of_oneself
 from whyso.language.small_talk import is_small_talk
@@ -28,6 +27,7 @@ from whyso.rules.decay import day_of
 from whyso.rules.gate import Gate
 from whyso.rules.ledger import Use
 from whyso.rules.redaction import redact
+from whyso.vectors.index import VectorIndex
 
 _LANE_DEPTH = 24
 _ANCHORS = 16

@@ -8,7 +8,7 @@ from typing import get_args
 
 from whyso.beliefs.decisions import Decisions
 from whyso.beliefs.receipts import decided, write_receipt
-from whyso.beliefs.settling import Settlement
+from whyso.beliefs.settlement import Settlement
 from whyso.graph.connection import Graph, Queries, Row, Transaction
 from whyso.ingest.capture import Capture
 from whyso.ingest.derived import Grounds, claim_in, store_derived
@@ -17,7 +17,7 @@ from whyso.model.errors import NotFoundError
 from whyso.model.journal import Journal, JournalRequest, ReadingScope, Thought, Trace
 from whyso.model.memories import Message
 from whyso.model.settings import Settings
-from whyso.recall.citing import citation_of, standing
+from whyso.recall.citations import citation_of, standing
 from whyso.rules.identity import digest
 
 JOURNAL_TOKEN = "oa_t"

@@ -8,7 +8,7 @@ from datetime import UTC, date, datetime
 from functools import partial
 from time import monotonic
 
-from whyso.beliefs.archiving import set_archived
+from whyso.beliefs.archive import set_archived
 from whyso.graph.connection import Graph, Row, Transaction
 from whyso.ingest.loop import Loop
 from whyso.model.errors import WhysoError

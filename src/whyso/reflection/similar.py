@@ -7,10 +7,10 @@ from typing import Literal
 
 from whyso.beliefs.claims import THE_USER, claim_from_row
 from whyso.graph.connection import Queries
-from whyso.graph.vector_store import Scope
 from whyso.language.comparing import Relation, Wording, relation, wording_of
 from whyso.reflection.task import Task
 from whyso.rules.claims import Claim
+from whyso.vectors.store import Scope
 
 _NEAREST = 16  # memories are among them
 _MOST_JUDGED = 5  # model calls for one space in one run

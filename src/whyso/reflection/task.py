@@ -8,13 +8,13 @@ from itertools import takewhile
 from typing import Any, Literal
 
 from whyso.graph.connection import Graph, Row, Transaction
-from whyso.graph.vector_index import VectorIndex
 from whyso.ingest.capture import Capture
-from whyso.ingest.enrich.allowance import Allowance
+from whyso.llm.allowance import Allowance
 from whyso.model.reflection import JobName
 from whyso.model.settings import Settings
 from whyso.reflection.lease import Lease
 from whyso.rules.decay import DaysInUse
+from whyso.vectors.index import VectorIndex
 
 Counts = Mapping[str, int]
 Kind = Literal["memories", "facts"]

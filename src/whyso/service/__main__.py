@@ -12,6 +12,8 @@ from types import FrameType
 import uvicorn
 from filelock import FileLock, Timeout
 
+from whyso.engine.compaction import compact
+from whyso.engine.wiring import open_engine
 from whyso.model.errors import SetupError, WhysoError
 from whyso.model.home import Home
 from whyso.model.settings import LOOPBACK, Settings, load_settings
@@ -19,8 +21,6 @@ from whyso.runtime.ports import claim_port
 from whyso.runtime.service_record import ServiceRecord, announce, report_failure, service_pid_file, withdraw
 from whyso.runtime.staging import clear_staging
 from whyso.service.app import create_app
-from whyso.service.compaction import compact
-from whyso.service.engine import open_engine
 from whyso.service.logs import start_logging
 
 log = logging.getLogger("whyso.service")

@@ -9,10 +9,12 @@ from anyio import to_thread
 from fastapi import Depends, FastAPI
 from fastapi.responses import PlainTextResponse
 
+from whyso.engine.status import status_of
+from whyso.engine.tokens import Keyring
+from whyso.engine.wiring import Engine
 from whyso.model.text import DEFAULT_SPACE
 from whyso.service.auth import Authenticating, bearer_of, require_its_space
 from whyso.service.dashboard import routes as dashboard
-from whyso.service.engine import Engine
 from whyso.service.failures import HANDLED, FailureReply, reply_with_failure
 from whyso.service.limits import Limits, Rates
 from whyso.service.metrics import Measuring, Metrics
@@ -28,8 +30,6 @@ from whyso.service.routes import (
     refuse_stray_input,
     transfers,
 )
-from whyso.service.status import status_of
-from whyso.service.tokens import Keyring
 
 _ROUTERS = (memory, beliefs, decisions, operations, transfers, reflection, agents, knowledge, access)
 

@@ -8,12 +8,12 @@ from fastapi.security import HTTPBearer
 from starlette.exceptions import HTTPException
 from starlette.types import ASGIApp, Receive, Scope, Send
 
+from whyso.engine.tokens import Bearer, Keyring
 from whyso.model.errors import AuthenticationError, PermissionDeniedError, WhysoError
 from whyso.model.home import Caller
 from whyso.model.text import DEFAULT_SPACE
 from whyso.service.failures import reply_with_failure
 from whyso.service.limits import Rates
-from whyso.service.tokens import Bearer, Keyring
 
 _header = HTTPBearer(auto_error=False, description="From `tokens/` in the data folder, or from `whyso token create`.")
 

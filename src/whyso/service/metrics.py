@@ -9,8 +9,8 @@ from prometheus_client.core import GaugeMetricFamily, Metric
 from prometheus_client.registry import Collector
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from whyso.engine.upkeep import Upkeep
 from whyso.model.operations import Part, ServiceStatus
-from whyso.service.upkeep import Upkeep
 
 _BUCKETS = (0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 10, 60)
 _POLLED = ("/health", "/metrics", "/v1/status")  # a monitor does not keep the service from being idle

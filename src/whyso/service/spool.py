@@ -21,7 +21,7 @@ from whyso.rules.wording import words_of
 from whyso.service.agent_tools import call_tool
 
 if TYPE_CHECKING:
-    from whyso.service.engine import Engine
+    from whyso.engine.wiring import Engine
 
 log = logging.getLogger(__name__)
 

@@ -8,9 +8,9 @@ from whyso.beliefs.erasure import discard
 from whyso.beliefs.receipts import decided, write_receipt
 from whyso.graph.connection import Graph, Transaction
 from whyso.ingest.capture import Capture
-from whyso.ingest.enrich.allowance import Allowance
+from whyso.llm.allowance import Allowance
 from whyso.model.facts import Citation
-from whyso.recall.citing import Evidence, Statements
+from whyso.recall.citations import Evidence, Statements
 from whyso.rules.identity import digest
 from whyso.wiki.rendering import Outline
 from whyso.wiki.snapshot import Belief, Snapshot

@@ -6,9 +6,9 @@ from dataclasses import replace
 
 from whyso.beliefs.claims import THE_USER
 from whyso.graph.connection import Graph
+from whyso.imports.findings import by_the_owner
+from whyso.imports.formats.front_matter import split_front_matter
 from whyso.ingest.capture import Incoming
-from whyso.ingest.importers.front_matter import split_front_matter
-from whyso.ingest.importers.statements import by_the_owner
 from whyso.language.statements import explicit
 from whyso.model.memories import Message
 from whyso.model.text import MAX_LABEL_CHARS, MAX_TEXT_CHARS, repair

@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 
-from whyso.recall.citing import Statement
+from whyso.recall.citations import Statement
 from whyso.wiki.markdown import block_id, escape, link
 from whyso.wiki.quotes import Quote
 from whyso.wiki.snapshot import Belief, Snapshot, day_of

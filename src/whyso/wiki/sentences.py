@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from whyso.ingest.importers.front_matter import split_front_matter
-from whyso.ingest.importers.sections import items
-from whyso.ingest.importers.wikilinks import read_markup, without_comments
+from whyso.imports.formats.front_matter import split_front_matter
+from whyso.imports.formats.sections import items
+from whyso.imports.formats.wikilinks import read_markup, without_comments
 from whyso.rules.identity import digest
 from whyso.wiki.markdown import unescape
 

@@ -8,7 +8,7 @@ import yaml
 
 from whyso.beliefs.receipts import decided, write_receipt
 from whyso.graph.connection import Graph
-from whyso.ingest.handoffs import entries, entry_named
+from whyso.handoffs.entries import entries, entry_named
 from whyso.language.terms import fold
 from whyso.model.errors import InvalidInputError
 from whyso.model.handoffs import Entry, Skill, SkillRequest

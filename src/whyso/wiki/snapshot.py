@@ -6,13 +6,13 @@ from datetime import datetime
 from typing import Any
 
 from whyso.beliefs.claims import entity_id_of
-from whyso.beliefs.views import Facts
+from whyso.beliefs.facts import Facts
 from whyso.graph.connection import Graph
-from whyso.ingest.handoffs import entries
+from whyso.handoffs.entries import entries
 from whyso.model.facts import Citation, Evidence, Fact
 from whyso.model.handoffs import Entry
 from whyso.recall.candidates import FORGOTTEN, Candidate
-from whyso.recall.citing import citation_of, standing
+from whyso.recall.citations import citation_of, standing
 
 UNDATED = "undated"
 _PAGE = 500

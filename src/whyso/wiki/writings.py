@@ -11,7 +11,7 @@ from whyso.graph.connection import Queries, Row, Transaction
 from whyso.ingest.capture import Capture
 from whyso.ingest.derived import Grounds, store_derived
 from whyso.model.memories import Message
-from whyso.recall.citing import Statement
+from whyso.recall.citations import Statement
 
 _SOURCE = "wiki"
 MOST_STATEMENTS = 16

@@ -10,16 +10,16 @@ from pydantic import TypeAdapter
 
 from whyso.beliefs.claims import Source, claim_from_row, entity_id_of, entity_key, load_sources
 from whyso.beliefs.receipts import write_receipt
-from whyso.beliefs.settling import Settlement
+from whyso.beliefs.settlement import Settlement
 from whyso.graph.connection import Graph, Row, Transaction
-from whyso.graph.vector_index import VectorIndex
-from whyso.ingest.enrich.allowance import Allowance
 from whyso.ingest.enrich.graphiti import Graphiti
 from whyso.ingest.enrich.judging import judge_claims
 from whyso.ingest.enrich.proposals import Proposal, check
 from whyso.language.terms import terms_of
+from whyso.llm.allowance import Allowance
 from whyso.model.settings import Settings
 from whyso.rules.claims import Claim, restates
+from whyso.vectors.index import VectorIndex
 
 _PROPOSALS = TypeAdapter(list[Proposal])
 _TURNS_BEFORE = 4

@@ -6,14 +6,14 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from whyso.beliefs.claims import claim_from_row
-from whyso.beliefs.views import BELIEVED, Facts, View
+from whyso.beliefs.facts import BELIEVED, Facts, View
 from whyso.graph.connection import Graph
-from whyso.graph.vector_index import VectorIndex
-from whyso.graph.vector_store import Scope
 from whyso.language.names import names_in
 from whyso.language.terms import terms_of
 from whyso.model.errors import WhysoError
 from whyso.rules.claims import Claim, conflicts, restates
+from whyso.vectors.index import VectorIndex
+from whyso.vectors.store import Scope
 
 log = logging.getLogger(__name__)
 

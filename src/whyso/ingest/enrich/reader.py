@@ -7,15 +7,15 @@ from functools import partial
 from itertools import accumulate
 
 from whyso.graph.connection import Graph, Queries, Row, Transaction
-from whyso.graph.vector_index import VectorIndex
 from whyso.graph.work_leases import WorkLeases
-from whyso.ingest.enrich.allowance import Allowance, AllowanceSpentError
 from whyso.ingest.enrich.judging import MOST_JUDGEMENTS
 from whyso.ingest.enrich.proposals import MOST_CHARS_READ
 from whyso.ingest.loop import Loop, as_bug, describe
+from whyso.llm.allowance import Allowance, AllowanceSpentError
 from whyso.model.errors import SetupError
 from whyso.model.operations import Enriched, EnrichRequest, ModelStatus, Progress
 from whyso.model.settings import Settings
+from whyso.vectors.index import VectorIndex
 
 log = logging.getLogger(__name__)
 

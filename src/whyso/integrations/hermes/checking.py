@@ -6,10 +6,10 @@ from collections.abc import Callable
 from datetime import UTC, datetime
 from pathlib import Path
 
+from whyso.hosts.hermes_home import PluginFolder
 from whyso.integrations.hermes.installing import plugin_files, read_config, read_options
 from whyso.integrations.hermes.yaml_edits import YamlEditError, value_at
 from whyso.model.errors import SetupError
-from whyso.model.hermes import PluginFolder
 from whyso.model.home import Home
 
 _REINSTALL = "Run `whyso hermes install`."

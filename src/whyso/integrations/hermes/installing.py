@@ -13,18 +13,19 @@ from pathlib import Path
 
 from pydantic import BaseModel, ValidationError
 
+from whyso.hosts.hermes_home import PluginFolder
 from whyso.integrations.hermes.yaml_edits import YamlEditError, value_at, with_value
 from whyso.model.errors import InvalidInputError, SetupError
-from whyso.model.hermes import PluginFolder
 from whyso.model.home import Home, write_private
 from whyso.model.settings import load_settings
 from whyso.model.tools import tool_schemas
 from whyso.rules.secret_lists import as_plain_source
 
 _SOURCE = Path(__file__).parent / "plugin"
-_RULES = Path(__file__).parents[2] / "rules"
+_PACKAGE = Path(__file__).parents[2]
 _REDACTION = ("redaction.py", "secret_labels.py", "secret_places.py", "secret_shapes.py", "secret_words.py")
-_COPIED_RULES = {"spaces.py": "hermes_spaces.py", "user_words.py": "hermes_words.py"} | {n: n for n in _REDACTION}
+_COPIED_RULES = {"spaces.py": "hosts/hermes_spaces.py", "user_words.py": "hosts/hermes_words.py"}
+_COPIED_RULES |= {name: f"rules/{name}" for name in _REDACTION}
 _NAME = "whyso"
 _LENDING = re.compile(r"(?m)^llm_hermes_home *=.*\n?")
 DIGEST_SCRIPT = "whyso-digest.py"
@@ -59,7 +60,7 @@ def read_options(plugin: PluginFolder) -> Options | None:
 
 def plugin_files() -> dict[str, str]:
     sources = {str(path.relative_to(_SOURCE)): path for path in _SOURCE.rglob("*.py")}
-    sources |= {name: _RULES / rule for name, rule in _COPIED_RULES.items()}
+    sources |= {name: _PACKAGE / rule for name, rule in _COPIED_RULES.items()}
     manifest = {
         "name": _NAME,
         "version": version("whyso"),

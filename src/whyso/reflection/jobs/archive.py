@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from whyso.beliefs.archiving import never_fades, set_archived
+from whyso.beliefs.archive import never_fades, set_archived
 from whyso.graph.connection import Transaction
 from whyso.reflection.task import Counts, Task
 from whyso.rules.decay import days_to_fall_below

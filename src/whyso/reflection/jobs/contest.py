@@ -4,7 +4,7 @@ from collections import Counter
 from datetime import timedelta
 from functools import partial
 
-from whyso.beliefs.settling import Settlement
+from whyso.beliefs.settlement import Settlement
 from whyso.graph.connection import Transaction
 from whyso.reflection.similar import Pair, believed, judged_by_model, similar_pairs
 from whyso.reflection.task import Counts, Task

@@ -3,13 +3,13 @@
 from functools import partial
 
 from whyso.beliefs.erasure import discard
-from whyso.beliefs.settling import Settlement
+from whyso.beliefs.settlement import Settlement
 from whyso.graph.connection import Transaction
 from whyso.ingest.derived import Grounds, claim_in, store_derived
 from whyso.language.terms import terms_of
 from whyso.model.memories import Message
 from whyso.recall.candidates import Candidate
-from whyso.recall.citing import Evidence, Statement, Statements, citation_of, standing
+from whyso.recall.citations import Evidence, Statement, Statements, citation_of, standing
 from whyso.reflection.task import Counts, Task
 from whyso.rules.claims import conflicts, restates
 from whyso.rules.identity import digest

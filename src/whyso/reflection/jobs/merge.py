@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from whyso.beliefs.settling import Settlement
+from whyso.beliefs.settlement import Settlement
 from whyso.graph.connection import Transaction
 from whyso.ingest.enrich.judging import may_be_the_same
 from whyso.language.comparing import particulars

@@ -5,7 +5,7 @@ whyso's own writes settle a fact at once. This catches the rest: edits in Neo4j 
 
 from functools import partial
 
-from whyso.beliefs.settling import Settlement
+from whyso.beliefs.settlement import Settlement
 from whyso.graph.connection import Transaction
 from whyso.reflection.task import Counts, Task
 

@@ -10,7 +10,7 @@ from pydantic import BaseModel, ValidationError
 from whyso.graph.connection import Transaction
 from whyso.ingest.derived import Grounds
 from whyso.model.journal import ThoughtKind
-from whyso.recall.citing import Evidence, Statement, citation_of, standing
+from whyso.recall.citations import Evidence, Statement, citation_of, standing
 from whyso.reflection.jobs.insights import says_the_same
 from whyso.reflection.task import Counts, Task
 

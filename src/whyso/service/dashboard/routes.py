@@ -6,19 +6,19 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Depends, Query, Request, Response
 from fastapi.responses import FileResponse
 
-from whyso.beliefs import explaining
+from whyso.beliefs import explanations
+from whyso.beliefs.facts import Facts, resolve_id
 from whyso.beliefs.review import open_reviews
-from whyso.beliefs.views import Facts, resolve_id
-from whyso.ingest.handoffs import pending
+from whyso.engine.status import status_of
+from whyso.handoffs.entries import pending
 from whyso.model.errors import NotFoundError
 from whyso.model.operations import Dashboard
 from whyso.model.recall import Recalled, RecallRequest
 from whyso.model.text import Label, Space
-from whyso.recall.citing import citation_of, standing
+from whyso.recall.citations import citation_of, standing
 from whyso.service.auth import require_owner
 from whyso.service.dashboard.keys import check_key, new_key
 from whyso.service.routes import EngineOf
-from whyso.service.status import status_of
 
 _STATIC = Path(__file__).parent / "static"
 _HEADERS = {
@@ -78,8 +78,8 @@ def item(engine: EngineOf, space: Space, id: Label) -> dict[str, Any]:
     return {
         "id": whole,
         "memory": next(map(citation_of, memories), None),
-        "beliefs": [explaining.explain(facts, view) for view in explaining.facts_named(facts, whole)],
-        "timeline": explaining.history(facts, whole).facts,
+        "beliefs": [explanations.explain(facts, view) for view in explanations.facts_named(facts, whole)],
+        "timeline": explanations.history(facts, whole).facts,
     }
 
 

@@ -7,9 +7,9 @@ from typing import Annotated
 
 from fastapi import Depends, Query, Request
 
+from whyso.engine.wiring import Engine
 from whyso.model.errors import InvalidInputError
 from whyso.model.text import MAX_REQUEST_DEPTH, depth_of
-from whyso.service.engine import Engine
 
 
 async def _engine(request: Request) -> Engine:

@@ -2,9 +2,9 @@
 
 from fastapi import APIRouter, Depends, Request
 
+from whyso.engine.tokens import Keyring
 from whyso.model.tokens import RevokeRequest, Token, TokenRequest, Tokens
 from whyso.service.auth import require_owner
-from whyso.service.tokens import Keyring
 
 router = APIRouter(dependencies=[Depends(require_owner)])
 

@@ -4,8 +4,8 @@ from typing import Annotated, Literal
 
 from fastapi import APIRouter, Depends, Query
 
-from whyso.beliefs import entities, explaining
-from whyso.beliefs.views import Facts
+from whyso.beliefs import entities, explanations
+from whyso.beliefs.facts import Facts
 from whyso.model.facts import (
     Entity,
     FactPage,
@@ -56,7 +56,7 @@ def why(request: WhyRequest, engine: EngineOf) -> Why:
 @router.get("/history")
 def history(engine: EngineOf, about: Annotated[Label, Query()], space: Space = DEFAULT_SPACE) -> History:
     """The timeline of an entity, by name, or of a fact, by id."""
-    return explaining.history(Facts(engine.graph, space), about)
+    return explanations.history(Facts(engine.graph, space), about)
 
 
 @router.get("/entity")

@@ -4,8 +4,9 @@ from fastapi import APIRouter, Depends
 
 from whyso.beliefs import erasure
 from whyso.beliefs.changes import changes_in
+from whyso.beliefs.facts import Facts
 from whyso.beliefs.review import open_reviews
-from whyso.beliefs.views import Facts
+from whyso.engine.compaction import erased_bytes_notice
 from whyso.ingest.held import HELD_TOKEN, decide_held, held_in
 from whyso.ingest.remember import Remembering
 from whyso.model.decisions import (
@@ -24,9 +25,8 @@ from whyso.model.journal import Changes
 from whyso.model.text import DEFAULT_SPACE, Space
 from whyso.reflection.journal import JOURNAL_TOKEN
 from whyso.service.auth import CallerOf, require_owner
-from whyso.service.compaction import erased_bytes_notice
 from whyso.service.routes import EngineOf
-from whyso.wiki.erasing import reaching_files
+from whyso.wiki.erasure import reaching_files
 
 router = APIRouter()
 _OWNER = [Depends(require_owner)]

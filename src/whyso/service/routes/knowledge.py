@@ -3,18 +3,18 @@
 from fastapi import APIRouter, Depends
 
 from whyso.beliefs.changes import tell_changes
-from whyso.ingest import handoffs
+from whyso.handoffs import entries
+from whyso.handoffs.brief import brief_of
 from whyso.model.errors import PermissionDeniedError
 from whyso.model.handoffs import Brief, Entry, HandOffRequest, Pending, Skill, SkillRequest
 from whyso.model.journal import Digest, DigestRequest, Journal, JournalRequest
 from whyso.model.text import DEFAULT_SPACE, Label, Space
 from whyso.model.wiki import Answer, AskRequest, CompileRequest, Linted, LintRequest
-from whyso.recall.brief import brief_of
 from whyso.service.auth import CallerOf, require_owner
 from whyso.service.routes import EngineOf
 from whyso.service.routes.streaming import EventStream, streamed
-from whyso.wiki import asking, linting, skills
-from whyso.wiki.compiling import compile_wiki
+from whyso.wiki import answers, lint, skills
+from whyso.wiki.compilation import compile_wiki
 
 router = APIRouter()
 _OWNER = [Depends(require_owner)]
@@ -26,7 +26,7 @@ def ask(request: AskRequest, engine: EngineOf, caller: CallerOf) -> Answer:
     if request.file_back and caller != "owner":
         raise PermissionDeniedError("Only the owner may file an answer.")
     engine.spool.catch_up()
-    return asking.ask(engine.wikis, engine.recall, request)
+    return answers.ask(engine.wikis, engine.recall, request)
 
 
 @router.post("/wiki/compile", dependencies=_OWNER, response_class=EventStream)
@@ -37,9 +37,9 @@ def compile_(request: CompileRequest, engine: EngineOf) -> EventStream:
 
 
 @router.post("/wiki/lint", dependencies=_OWNER)
-def lint(request: LintRequest, engine: EngineOf) -> Linted:
+def lint_(request: LintRequest, engine: EngineOf) -> Linted:
     """Check a wiki. For the owner."""
-    return linting.lint(engine.wikis, request)
+    return lint.lint(engine.wikis, request)
 
 
 @router.post("/handoffs")
@@ -51,7 +51,7 @@ def hand_off(request: HandOffRequest, engine: EngineOf, caller: CallerOf) -> Ent
 @router.get("/pending")
 def pending(engine: EngineOf, space: Space = DEFAULT_SPACE, assignee: Label | None = None) -> Pending:
     """The entries that are open or blocked. With `assignee`, theirs and those for nobody in particular."""
-    return Pending(entries=handoffs.pending(engine.graph, space, assignee))
+    return Pending(entries=entries.pending(engine.graph, space, assignee))
 
 
 @router.get("/brief")

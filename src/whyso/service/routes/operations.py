@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 from fastapi import APIRouter, Depends, Request
 
-from whyso.language.embedder import embedder_name
+from whyso.engine.status import for_a_limited_token, status_of
+from whyso.engine.wiring import Engine
 from whyso.model.errors import UnavailableError
 from whyso.model.operations import (
     EnrichRequest,
@@ -14,10 +15,9 @@ from whyso.model.operations import (
 )
 from whyso.model.text import DEFAULT_SPACE, Space
 from whyso.service.auth import BearerOf, require_owner
-from whyso.service.engine import Engine
 from whyso.service.routes import EngineOf
 from whyso.service.routes.streaming import EventStream, streamed
-from whyso.service.status import for_a_limited_token, status_of
+from whyso.vectors.embedder import embedder_name
 
 router = APIRouter()
 

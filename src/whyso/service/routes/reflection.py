@@ -2,7 +2,7 @@
 
 from fastapi import APIRouter, Depends
 
-from whyso.graph.auditing import run_audits
+from whyso.graph.audits import run_audits
 from whyso.graph.read_only import run_read_only
 from whyso.model.audits import Audited, AuditRequest, CypherRequest, Rows
 from whyso.model.reflection import Reflected, ReflectRequest

@@ -2,10 +2,10 @@
 
 from fastapi import APIRouter, Depends
 
-from whyso.ingest.importers.detect import read_path
+from whyso.engine import transfers
+from whyso.imports.formats.detect import read_path
 from whyso.model.backups import Backups, backups_in
 from whyso.model.operations import ExportRequest, ImportRequest, Reading, RestoreRequest, UnwatchRequest, Watched
-from whyso.service import backups
 from whyso.service.auth import require_owner
 from whyso.service.routes import EngineOf
 from whyso.service.routes.streaming import EventStream, streamed
@@ -41,7 +41,7 @@ def unwatch(request: UnwatchRequest, engine: EngineOf) -> Watched:
 @router.post("/exports", response_class=EventStream)
 def export(request: ExportRequest, engine: EngineOf) -> EventStream:
     """Write one space, or all, to an archive. For the owner. Streams its progress."""
-    return streamed(backups.export(engine, request))
+    return streamed(transfers.export(engine, request))
 
 
 @router.post("/backups")
@@ -56,4 +56,4 @@ def back_up(engine: EngineOf) -> Backups:
 @router.post("/restores", response_class=EventStream)
 def restore(request: RestoreRequest, engine: EngineOf) -> EventStream:
     """Read an archive into its spaces. For the owner. Streams its progress."""
-    return streamed(backups.restore(engine, request))
+    return streamed(transfers.restore(engine, request))

@@ -1,5 +1,5 @@
-"""In an installed plugin, this file is a copy of whyso/rules/hermes_spaces.py."""
+"""In an installed plugin, this file is a copy of whyso/hosts/hermes_spaces.py."""
 
-from whyso.rules.hermes_spaces import Audience, audience_of, is_shared, profile_in
+from whyso.hosts.hermes_spaces import Audience, audience_of, is_shared, profile_in
 
 __all__ = ["Audience", "audience_of", "is_shared", "profile_in"]

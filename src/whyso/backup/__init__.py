@@ -1,0 +1,1 @@
+"""Archives, backups, and bringing what was stored up to date."""

@@ -1,0 +1,74 @@
+"""Writing spaces to an archive. Each is held still while it is read."""
+
+from collections import Counter
+from collections.abc import Callable
+from pathlib import Path
+
+from whyso.backup.archive import ArchiveWriter, as_line, writing_archive
+from whyso.backup.erasure import without_traces
+from whyso.graph.connection import Graph
+from whyso.model.errors import InvalidInputError
+from whyso.model.operations import Archive, ExportRequest, Progress
+from whyso.rules.sealing import Seal
+
+# They say what this store's workers are doing, not what is remembered.
+_TRANSIENT = {"Space": ("written_at",), "Pending": ("error",)}
+_BETWEEN_REPORTS = 2000
+
+
+def export(graph: Graph, seal: Seal, request: ExportRequest, report: Callable[[Progress], None]) -> Archive:
+    path = Path(request.path)
+    if path.is_dir():
+        raise InvalidInputError(f"{path} is a folder.", "Name a file, such as backup.jsonl.gz.")
+    if path.exists() and (not request.overwrite or not path.is_file()):
+        raise InvalidInputError(f"{path} exists already.", "Choose another name, or pass --overwrite.")
+    spaces = [row["name"] for row in graph.run("export/spaces") if request.space in (None, row["name"])]
+    empty = [] if spaces else [f"{f'The space {request.space}' if request.space else 'The store'} is empty."]
+    if empty and path.exists():
+        raise InvalidInputError(f"{empty[0]} {path} was not overwritten.", "Check the space's name, and WHYSO_HOME.")
+    archive = write_spaces(graph, seal, path, spaces, report)
+    return archive.model_copy(update={"warnings": empty})
+
+
+def write_spaces(
+    graph: Graph, seal: Seal, path: Path, spaces: list[str], report: Callable[[Progress], None]
+) -> Archive:
+    counts = Counter[str]()
+    try:
+        with writing_archive(path, spaces) as archive:
+            for space in spaces:
+                _write_space(graph, seal, space, archive, counts, report)
+    except OSError as error:
+        raise InvalidInputError(f"Cannot write {path}: {error.strerror}.", "Check the place, and its disk.") from error
+    return Archive(
+        path=str(path), spaces=spaces, memories=counts["Memory"], facts=counts["Fact"], edges=counts["edges"]
+    )
+
+
+def _write_space(
+    graph: Graph,
+    seal: Seal,
+    space: str,
+    archive: ArchiveWriter,
+    counts: Counter[str],
+    report: Callable[[Progress], None],
+) -> None:
+    def write(kind: str, line: bytes) -> None:
+        archive.write(line)
+        counts[kind] += 1
+        if counts.total() % _BETWEEN_REPORTS == 0:
+            report(Progress(stage="Exporting", done=counts.total(), total=0))
+
+    with graph.holding_still(space) as transaction:
+        living = {each for row in transaction.stream("export/living", space=space) for each in row["names"]}
+        for row in transaction.stream("export/read_nodes", space=space):
+            transient = _TRANSIENT.get(row["label"], ())
+            properties = {key: value for key, value in row["properties"].items() if key not in transient}
+            properties = without_traces(row["label"], properties, living, seal) if living else properties
+            write(row["label"], as_line({"node": row["label"], "properties": properties}))
+        for row in transaction.stream("export/read_edges", space=space):
+            edges = (
+                {"edge": kind, "from": row["source"], "to": to, "properties": held} for kind, to, held in row["edges"]
+            )
+            for line in sorted(map(as_line, edges)):
+                write("edges", line)

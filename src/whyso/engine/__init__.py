@@ -1,0 +1,1 @@
+"""All that whyso can do."""

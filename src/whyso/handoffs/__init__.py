@@ -1,0 +1,1 @@
+"""Entries that agents leave for each other, and the brief."""

@@ -1,0 +1,1 @@
+"""What each agent's text, ids and folders look like."""

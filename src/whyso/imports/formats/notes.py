@@ -1,0 +1,136 @@
+"""Markdown, a memory for each section; and plain text, a memory for each paragraph."""
+
+import re
+from collections.abc import Generator, Iterable, Iterator
+from dataclasses import replace
+from datetime import datetime
+from pathlib import Path
+
+from whyso.imports.findings import Finding, Link, Notice, Record
+from whyso.imports.formats.front_matter import FrontMatter, split_front_matter
+from whyso.imports.formats.sections import paragraphs, sections
+from whyso.imports.formats.vault import Vault
+from whyso.imports.formats.wikilinks import read_markup, without_comments
+from whyso.imports.source import SourceFile, origin_of
+from whyso.ingest.capture import Incoming
+from whyso.model.errors import InvalidInputError
+
+_SOURCE = "file"
+_DATE_KEYS = ("date", "created", "date created", "date_created", "created_at")
+_DATE_IN_NAME = re.compile(r"(?<!\d)([12]\d{3})([-_.]?)([01]\d)\2([0-3]\d)(?!\d)")
+_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}"
+_DAY = r"\d\d?(?:st|nd|rd|th)?"
+_OTHER_DATE_IN_NAME = re.compile(
+    rf"(?i)(?<![^\W_])(?:\d\d?[-_.]\d\d?[-_.]|(?:{_DAY} {_MONTH}|{_MONTH} {_DAY}),? )[12]\d{{3}}(?!\d)"
+)
+_FROM_OUR_WIKI = re.compile(r"(?m)^.*[ #]\^m-[0-9a-f]{10}\b.*$")  # a line that cites a memory only repeats it
+_MOST_LABELS = 50
+_LONGEST_LABEL = 100
+
+
+class Note:
+    """One Markdown file. The importers of other products' notes adjust it before they take its records."""
+
+    def __init__(self, source: SourceFile, vault: Vault) -> None:
+        self.front: FrontMatter = split_front_matter(source.text())
+        self.date_keys: tuple[str, ...] = _DATE_KEYS
+        self.broken_links: list[str] = []
+        self._source = source
+        self._vault = vault
+        self._path = Path(str(source.path))
+        self._name = self._path.stem[:_LONGEST_LABEL]
+        aliases = self.front.listed("aliases", "alias")
+        is_a_list = isinstance(self.front.fields.get("aliases"), list)
+        self._aliases = _labels(aliases if is_a_list else ",".join(aliases).split(","))
+
+    def read(self, kind: str = _SOURCE, is_derived: bool = False, links: Iterable[Link] = ()) -> Iterator[Finding]:
+        source, front = self._source, self.front
+        if front.problem:
+            yield Notice(f"{source.name}: its front matter is {front.problem}; the note itself was read.")
+        at = yield from date_of(source, front.first(*self.date_keys))
+        records = [
+            record
+            for line, raw in sections(_FROM_OUR_WIKI.sub("", without_comments(front.body)))
+            for record in self._part(line, raw, at)
+        ]
+        if not records and self._aliases:
+            records = list(self._part(1, f"{self._name} is also called {', '.join(self._aliases)}.", at))
+        if records:
+            above, names = self._resolved(read_markup("\n".join(front.blocks)).links)
+            first, names = records[0], (*names, *[self._name] * bool(self._aliases))
+            records[0] = replace(first, links=(*links, *above, *first.links), names=(*names, *first.names))
+        records = [replace(each, incoming=replace(each.incoming, is_derived=is_derived)) for each in records]
+        aliases = tuple((alias, self._name) for alias in self._aliases if not self._vault.has_a_note_called(alias))
+        yield from _whole(source, kind, records, aliases)
+
+    def _part(self, line: int, raw: str, at: datetime | None) -> Iterator[Record]:
+        marked = read_markup(raw)
+        if not re.search(r"[^\s*_=-]", marked.text):
+            return
+        title = self.front.first("title")[:_LONGEST_LABEL]
+        tags = _labels([*re.split(r"[,\s#]", " ".join(self.front.listed("tags", "tag"))), *marked.tags])
+        metadata = {
+            key: value for key, value in {"title": title, "aliases": self._aliases, "tags": tags}.items() if value
+        }
+        key = self._source.id_for(raw, at, title, self._aliases)
+        message = self._source.message(marked.text, id=key, at=at, metadata=metadata or None)
+        names_of_note = dict.fromkeys([self._name, title, *self._aliases])
+        incoming = Incoming(message, role="document", title=" ".join(filter(_has_a_word, names_of_note)))
+        links, names = self._resolved(marked.links)
+        yield Record(incoming, self._source.name, line, links=links, names=names)
+
+    def _resolved(self, links: list[tuple[str, str]]) -> tuple[tuple[Link, ...], tuple[str, ...]]:
+        """A link to no note still names something."""
+        found, names = [], []
+        for note, heading in dict.fromkeys(links):
+            if target := self._vault.find(note, self._path) if note else self._path:
+                found.append(Link(origin_of(target), heading and f"# {heading}"))
+            else:
+                self.broken_links.append(note)
+            names.append((target.stem if target and note else note.rpartition("/")[2])[:_LONGEST_LABEL])
+        return tuple(found), tuple(filter(_has_a_word, dict.fromkeys(names)))
+
+
+def read_markdown(source: SourceFile, vault: Vault) -> Iterator[Finding]:
+    return Note(source, vault).read()
+
+
+def read_plain_text(source: SourceFile) -> Iterator[Finding]:
+    at = yield from date_of(source, "")
+    messages = (
+        (line, source.message(text, id=source.id_for(text, at), at=at)) for line, text in paragraphs(source.text())
+    )
+    records = [Record(Incoming(message, role="document"), source.name, line) for line, message in messages]
+    yield from _whole(source, _SOURCE, records)
+
+
+def date_of(source: SourceFile, stated: str) -> Generator[Notice, None, datetime | None]:
+    """The stated one, else the one in the file's name, else none."""
+    stem = source.path.stem
+    in_order, spelt = _DATE_IN_NAME.search(stem), _OTHER_DATE_IN_NAME.search(stem)
+    named = "-".join(in_order.group(1, 3, 4)) if in_order else spelt[0].replace("_", "-") if spelt else ""
+    for written in filter(None, (stated.strip("[]"), named)):
+        try:
+            return source.time(written)
+        except InvalidInputError as error:
+            yield Notice(f"{source.name}: its date was not used: {error.message}.")
+    return None
+
+
+def _whole(
+    source: SourceFile, kind: str, records: list[Record], aliases: tuple[tuple[str, str], ...] = ()
+) -> Iterator[Finding]:
+    if not (session := source.request.session):
+        yield source.document(kind, records, aliases=aliases)
+        return
+    for record in records:  # other files may share that session, so nothing in it is replaced
+        message = record.incoming.message.model_copy(update={"source": kind, "session": session})
+        yield replace(record, incoming=replace(record.incoming, message=message))
+
+
+def _labels(values: list[str]) -> list[str]:
+    return list(dict.fromkeys(value.strip()[:_LONGEST_LABEL] for value in values if value.strip()))[:_MOST_LABELS]
+
+
+def _has_a_word(name: str) -> bool:
+    return any(map(str.isalpha, name))

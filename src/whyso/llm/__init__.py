@@ -1,0 +1,1 @@
+"""The chat model, and what may be spent on it."""

@@ -1,0 +1,171 @@
+"""Text as unit vectors, from a local ONNX model or an OpenAI-compatible endpoint."""
+
+import json
+import os
+import time
+import uuid
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from whyso.language.languages import is_english
+from whyso.model.errors import SetupError, UnavailableError
+from whyso.model.settings import DEFAULT_EMBEDDER, Settings
+
+Vectors = NDArray[np.float32]
+
+_QUERY_CHARS = 1500
+_QUERY_SECONDS = 3
+_BATCH_SECONDS = 60
+_ENDPOINT_BATCH = 64
+_BULK = 32  # texts
+_RECALL_SECONDS = 0.08
+# A sentence; the same in other words; and something else in like words. English comes first.
+_TRIALS = (
+    ("The doctor is buying a car.", "A physician purchases an automobile.", "The cook is peeling a potato."),
+    (
+        "Los niños están comiendo en la casa.",
+        "Unos chicos cenan bajo su techo.",
+        "Los barcos están ardiendo en la bahía.",
+    ),
+    ("这位医生正在买一辆汽车。", "大夫购置轿车。", "这位厨师正在削一个土豆。"),
+)
+
+
+def embedder_name(settings: Settings) -> str:
+    return settings.embedder_model + (f" ({settings.embedder_file})" if settings.embedder_file else "")
+
+
+class Embedder(ABC):
+    def __init__(self, settings: Settings) -> None:
+        self._settings = settings
+        self.name = embedder_name(settings)
+
+    def understands(self, text: str) -> bool:
+        """To an English model all text in another language looks alike, so its cosines would mislead."""
+        return self.is_english(text) or not self._knows_only_english
+
+    def is_english(self, text: str) -> bool:
+        return is_english(text)
+
+    @cached_property
+    def _knows_only_english(self) -> bool:
+        """A name does not say, so any model but the default is tried out."""
+        if self._settings.embedder_model == DEFAULT_EMBEDDER:
+            return True
+        texts = [self._settings.embedder_document_prefix + text for trial in _TRIALS for text in trial]
+        trials = np.split(self._unit_vectors(texts, _QUERY_SECONDS), len(_TRIALS))
+        english, *others = (bool(text @ same > text @ alike) for text, same, alike in trials)
+        return english and not any(others)
+
+    def embed_query(self, query: str) -> Vectors:
+        if len(query) > _QUERY_CHARS:  # a long prompt asks its question at the start or the end
+            query = f"{query[: _QUERY_CHARS // 2]} {query[-_QUERY_CHARS // 2 :]}"
+        vector: Vectors = self._unit_vectors([self._settings.embedder_query_prefix + query], _QUERY_SECONDS)[0]
+        return vector
+
+    def embed_documents(self, texts: Sequence[str]) -> Vectors:
+        prefix = self._settings.embedder_document_prefix
+        return self._unit_vectors([prefix + text for text in texts], _BATCH_SECONDS)
+
+    def _unit_vectors(self, texts: list[str], seconds: float) -> Vectors:
+        rows = self._embed(texts, seconds)
+        if len(rows) != len(texts) or len({len(row) for row in rows}) != 1:
+            raise UnavailableError(f"The embedder {self.name} did not return one vector for each text.")
+        vectors = np.asarray(rows, dtype=np.float32)
+        lengths = np.linalg.norm(vectors, axis=1, keepdims=True)
+        if not (np.isfinite(lengths).all() and lengths.all()):  # Qdrant Edge would store NaN
+            raise UnavailableError(f"The embedder {self.name} returned a vector that is zero or not a number.")
+        return np.asarray(vectors / lengths, dtype=np.float32)
+
+    @abstractmethod
+    def _embed(self, texts: list[str], seconds: float) -> Sequence[Sequence[float]]: ...
+
+
+class LocalEmbedder(Embedder):
+    def __init__(self, settings: Settings, onnx_file: Path) -> None:
+        super().__init__(settings)
+        os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # ONNX Runtime reports usage unless told not to
+        from fastembed import TextEmbedding
+        from fastembed.common.model_description import ModelSource, PoolingType
+        from tokenizers import Tokenizer
+
+        folder = next((up for up in onnx_file.parents[:2] if (up / "tokenizer.json").exists()), onnx_file.parent)
+        alias = f"whyso/{uuid.uuid4().hex}"  # fastembed registers each name once
+        try:
+            TextEmbedding.add_custom_model(
+                alias,
+                pooling=PoolingType[settings.embedder_pooling.upper()],
+                normalization=False,
+                sources=ModelSource(hf=alias),
+                dim=json.loads((folder / "config.json").read_bytes()).get("hidden_size", 0),
+                model_file=str(onnx_file.relative_to(folder)),
+            )
+            self._model = TextEmbedding(alias, cache_dir=str(folder), specific_model_path=str(folder), threads=1)
+            self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+        except Exception as error:  # ONNX Runtime's errors share no base class
+            raise SetupError(
+                f"Cannot load the embedder from {onnx_file}: {error}.",
+                "Check embedder_model and embedder_file.",
+            ) from error
+        self._pool = ThreadPoolExecutor(min(max((os.cpu_count() or 1) - 1, 1), 4), "embedder")
+        self._recall_ends = 0.0
+
+    def is_english(self, text: str) -> bool:
+        return is_english(text, lambda word: word.isascii() and self._tokenizer.token_to_id(word) is not None)
+
+    def embed_query(self, query: str) -> Vectors:
+        self._recall_ends = time.monotonic() + _RECALL_SECONDS
+        return super().embed_query(query)
+
+    def _embed(self, texts: list[str], seconds: float) -> Sequence[Sequence[float]]:
+        # One at a time: 8-bit weights make a vector depend on its batch, and on a CPU batches save little.
+        # A query runs on its own thread, so it never queues behind an import.
+        if len(texts) == 1:
+            return [self._embed_one(texts[0])]
+        return list(self._pool.map(self._embed_after_recall if len(texts) >= _BULK else self._embed_one, texts))
+
+    def _embed_after_recall(self, text: str) -> list[float]:
+        """A recall has the processor first. Each text waits only once, so an import slows but never stops."""
+        if (left := self._recall_ends - time.monotonic()) > 0:
+            time.sleep(left)
+        return self._embed_one(text)
+
+    def _embed_one(self, text: str) -> list[float]:
+        return list(next(iter(self._model.embed([text]))).tolist())
+
+
+class EndpointEmbedder(Embedder):
+    def __init__(self, settings: Settings) -> None:
+        super().__init__(settings)
+        from whyso.llm.endpoint import Endpoint
+
+        self._client = Endpoint(settings.embedder_base_url, settings.embedder_api_key, _BATCH_SECONDS)
+
+    def _embed(self, texts: list[str], seconds: float) -> Sequence[Sequence[float]]:
+        import openai
+        from socksio import SOCKSError
+
+        rows = []
+        try:
+            for start in range(0, len(texts), _ENDPOINT_BATCH):
+                reply = self._client.embeddings.create(
+                    model=self._settings.embedder_model,
+                    input=texts[start : start + _ENDPOINT_BATCH],
+                    encoding_format="float",
+                    timeout=seconds,
+                )
+                rows += [row.embedding for row in sorted(reply.data, key=lambda row: row.index or 0)]
+        except (openai.OpenAIError, SOCKSError, AttributeError, TypeError, ValueError) as error:
+            # Not the reply's own words: they may quote the text or the key.
+            cause = f"HTTP {error.status_code}" if isinstance(error, openai.APIStatusError) else type(error).__name__
+            raise UnavailableError(
+                f"The embedder at {self._settings.embedder_base_url} failed ({cause}).",
+                "Check embedder_base_url, embedder_model and embedder_api_key.",
+            ) from error
+        return rows

@@ -1,0 +1,109 @@
+"""The embedder and the vector store as a pair that is known to fit the graph."""
+
+import threading
+import time
+import uuid
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from whyso.graph.connection import Graph, Queries
+from whyso.graph.migrations import describe_store
+from whyso.model.errors import SetupError, UnavailableError, WhysoError
+from whyso.vectors.embedder import Embedder
+from whyso.vectors.index_log import IndexLog
+from whyso.vectors.store import IndexLabel, VectorStore
+
+_PROBE = "A quiet harbour, seven blue kettles and a letter about last year's budget."
+_SAME_MODEL_COSINE = 0.95  # 8-bit arithmetic differs a little between processors
+
+
+class EmbedderChangedError(SetupError):
+    pass
+
+
+class VectorIndex:
+    def __init__(
+        self, graph: Graph, store: VectorStore, load_embedder: Callable[[], Embedder], log: IndexLog | None = None
+    ) -> None:
+        self.store = store
+        self.log = log  # if other replicas may have indexes of their own
+        self.writing = threading.RLock()  # a rebuild must not fall between an upsert and clearing its marks
+        self.problem: WhysoError | None = UnavailableError("The vector index is not open yet.")
+        self._graph = graph
+        self._load_embedder = load_embedder
+        self._embedder: Embedder | None = None
+
+    def embedder(self) -> Embedder:
+        """Raises unless its vectors can be compared with the stored ones."""
+        if problem := self.problem:
+            raise type(problem)(problem.message, problem.remedy)
+        assert self._embedder is not None
+        return self._embedder
+
+    def open(self) -> None:
+        """Try to become usable. A missing index, or one that followed another graph, is rebuilt."""
+        with self.writing:
+            if isinstance(self.problem, EmbedderChangedError) or (self.problem is None and self.store.is_sound()):
+                return
+            try:
+                self._open()
+            except WhysoError as error:
+                self.problem = error
+
+    def delete(self, items: Sequence[str]) -> None:
+        """This works without an embedder, so that erasing never waits for one."""
+        with self.writing:
+            if items and (self.problem is None or self.store.open()):
+                self.store.delete(items)
+
+    def note_change(self, graph: Queries, items: Sequence[str]) -> None:
+        if self.log and items:
+            self.log.append(graph, items)
+
+    def rebuild(self) -> int:
+        """Empty the index and mark everything for embedding; returns how many were marked."""
+        with self.writing:
+            return self._rebuild(self._new_label())
+
+    def _open(self) -> None:
+        wanted, stored = self._new_label(), self.store.open()
+        if stored is None or stored.id not in (describe_store(self._graph).vector_index or "").split():
+            self._rebuild(wanted)
+        elif not _same_model(stored, wanted):
+            raise EmbedderChangedError(
+                f"The embedding model has changed: the stored vectors are from {_describe(stored)}, and it is now "
+                f"{'another ' * (stored.embedder == wanted.embedder)}{_describe(wanted)}. "
+                "Writes are kept, and recall works by keyword only.",
+                "Run `whyso reindex` to embed everything again, or change the setting back.",
+            )
+        self.problem = None
+
+    def _rebuild(self, label: IndexLabel) -> int:
+        # The graph learns the new id last, so an interrupted rebuild starts over at the next open.
+        self.problem = UnavailableError("The vector index is being rebuilt.")
+        self.store.recreate(label)
+        if self.log:
+            self.log.skip_all()
+        marked = self._graph.run("pending/mark_all_for_embedding", now=time.time())[0]["marked"]
+        self._graph.run("store/set_vector_index", vector_index=label.id, is_one_of_many=self.log is not None)
+        self.problem = None
+        return int(marked)
+
+    def _new_label(self) -> IndexLabel:
+        self._embedder = self._embedder or self._load_embedder()
+        probe = self._embedder.embed_documents([_PROBE])[0]
+        return IndexLabel(id=uuid.uuid4().hex, embedder=self._embedder.name, probe=probe.tolist())
+
+
+def _same_model(first: IndexLabel, second: IndexLabel) -> bool:
+    """The name is not enough: an endpoint can put another model behind it."""
+    return (
+        first.embedder == second.embedder
+        and len(first.probe) == len(second.probe)
+        and float(np.dot(first.probe, second.probe)) >= _SAME_MODEL_COSINE
+    )
+
+
+def _describe(label: IndexLabel) -> str:
+    return f"{label.embedder} ({len(label.probe)} dimensions)"
