@@ -11,7 +11,7 @@ from bench.answers import DEPTH, Answer, Answers, percent, print_table, sources_
 from bench.datasets import Conversation
 from bench.quality import recalls
 from bench.simulation import simulation
-from whyso.engine.wiring import Engine
+from whyso.engine.parts import Parts
 from whyso.model.home import Home
 from whyso.model.recall import RecallRequest
 from whyso.model.times import utc_now
@@ -41,8 +41,8 @@ def measure(locomo: Sequence[Conversation], beam: Sequence[Conversation], home: 
     stop_service(home)
     with simulation(home.path) as world:
         world.clock.now = utc_now()
-        engine, embedder = world.engine, world.engine.index.embedder()
-        run = engine.graph.run
+        parts, embedder = world.parts, world.parts.index.embedder()
+        run = parts.graph.run
         stored = cache(lambda name, parameters: run(name, **json.loads(parameters)))
 
         def run_once(name: str, /, **parameters: Any) -> Any:
@@ -50,20 +50,20 @@ def measure(locomo: Sequence[Conversation], beam: Sequence[Conversation], home: 
             return stored(name, json.dumps(parameters)) if is_recalls else run(name, **parameters)
 
         with (
-            patch.object(engine.graph, "run", run_once),
+            patch.object(parts.graph, "run", run_once),
             patch.object(embedder, "embed_query", cache(embedder.embed_query)),
         ):
             header = ["Switched off", "LoCoMo R@10", "… multi-hop", "BEAM R@10", "… update first"]
-            rows = ([name, *_row(engine, replace(Weights(), **off), locomo, beam)] for name, off in WITHOUT.items())
+            rows = ([name, *_row(parts, replace(Weights(), **off), locomo, beam)] for name, off in WITHOUT.items())
             print_table(header, rows)
 
 
-def _row(engine: Engine, weights: Weights, locomo: Sequence[Conversation], beam: Sequence[Conversation]) -> list[str]:
+def _row(parts: Parts, weights: Weights, locomo: Sequence[Conversation], beam: Sequence[Conversation]) -> list[str]:
     answers: Answers = {}
     for each in (*locomo, *beam):
         for question in each.questions:
             request = RecallRequest(space=each.name, query=question.text, limit=DEPTH, budget=0)
-            ranking = sources_of(Search(engine.graph, engine.index, engine.settings, request, weights).run())
+            ranking = sources_of(Search(parts.graph, parts.index, parts.settings, request, weights).run())
             answers[each.name, question.text] = Answer(ranking, set(), 0, 0)
     leads = [update_leads(update, answers[each.name, update.text].ranking) for each in beam for update in each.updates]
     return [

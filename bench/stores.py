@@ -11,7 +11,7 @@ from typing import Any
 from whyso import Client
 from whyso.model.home import Home
 from whyso.model.settings import Settings
-from whyso.runtime.embedder_files import fetch_embedder
+from whyso.runtime.downloads import fetch_embedder
 from whyso.runtime.launcher import stop_service
 from whyso.vectors.embedder import LocalEmbedder
 

@@ -98,7 +98,7 @@ def live(world: Simulation, conversations: Sequence[Conversation], days: int, aw
 
 def _measure(world: Simulation, year: Year) -> Day:
     spaces = world.cypher("MATCH (space:Space) RETURN space.space AS name, coalesce(space.days_in_use, []) AS days")
-    in_use, half_life = {s["name"]: DaysInUse(s["days"]) for s in spaces}, world.engine.settings.edge_half_life_days
+    in_use, half_life = {s["name"]: DaysInUse(s["days"]) for s in spaces}, world.parts.settings.edge_half_life_days
     found, degrees = world.cypher(_EDGES)[0], world.cypher(_DEGREES)[0]
     active = {edge: decayed(w, in_use[space].idle(since), half_life) for edge, space, w, since in found["edges"]}
     year.first_edges = year.first_edges or list(active)

@@ -13,7 +13,7 @@ from support.service import Service
 from bench.simulation import simulation
 from whyso.model.home import Home
 from whyso.model.settings import load_settings
-from whyso.runtime.embedder_files import fetch_embedder
+from whyso.runtime.downloads import fetch_embedder
 from whyso.runtime.neo4j_server import ManagedNeo4j
 from whyso.vectors.embedder import LocalEmbedder
 

@@ -46,13 +46,11 @@ def test_an_export_is_known_by_its_content(tmp_path, sample):
     assert messages(shutil.copy(sample, tmp_path / "mon fichier é.dat")) == messages(sample) != []
 
 
-@pytest.mark.parametrize("chunk", [1, 7, 100])
-def test_an_array_reads_the_same_wherever_its_chunks_end(monkeypatch, chunk):
-    monkeypatch.setattr(json_reading, "_CHUNK", chunk)
-    records = [*json.loads(SHARD.read_bytes()), {"a": [True, None, -1.5e-7, "😀\ud83d"]}]
-    for shift in range(40):
-        text = "[" + " " * shift + json.dumps(records)[1:]
-        assert list(json_reading.JsonStream(io.StringIO(text)).array()) == records
+def test_an_array_reads_the_same_wherever_its_chunks_end():
+    records = [{"a": [True, None, -1.5e-7, "😀\ud83d", "\ude00é"]}, *json.loads(SHARD.read_bytes())]
+    for shift in range(80):
+        text = "[" + " " * (2**16 - shift) + json.dumps(records)[1:]
+        assert list(json_reading.records_in(io.StringIO(text))) == records
 
 
 def test_a_cut_off_export_keeps_its_whole_conversations(tmp_path):

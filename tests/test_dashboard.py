@@ -8,7 +8,6 @@ import pytest
 from playwright.sync_api import expect
 from support.browser import CHROMIUM, opened
 from support.service import eventually, tell
-
 from whyso.service.dashboard.keys import new_key
 
 MARKUP = "<script>window.ran = 1</script><img src=x onerror='window.ran = 1'>"

@@ -194,7 +194,7 @@ def test_wandering_is_off_by_default(client):
 
 def test_thoughts_expire_and_are_shared_seldom_never_twice_and_never_late(simulate, chat):
     world = simulate(**chat.settings, wander=True)
-    journals, topics = world.engine.journals, iter(("kiln", "canoe", "oboe", "hive", "loom", "fig", "yacht"))
+    journals, topics = world.parts.journals, iter(("kiln", "canoe", "oboe", "hive", "loom", "fig", "yacht"))
 
     def think():
         topic = next(topics)
@@ -215,7 +215,7 @@ def test_thoughts_expire_and_are_shared_seldom_never_twice_and_never_late(simula
     world.wait(days=3)
     assert shared() is None, "no catching up"
     for memory in think():
-        world.engine.decisions("default", "owner").forget(ForgetRequest(id=memory))
+        world.engine.forget(ForgetRequest(id=memory))
     assert shared() is None, "it is no longer grounded"
     think()
     assert shared() == "hive"

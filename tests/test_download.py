@@ -6,7 +6,7 @@ from support.loopback import LoopbackServer
 from support.service import Service
 
 from whyso import SetupError
-from whyso.runtime.download import Download, fetch_all
+from whyso.runtime.downloads import Download, fetch_all
 
 CONTENT = random.Random(1).randbytes(300_000)
 
@@ -14,14 +14,11 @@ CONTENT = random.Random(1).randbytes(300_000)
 class Mirror(LoopbackServer):
     def __init__(self):
         super().__init__()
-        self.content, self.status, self.cut_after, self.resumes = CONTENT, 200, None, True
-        self.starts = []
+        self.content, self.status, self.cut_after, self.asked = CONTENT, 200, None, 0
 
     def answer(self, request):
-        start = int(request.headers.get("Range", "bytes=0-")[6:-1]) if self.resumes else 0
-        self.starts.append(start)
-        rest = self.content[start:]
-        request.reply(206 if start else self.status, rest[: self.cut_after], {"Content-Length": len(rest)})
+        self.asked += 1
+        request.reply(self.status, self.content[: self.cut_after], {"Content-Length": len(self.content)})
 
 
 @pytest.fixture
@@ -35,18 +32,16 @@ def download(mirror, tmp_path):
     return Download(f"{mirror.url}/a.jar", tmp_path / "a.jar", len(CONTENT), hashlib.sha256(CONTENT).hexdigest())
 
 
-@pytest.mark.parametrize(("resumes", "start"), [(True, 150_000), (False, 0)])
-def test_an_interrupted_download_is_named_and_then_finished(mirror, download, resumes, start):
+def test_an_interrupted_download_is_named_and_then_finished(mirror, download):
     mirror.cut_after = 50_000
-    with pytest.raises(SetupError, match="resumes where it stopped"):
+    with pytest.raises(SetupError, match="run the command again"):
         fetch_all([download], "Downloading")
     assert not download.target.exists()
 
-    mirror.cut_after, mirror.resumes, progress = None, resumes, []
+    mirror.cut_after, progress = None, []
     fetch_all([download], "Downloading", progress.append)
 
     assert download.target.read_bytes() == CONTENT
-    assert mirror.starts[-1] == start
     assert progress[-1].done == progress[-1].total == len(CONTENT)
 
 
@@ -54,14 +49,13 @@ def test_a_wrong_checksum_is_never_used(mirror, download):
     mirror.content = CONTENT[::-1]
     with pytest.raises(SetupError, match="checksum is wrong"):
         fetch_all([download], "Downloading")
-    assert not download.target.exists()
-    assert not download.partial.exists()
+    assert list(download.target.parent.iterdir()) == []
 
 
 def test_a_file_is_fetched_once_unless_it_is_damaged(mirror, download):
     fetch_all([download], "Downloading")
     fetch_all([download], "Downloading")
-    assert mirror.starts == [0]
+    assert mirror.asked == 1
 
     download.target.write_bytes(CONTENT[::-1])
     fetch_all([download], "Downloading")

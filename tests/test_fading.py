@@ -18,7 +18,7 @@ def use(world, days, query="Explain photosynthesis"):
     for _ in range(days):
         world.wait(days=1)
         world.recall(query)
-    world.engine.ledger.flush()
+    world.parts.ledger.flush()
 
 
 def test_the_rules_of_time():
@@ -113,9 +113,9 @@ def test_what_has_decayed_is_archived_and_a_direct_question_brings_it_back(simul
     use(world, days=6)
     assert archived() == {EELS, KILN, PLUMS, "Mara lives in Porto"}
 
-    listed = [fact.text for fact in Facts(world.engine.graph, "default").page(None, None, 10).facts]
+    listed = [fact.text for fact in Facts(world.parts.graph, "default").page(None, None, 10).facts]
     assert listed == ["I am allergic to penicillin"]
-    assert len(Facts(world.engine.graph, "default", known_at=before).page(None, None, 10).facts) == 2
+    assert len(Facts(world.parts.graph, "default", known_at=before).page(None, None, 10).facts) == 2
     recalled = world.recall(ASKED)
     assert (KILN in recalled.context, recalled.related) == (True, [])
     assert "Porto" in world.recall("Where does Mara live?").context
@@ -126,7 +126,7 @@ def test_what_users_say_of_themselves_and_what_bears_on_health_never_fades(simul
     world = simulate(archive_half_life_days=1, archive_minor_half_life_days=1)
     world.add(apart("I am allergic to peanuts.", "im vegetarian btw", "Leo cant have sesame", "I live in Porto", PLUMS))
     for text in ("The user takes warfarin", "User takes Eliquis daily", "The user has coeliac disease", EELS):
-        world.engine.remember(RememberRequest(text=text), "agent")
+        world.engine.as_an_agent().remember(RememberRequest(text=text))
     use(world, days=5)
 
     world.reflect("archive")
@@ -139,12 +139,12 @@ def test_what_users_say_of_themselves_and_what_bears_on_health_never_fades(simul
 def test_the_digest_tells_of_a_change_once(simulate):
     world = simulate()
     [memory] = world.add(apart(PLUMS))
-    world.engine.decisions("default", "agent").forget(ForgetRequest(id=memory))
+    world.engine.as_an_agent().forget(ForgetRequest(id=memory))
     world.wait(days=40)
-    assert [len(tell_changes(world.engine.graph, "default")) for _ in range(2)] == [1, 1]
+    assert [len(tell_changes(world.parts.graph, "default")) for _ in range(2)] == [1, 1]
     world.wait(days=1)
-    assert tell_changes(world.engine.graph, "default") == []
-    assert [change.text for change in changes_in(world.engine.graph, "default")] == [PLUMS]
+    assert tell_changes(world.parts.graph, "default") == []
+    assert [change.text for change in changes_in(world.parts.graph, "default")] == [PLUMS]
 
 
 def test_an_archived_answer_still_follows_its_question(simulate):

@@ -7,9 +7,9 @@ import yaml
 from support.service import Service
 
 from whyso.hosts.hermes_home import PluginFolder
+from whyso.hosts.hermes_spaces import audience_of
+from whyso.hosts.hermes_words import user_words
 from whyso.integrations.hermes.installing import plan_install, plan_uninstall
-from whyso.integrations.hermes.plugin.spaces import audience_of
-from whyso.integrations.hermes.plugin.user_words import user_words
 from whyso.language.follow_ups import with_context
 from whyso.model.home import Home
 
@@ -28,23 +28,24 @@ display: {skin: null}
 """
 
 
+@pytest.mark.parametrize("added", ["", "# Later\n"])
 @pytest.mark.parametrize(
-    ("config", "is_restored_exactly"),
+    "config",
     [
-        (COMMENTED, True),
-        ("\ufeff" + COMMENTED.replace("\n", "\r\n"), True),
-        ("", True),
-        ("# Only a comment, café\n", True),
-        ("memory:\n  # Why\n  limit: 5\nplugins:\n  enabled: [a, b]  # two\n", True),
-        ("memory: {limit: 5}\nplugins: {enabled: [a]}\n", True),
-        ("memory:\n  provider: ''\n", True),
-        ("model: x", False),
-        ("memory:  # soon\nplugins:\n  enabled:\nmodel: x\n", False),
-        ("memory: ~\nplugins:\n  enabled: []\n  disabled:\n    - whyso\n    - other\n", False),
-        ('{"model": "x"}', True),
+        COMMENTED,
+        "\ufeff" + COMMENTED.replace("\n", "\r\n"),
+        "",
+        "# Only a comment, café\n",
+        "memory:\n  # Why\n  limit: 5\nplugins:\n  enabled: [a, b]  # two\n",
+        "memory: {limit: 5}\nplugins: {enabled: [a]}\n",
+        "memory:\n  provider: ''\n",
+        "model: x",
+        "memory:  # soon\nplugins:\n  enabled:\nmodel: x\n",
+        "memory: ~\nplugins:\n  enabled: []\n  disabled:\n    - whyso\n    - other\n",
+        '{"model": "x"}',
     ],
 )
-def test_the_config_keeps_all_else_and_uninstall_undoes_it(tmp_path, config, is_restored_exactly):
+def test_the_config_keeps_all_else_and_uninstall_undoes_it(tmp_path, config, added):
     plugin, home = PluginFolder(tmp_path), Home.locate(tmp_path / "whyso")
     plugin.config_file.write_bytes(config.encode())
 
@@ -58,12 +59,14 @@ def test_the_config_keeps_all_else_and_uninstall_undoes_it(tmp_path, config, is_
     assert installed.count("\n") == installed.count("\r\n") or "\r" not in config
     assert plan_install(plugin, home, None, None, digest=False) == []
 
+    plugin.config_file.write_bytes((installed + added).encode())
     for change in plan_uninstall(plugin, home):
         change.apply()
 
     restored = plugin.config_file.read_bytes().decode()
     assert ("whyso" in restored, plugin.path.exists()) == (False, False)
-    assert restored == config or not is_restored_exactly
+    assert restored == config or added
+    assert all(line.partition("#")[2] in restored for line in config.splitlines())
 
 
 def test_the_command_has_a_dry_run_names_faults_and_doctor_sees_a_broken_chain(service, tmp_path):

@@ -38,6 +38,13 @@ def test_m1_json_is_found_after_thinking_and_in_fences(form):
 
 
 @pytest.mark.parametrize(
+    "text", ['{"edges": [1,],}', "{'edges': [1]}", "{edges: [1]} // one", '{"a": "{", "edges": [1]}']
+)
+def test_a_small_models_slips_are_repaired(text):
+    assert json_in(Completion(text, None, False), "edges")["edges"] == [1]
+
+
+@pytest.mark.parametrize(
     ("text", "is_cut_off"),
     [
         ('<think>{"edges": []}</think>', False),

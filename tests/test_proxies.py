@@ -9,13 +9,13 @@ import pytest
 from support.loopback import LoopbackServer
 
 from whyso import SetupError, UnavailableError
-from whyso.engine.wiring import _vector_store
+from whyso.engine.parts import _vector_store
 from whyso.graph.migrations import Store
 from whyso.llm.chat_model import ChatModel
 from whyso.model.home import Home
 from whyso.model.proxies import proxy_for
 from whyso.model.settings import Settings
-from whyso.runtime.download import Download, fetch_all
+from whyso.runtime.downloads import Download, fetch_all
 from whyso.vectors.embedder import EndpointEmbedder
 
 REPLY = {

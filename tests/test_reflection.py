@@ -15,10 +15,9 @@ from support.service import WHYSO, believed, eventually, fact_with, tell
 
 from whyso import PermissionDeniedError
 from whyso.graph.connection import Graph
+from whyso.graph.leases import LeaseLostError, Leases
 from whyso.model.reflection import JOB_NAMES
 from whyso.reflection import task
-from whyso.reflection.jobs import JOBS
-from whyso.reflection.lease import Lease, LeaseLostError
 from whyso.runtime.service_record import service_pid_file
 from whyso.vectors.store import Point
 
@@ -155,7 +154,7 @@ def test_a_few_candidates_become_active_in_each_run_and_none_waits_for_ever(simu
 def test_reconcile_restores_missing_vectors_and_deletes_strays(simulate):
     world = simulate()
     lost, kept = world.add(apart("Swam across the reservoir", "Baked cardamom buns"))
-    store = world.engine.index.store
+    store = world.parts.index.store
     store.upsert([Point("m_stray", 0, "default", None, 0, store.vectors_of([lost])[lost])])
     store.delete([lost])
     expected = {"queued_for_embedding": 1, "strays_deleted": 1}
@@ -183,7 +182,7 @@ def test_the_model_finds_conflicts_and_links_within_bounds_and_its_failure_loses
     failed = world.reflect()
     assert {name for name, run in failed.items() if run.outcome == "failed"} == {"contest", "associate"}
     assert failed["contest"].counts == {"candidates": 1, "activated": 1}
-    assert "HTTP 500" in world.engine.reflection.status()[1][0]
+    assert "HTTP 500" in world.parts.reflection.status()[1][0]
 
     chat.fault = lambda request: False
     runs = world.reflect()
@@ -193,7 +192,7 @@ def test_the_model_finds_conflicts_and_links_within_bounds_and_its_failure_loses
     assert found == pytest.approx({texts[0]: 0.6, texts[1]: 0.57})
     calls = len(chat.requests)
     world.reflect()
-    assert (len(chat.requests), world.engine.reflection.status()[1]) == (calls, [])
+    assert (len(chat.requests), world.parts.reflection.status()[1]) == (calls, [])
 
 
 def test_the_model_is_not_spent_on_what_it_was_never_asked_to_read(simulate, chat):
@@ -209,16 +208,14 @@ def test_the_model_is_not_spent_on_what_it_was_never_asked_to_read(simulate, cha
 def test_a_lease_keeps_a_second_scheduler_out_until_it_runs_out(simulate):
     world = simulate()
     world.add(apart(*UPDATE))
-    other = Lease(world.engine.graph, "update_links", "another machine")
-    assert other.take(None, JOBS["update_links"].interval, only_due=False) is None
+    with Leases(world.parts.graph, "another machine").taken("job update_links", seconds=600) as other:
+        runs = world.reflect("update_links", "prune")
+        assert (runs["update_links"].outcome, runs["prune"].outcome) == ("leased", "nothing_to_do")
 
-    runs = world.reflect("update_links", "prune")
-    assert (runs["update_links"].outcome, runs["prune"].outcome) == ("leased", "nothing_to_do")
-
-    world.wait(days=0.01)
-    assert world.reflect("update_links")["update_links"].outcome == "done"
-    with pytest.raises(LeaseLostError):
-        other.keep(world.engine.graph)
+        world.cypher("MATCH (lease:WhysoLease) SET lease.until = lease.until - 600001")
+        assert world.reflect("update_links")["update_links"].outcome == "done"
+        with pytest.raises(LeaseLostError):
+            other.keep(world.parts.graph)
 
 
 def test_the_scheduler_runs_what_is_due_once_after_a_sleep_and_skips_what_is_off(simulate):
@@ -230,9 +227,7 @@ def test_the_scheduler_runs_what_is_due_once_after_a_sleep_and_skips_what_is_off
 
     def all_planned():
         return all(
-            job.next_run > world.clock.now and job.last_run
-            for job in world.engine.reflection.status()[0]
-            if job.enabled
+            job.next_run > world.clock.now and job.last_run for job in world.parts.reflection.status()[0] if job.enabled
         )
 
     switched_on = sorted(set(JOB_NAMES) - {"merge", "associate", "wander"})

@@ -13,7 +13,6 @@ from support.service import Service, believed, eventually, files_holding, tell
 from whyso import InvalidInputError
 from whyso.model.backups import backups_in
 from whyso.model.decisions import EraseRequest
-from whyso.service.routes.decisions import erase
 
 
 def unpacked(backup):
@@ -22,7 +21,7 @@ def unpacked(backup):
 
 def test_backups_are_rotated_and_one_that_fails_spoils_no_other(simulate):
     world = simulate(backups_kept=3)
-    backups, home = world.engine.backups, world.engine.home
+    backups, home = world.parts.backups, world.parts.home
     assert backups.take("daily") is None
     world.add(apart("The kiln is hot"))
     for _ in range(40):
@@ -45,19 +44,19 @@ def test_erasure_reaches_every_backup_and_leaves_the_rest_of_each(simulate):
     for text in ("My boat is called Marzipan.", "The kiln is hot."):
         world.add(apart(text))
         world.add(apart(f"Marzipan again. {len(text)}"), space="other")
-        world.engine.backups.take("daily")
+        world.parts.backups.take("daily")
         world.wait(days=1)
 
-    erase(EraseRequest(containing="marzipan", confirm=True), world.engine)
+    world.engine.erase(EraseRequest(containing="marzipan", confirm=True))
 
-    newer, older = map(unpacked, backups_in(world.engine.home))
+    newer, older = map(unpacked, backups_in(world.parts.home))
     assert [("boat" in each, "kiln" in each, "Marzipan again" in each) for each in (newer, older)] == [
         (False, True, True),
         (False, False, True),
     ]
-    assert "backups" in erase(EraseRequest(space="other", everything=True), world.engine).warnings[0]
-    erase(EraseRequest(space="other", everything=True, confirm=True), world.engine)
-    assert ["marzipan" in unpacked(each).lower() for each in backups_in(world.engine.home)] == [False, False]
+    assert "backups" in world.engine.erase(EraseRequest(space="other", everything=True)).warnings[0]
+    world.engine.erase(EraseRequest(space="other", everything=True, confirm=True))
+    assert ["marzipan" in unpacked(each).lower() for each in backups_in(world.parts.home)] == [False, False]
 
 
 @pytest.fixture

@@ -5,7 +5,7 @@ from qdrant_client import QdrantClient
 
 from whyso.model.errors import SetupError
 from whyso.model.settings import Settings, load_settings
-from whyso.runtime.embedder_files import fetch_embedder
+from whyso.runtime.downloads import fetch_embedder
 from whyso.vectors.embedder import LocalEmbedder
 from whyso.vectors.qdrant_embedded import EmbeddedQdrant
 from whyso.vectors.qdrant_server import QdrantServer

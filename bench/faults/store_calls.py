@@ -13,7 +13,6 @@ from whyso import UnavailableError
 from whyso.graph.connection import Graph, Transaction
 from whyso.model.facts import RememberRequest
 from whyso.model.memories import AddRequest
-from whyso.service.routes import memory
 from whyso.vectors.store import Scope
 
 _POLLS = (
@@ -51,18 +50,18 @@ def fail_each_call(world: Simulation, every: int = 1) -> int:
 
 
 def _write(world: Simulation, space: str) -> list[dict[str, Any]]:
-    engine = world.engine
+    engine, parts = world.engine, world.parts
     request = AddRequest.model_validate({"space": space, "messages": _SAID})
     statement = RememberRequest(space=space, id="3", text="The kiln is gas fired", wait=False)
-    for write in (lambda: memory.add_memories(request, engine), lambda: engine.remember(statement, "owner")):
+    for write in (lambda: engine.add(request), lambda: engine.remember(statement)):
         await_(write, "a retry was acknowledged")
-    engine.indexing.wake()
-    await_(lambda: not engine.indexing.backlog().items, "the backlog was worked off")
+    parts.indexing.wake()
+    await_(lambda: not parts.indexing.backlog().items, "the backlog was worked off")
     rows = world.cypher(_STATE, space=space)
     with suppress(UnavailableError):  # the failure may have been kept for this very call
-        engine.ledger.flush()
-    vector = engine.index.embedder().embed_query("a home").tolist()
-    indexed = {match.item for match in engine.index.store.search([vector], Scope(space), 100)[0]}
+        parts.ledger.flush()
+    vector = parts.index.embedder().embed_query("a home").tolist()
+    indexed = {match.item for match in parts.index.store.search([vector], Scope(space), 100)[0]}
     return [row | {"id": row["id"] in indexed} for row in rows]
 
 
@@ -84,7 +83,7 @@ def _failing(world: Simulation, number: int, is_after: bool) -> Iterator[list[st
 
         return maybe_failing
 
-    store = type(world.engine.index.store)
+    store = type(world.parts.index.store)
     with ExitStack() as patches:
         for owner, method in ((Transaction, "run"), (Graph, "run"), (Graph, "write"), (store, "upsert")):
             patches.enter_context(patch.object(owner, method, wrapped(getattr(owner, method))))

@@ -16,8 +16,8 @@ from whyso.model.errors import SetupError, UnavailableError, WhysoError
 from whyso.model.home import Caller, Home
 from whyso.model.settings import load_settings
 from whyso.model.text import DEFAULT_SPACE
+from whyso.runtime.downloads import fetch_neo4j
 from whyso.runtime.java import find_java
-from whyso.runtime.neo4j_jars import fetch_neo4j
 
 _LEAST_FREE_BYTES = 500 * 10**6
 

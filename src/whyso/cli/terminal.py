@@ -15,7 +15,7 @@ from rich.table import Table
 from rich.text import Text
 
 from whyso.model.operations import Progress
-from whyso.runtime.download import OnProgress
+from whyso.runtime.downloads import OnProgress
 
 # Stored text is data: it is never read as markup.
 out = Console(markup=False, highlight=False, emoji=False)

@@ -25,13 +25,13 @@ from whyso.model.decisions import (
 from whyso.model.errors import InvalidInputError
 from whyso.model.facts import (
     Entity,
+    EntityRequest,
     Fact,
     FactPage,
     History,
     MergeRequest,
     Remembered,
     RememberRequest,
-    SplitRequest,
     Status,
     WhyRequest,
 )
@@ -47,7 +47,7 @@ from whyso.model.handoffs import (
     SkillRequest,
 )
 from whyso.model.home import Home
-from whyso.model.journal import Changes, Digest, DigestRequest, Journal, JournalRequest, ThoughtKind
+from whyso.model.journal import Changes, Digest, Journal, JournalRequest, ThoughtKind
 from whyso.model.memories import MAX_MESSAGES, Added, AddRequest, Memory, MemoryPage, Message
 from whyso.model.operations import (
     Acknowledged,
@@ -69,11 +69,11 @@ from whyso.model.operations import (
 )
 from whyso.model.recall import DEFAULT_BUDGET, DEFAULT_LIMIT, Recalled, RecallRequest, Why
 from whyso.model.reflection import JobName, Reflected, ReflectRequest
-from whyso.model.text import DEFAULT_SPACE, MAX_REQUEST_BYTES, Request, checked, repair
+from whyso.model.text import DEFAULT_SPACE, MAX_REQUEST_BYTES, InSpace, Request, checked, repair
 from whyso.model.times import DateOrder
 from whyso.model.tokens import RevokeRequest, Token, TokenRequest, Tokens
 from whyso.model.wiki import Answer, AskRequest, Compiled, CompileRequest, Linted, LintRequest
-from whyso.runtime.download import OnProgress
+from whyso.runtime.downloads import OnProgress
 
 When = datetime | str | None
 
@@ -210,7 +210,7 @@ class Client:
 
     def split_entity(self, name: str) -> Entity:
         """Undo a merge. For the owner."""
-        return self._post("/v1/entity/split", SplitRequest, Entity, name=name)
+        return self._post("/v1/entity/split", EntityRequest, Entity, name=name)
 
     def review(self) -> Review:
         """What needs a person."""
@@ -313,7 +313,7 @@ class Client:
 
     def digest(self) -> Digest:
         """Take what agents have changed lately, and the one thought, if any, that may be shared now. For the owner."""
-        return self._post("/v1/digest", DigestRequest, Digest)
+        return self._post("/v1/digest", InSpace, Digest)
 
     def import_path(
         self,

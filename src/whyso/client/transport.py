@@ -15,7 +15,7 @@ from whyso.model.errors import SetupError, UnavailableError, error_from_json
 from whyso.model.home import Caller, Home
 from whyso.model.operations import Progress
 from whyso.model.settings import Settings, load_settings
-from whyso.runtime.download import OnProgress
+from whyso.runtime.downloads import OnProgress
 from whyso.runtime.launcher import ensure_service
 
 Reply = TypeVar("Reply", bound=BaseModel)

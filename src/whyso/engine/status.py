@@ -3,7 +3,7 @@
 import os
 from importlib.metadata import version
 
-from whyso.engine.wiring import Engine
+from whyso.engine.parts import Parts
 from whyso.graph.migrations import describe_store
 from whyso.model.backups import backups_in, latest_of
 from whyso.model.errors import WhysoError
@@ -12,55 +12,55 @@ from whyso.model.operations import Neo4jStatus, Problem, ServiceStatus, VectorSt
 from whyso.vectors.embedder import embedder_name
 
 
-def status_of(engine: Engine, url: str, space: str) -> ServiceStatus:
-    problems = [Problem(part="vectors", message=str(problem))] if (problem := engine.index.problem) else []
+def status_of(parts: Parts, space: str) -> ServiceStatus:
+    problems = [Problem(part="vectors", message=str(problem))] if (problem := parts.index.problem) else []
     try:
-        elsewhere = engine.spool.waiting()  # first, or one on its way in could be missed by both counts
-        counts = engine.graph.run("store/count", space=space)[0]
-        erased_bytes_remain: bool | None = describe_store(engine.graph).has_erased_bytes
-        backlog = engine.indexing.backlog()
-        model, model_problems = engine.reader.status()
-        jobs, job_problems = engine.reflection.status()
-        elsewhere += engine.indexing.follower.behind()  # last, for the same reason
-        pending = elsewhere + (engine.graph.run("pending/count")[0]["items"] if model else backlog.items)
+        elsewhere = parts.spool.waiting()  # first, or one on its way in could be missed by both counts
+        counts = parts.graph.run("store/count", space=space)[0]
+        erased_bytes_remain: bool | None = describe_store(parts.graph).has_erased_bytes
+        backlog = parts.indexing.backlog()
+        model, model_problems = parts.reader.status()
+        jobs, job_problems = parts.reflection.status()
+        elsewhere += parts.indexing.follower.behind()  # last, for the same reason
+        pending = elsewhere + (parts.graph.run("pending/count")[0]["items"] if model else backlog.items)
     except WhysoError as error:
         counts, pending, model, jobs, erased_bytes_remain = {}, None, None, [], None
         problems.append(Problem(part="neo4j", message=str(error)))
     else:
         problems += [Problem(part="model", message=cause) for cause in model_problems]
         problems += [Problem(part="reflection", message=cause) for cause in job_problems]
-        problems += [Problem(part="spool", message=cause) for cause in engine.spool.problems()]
-        problems += [Problem(part="watch", message=cause) for cause in engine.watcher.problems()]
-        problems += [Problem(part="backup", message=cause) for cause in engine.upkeep.problems()]
-        obstacles = (cause for cause in engine.indexing.obstacles(backlog) if cause != str(problem))
+        problems += [Problem(part="spool", message=cause) for cause in parts.spool.problems()]
+        problems += [Problem(part="watch", message=cause) for cause in parts.watcher.problems()]
+        problems += [Problem(part="backup", message=cause) for cause in parts.upkeep.problems()]
+        obstacles = (cause for cause in parts.indexing.obstacles(backlog) if cause != str(problem))
         problems += [Problem(part="indexing", message=cause) for cause in obstacles]
-    managed = engine.neo4j
+    managed = parts.neo4j
     try:
-        require_room(engine.home.path)
+        require_room(parts.home.path)
     except WhysoError as error:
         problems.append(Problem(part="disk", message=str(error)))
     return ServiceStatus(
         version=version("whyso"),
-        home=str(engine.home.path),
-        url=url,
+        home=str(parts.home.path),
+        url=parts.url,
         pid=os.getpid(),
         neo4j=Neo4jStatus(
             managed=managed is not None,
-            version=engine.store.server_version,
-            bolt_url=engine.graph.uri,
+            version=parts.store.server_version,
+            bolt_url=parts.graph.uri,
             browser_url=managed.browser_url if managed else None,
             pid=managed.pid if managed else None,
         ),
         vectors=VectorStatus(
-            store="server" if engine.settings.qdrant_url else "embedded",
-            embedder=embedder_name(engine.settings),
+            store="server" if parts.settings.qdrant_url else "embedded",
+            embedder=embedder_name(parts.settings),
         ),
         model=model,
         space=space,
         memories=counts.get("memories"),
         facts=counts.get("facts"),
         pending=pending,
-        backup=latest_of(backups_in(engine.home)),
+        backup=latest_of(backups_in(parts.home)),
         erased_bytes_remain=erased_bytes_remain,
         jobs=jobs,
         problems=problems,

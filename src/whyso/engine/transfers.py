@@ -1,52 +1,93 @@
-"""Export and restore, with what the rest of the engine has to do around them."""
+"""Memory coming in from files and going out to them. All for the owner, since they reach this machine's files."""
 
 import queue
 import threading
 from collections.abc import Callable, Generator, Iterator
 from concurrent.futures import Future
 
-from whyso.backup.export import export as write
-from whyso.backup.restore import restore as read
+from whyso.backup.export import export
+from whyso.backup.restore import restore
 from whyso.backup.upgrade import mend
-from whyso.engine.wiring import Engine
+from whyso.engine.access import Subject, for_the_owner
+from whyso.imports.formats.detect import read_path
+from whyso.ingest.indexing import EVERYTHING
+from whyso.model.backups import Backups, backups_in
 from whyso.model.errors import UnavailableError
-from whyso.model.operations import Archive, ExportRequest, Progress, RestoreRequest
+from whyso.model.operations import (
+    Archive,
+    ExportRequest,
+    Imported,
+    ImportRequest,
+    Progress,
+    Reading,
+    RestoreRequest,
+    UnwatchRequest,
+    Watched,
+)
 
 _Report = Callable[[Progress], None]
 _restoring = threading.Lock()
 
 
-def export(engine: Engine, request: ExportRequest) -> Iterator[Progress | Archive]:
-    engine.spool.drain()
-    engine.ledger.flush()
-    yield (yield from _to_its_end(lambda report: write(engine.graph, engine.capture.seal, request, report)))
+class Transfers(Subject):
+    @for_the_owner
+    def import_path(self, request: ImportRequest) -> Iterator[Progress | Imported]:
+        """Import a file or folder."""
+        return self.parts.importing(request).run(read_path(request))
 
+    @for_the_owner
+    def watch(self, request: Reading) -> Iterator[Progress | Imported]:
+        """Import a folder, and keep it up to date."""
+        return self.parts.watcher.add(request)
 
-def restore(engine: Engine, request: RestoreRequest) -> Iterator[Progress | Archive]:
-    def work(report: _Report) -> Archive:
+    @for_the_owner
+    def watched(self) -> Watched:
+        """The watched folders of every space."""
+        return Watched(folders=self.parts.watcher.folders())
+
+    @for_the_owner
+    def unwatch(self, request: UnwatchRequest) -> Watched:
+        """Stop watching a folder; its memories stay."""
+        self.parts.watcher.remove(request.path, request.space)
+        return self.watched()
+
+    @for_the_owner
+    def export(self, request: ExportRequest) -> Iterator[Progress | Archive]:
+        """Write one space, or all, to an archive."""
+        parts = self.parts
+        parts.flush()
+        yield (yield from _to_its_end(lambda report: export(parts.graph, parts.capture.seal, request, report)))
+
+    @for_the_owner
+    def back_up(self) -> Backups:
+        """Make the daily backup now, and list the backups."""
+        self.parts.flush()
+        self.parts.backups.take("daily")
+        return Backups(backups=backups_in(self.parts.home))
+
+    @for_the_owner
+    def restore(self, request: RestoreRequest) -> Iterator[Progress | Archive]:
+        """Read an archive into its spaces."""
+        archive = yield from _to_its_end(lambda report: self._read_archive(request, report))
+        left = yield from self.parts.indexing.follow(EVERYTHING, "Embedding", archive.memories + archive.facts)
+        if left.items:
+            archive.warnings += [f"{left.items:,} are restored but not yet embedded.", *left.obstacles]
+        for space in archive.spaces:
+            self.parts.profiles.refresh(space)
+        yield archive
+
+    def _read_archive(self, request: RestoreRequest, report: _Report) -> Archive:
+        parts = self.parts
         if not _restoring.acquire(blocking=False):
             raise UnavailableError("Another restore is under way.", "Wait for it to end.")
         try:
-            with engine.index.writing:  # or embedding would begin on spaces that still refuse its writes
-                archive = read(engine.graph, engine.capture.seal, engine.backups, request, report)
-            revived = mend(engine.graph, engine.capture)
+            with parts.index.writing:  # or embedding would begin on spaces that still refuse its writes
+                archive = restore(parts.graph, parts.capture.seal, parts.backups, request, report)
+            revived = mend(parts.graph, parts.capture)
             archive.warnings += [f"Current again, as what replaced it is erased: {f.text} [{f.id}]" for f in revived]
             return archive
         finally:
             _restoring.release()
-
-    archive = yield from _to_its_end(work)
-    total = archive.memories + archive.facts
-    for backlog in engine.indexing.watch(engine.indexing.backlog):
-        yield Progress(stage="Embedding", done=max(total - backlog.items, 0), total=total)
-    if backlog.items:
-        archive.warnings += [
-            f"{backlog.items:,} are restored but not yet embedded.",
-            *engine.indexing.obstacles(backlog),
-        ]
-    for space in archive.spaces:
-        engine.profiles.refresh(space)
-    yield archive
 
 
 def _to_its_end(work: Callable[[_Report], Archive]) -> Generator[Progress, None, Archive]:

@@ -1,18 +1,16 @@
 """What the person wrote, out of all that Hermes passes as a user's message.
 
-The plugin gets a copy of this file, so it may import only the standard library.
+The plugin gets a copy of this file, so it may import only the standard library and other such files.
 """
 
 import re
 from collections.abc import Iterable
 from pathlib import Path
 
+from whyso.rules.framing import without_frames
+
 LARGEST_FILE = 200_000  # bytes; Hermes puts no file in a message that has over half as many
 
-_RECALL = re.compile(
-    r"<\s*memory-context\s*>.*?</\s*memory-context\s*>|What you remember \(quoted history.*?\(end of memory\)",
-    re.DOTALL | re.IGNORECASE,
-)
 # Others' messages, put in front as context.
 _BACKFILL = re.compile(r"\A.*^\[(?:New message|Current addressed message[^\]\n]*)\]\n", re.DOTALL | re.MULTILINE)
 # What is inside a note may have brackets of its own, so each is matched up to the ending that Hermes gives it.
@@ -69,10 +67,6 @@ _SENDER = re.compile(r"\[([^\]\n]{1,200})\] ")
 _TRANSCRIPT = re.compile(r'"([^"]+)"')
 
 
-def without_recall(text: str) -> str:
-    return _RECALL.sub("", text).strip()
-
-
 def has_a_file(text: str) -> bool:
     return _FILE.search(text) is not None
 
@@ -127,7 +121,7 @@ def _caption(file_and_words: str) -> str:
 
 
 def _spoken_or_typed(text: str, is_shared: bool, may_be_spoken: bool) -> tuple[str | None, str]:
-    text = _BACKFILL.sub("", without_recall(text))
+    text = _BACKFILL.sub("", without_frames(text))
     while note := _NOTE.match(text):
         text = text[note.end() :]
     sender = _SENDER.match(f"{text} ") if is_shared and not _NOT_A_PERSONS.match(text) else None

@@ -2,14 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from functools import partial
 
 from whyso.graph.connection import Graph
 from whyso.imports.findings import Document, Finding, Notice, Record, Skip
 from whyso.imports.intake import Intake, Stored
 from whyso.ingest.capture import Capture
 from whyso.ingest.enrich.reader import ModelReader
-from whyso.ingest.indexing import Indexing
+from whyso.ingest.indexing import Awaited, Indexing
 from whyso.model.operations import Imported, ImportFailure, ImportRequest, Progress
 
 _BATCH_RECORDS = 500
@@ -119,12 +118,9 @@ class Import:
         for space in self._intakes:
             # Up to the newest arrival, so that a second run also waits for what an interrupted one stored.
             newest = self._graph.run("store/count", space=space)[0]["arrivals"]
-            for backlog in self._indexing.watch(partial(self._indexing.backlog, space, newest)):
-                yield Progress(stage="Indexing", done=max(total - backlog.items, 0), total=total)
-            self.result.pending += backlog.items
-            self.result.warnings += [
-                each for each in self._indexing.obstacles(backlog) if each not in self.result.warnings
-            ]
+            left = yield from self._indexing.follow(Awaited(space=space, up_to=newest), "Indexing", total)
+            self.result.pending += left.items
+            self.result.warnings += [each for each in left.obstacles if each not in self.result.warnings]
 
     def _await_model(self) -> Iterator[Progress]:
         if not self._reader.is_set or not self.result.imported:
@@ -135,6 +131,5 @@ class Import:
         yield Progress(stage="Reading with the chat model", done=0, total=0)
         for space in self._intakes:
             self._reader.mark_whole(space, [memory for own, memory in self._ids if own == space])
-        ids = [memory for _, memory in self._ids]
-        self.result.warnings += self._reader.wait_for(ids)[1]
-        self._indexing.wait_for(ids)
+        left = self._indexing.wait(Awaited([memory for _, memory in self._ids]))
+        self.result.warnings += [each for each in left.obstacles if each not in self.result.warnings]

@@ -8,8 +8,8 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any, TextIO
 
+from whyso.imports.encoding import STRAY_BYTES, opening_of
 from whyso.imports.findings import Document, Finding, Notice, Record
-from whyso.imports.formats.encoding import STRAY_BYTES, opening_of
 from whyso.model.errors import InvalidInputError
 from whyso.model.memories import Message
 from whyso.model.operations import ImportFailure, ImportRequest

@@ -78,32 +78,42 @@ class Capture:
         rows = [self._searchable_row(space, each, self._graph.now() if live else None) for each in incoming]
         result = Added(ids=[row["properties"]["id"] for row in rows], added=0, skipped=0, warnings=_misdated(rows))
 
-        def add_new(batch: list[Row], transaction: Transaction) -> tuple[int, list[str], int]:
-            erased = self._erased(transaction, batch, lift=include_erased)
-            new, conflicts = _unstored(transaction, [row for row in batch if row["properties"]["id"] not in erased])
-            now = transaction.now()
-            marks = {"stages": stages, "due": brought + len(rows) - 1}
-            transaction.run("capture/add_memories", space=space, memories=new, now=now.isoformat(), **marks)
+        def add_new(batch: list[Row], transaction: Transaction) -> Added:
+            stored = self._add(transaction, space, batch, stages, brought + len(rows) - 1, include_erased)
             if live and "extract" in stages:
-                self._on_live_messages(transaction, [row["properties"]["id"] for row in new])
-            return len(new), conflicts, len(erased)
+                self._on_live_messages(transaction, stored.ids)
+            return stored
 
         for batch in _batches(rows):
-            added, conflicts, erased = self._graph.write(space, partial(add_new, batch))
-            result.added += added
-            result.conflicts += conflicts
-            result.erased += erased
+            stored = self._graph.write(space, partial(add_new, batch))
+            result.added += stored.added
+            result.conflicts += stored.conflicts
+            result.erased += stored.erased
         result.skipped = len(rows) - result.added
         return result
 
     def store_in(self, transaction: Transaction, space: str, incoming: Incoming, stages: Sequence[str]) -> str | None:
         """As part of a larger write. Returns its id, or None if it was erased or its key holds another text."""
-        row = self._searchable_row(space, incoming, now := transaction.now())
-        new, conflicts = _unstored(transaction, [row])
-        if conflicts or self._erased(transaction, [row], lift=False):
-            return None
-        transaction.run("capture/add_memories", space=space, memories=new, now=now.isoformat(), stages=stages, due=0)
-        return str(row["properties"]["id"])
+        row = self._searchable_row(space, incoming, transaction.now())
+        stored = self._add(transaction, space, [row], stages)
+        return None if stored.conflicts or stored.erased else str(row["properties"]["id"])
+
+    def _add(
+        self,
+        transaction: Transaction,
+        space: str,
+        rows: list[Row],
+        stages: Sequence[str],
+        due: int = 0,
+        lift: bool = False,
+    ) -> Added:
+        """Every memory is written here. The reply's ids are those of the new ones."""
+        erased = self._erased(transaction, rows, lift)
+        new, conflicts = _unstored(transaction, [row for row in rows if row["properties"]["id"] not in erased])
+        now = transaction.now().isoformat()
+        transaction.run("capture/add_memories", space=space, memories=new, now=now, stages=stages, due=due)
+        ids = [row["properties"]["id"] for row in new]
+        return Added(ids=ids, added=len(new), skipped=len(rows) - len(new), conflicts=conflicts, erased=len(erased))
 
     def preview(self, space: str, incoming: Sequence[Incoming], include_erased: bool) -> Added:
         """What `store` would answer."""

@@ -1,25 +1,48 @@
 """The background stages together: waking them, and waiting for them."""
 
 import threading
-from collections import deque
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Generator, Iterator, Sequence
 from time import monotonic, sleep
+from typing import NamedTuple
 
 from whyso.graph.connection import Graph
-from whyso.graph.work_leases import WorkLeases
+from whyso.graph.leases import Leases
+from whyso.ingest.enrich.reader import ModelReader
 from whyso.ingest.follower import Follower
 from whyso.ingest.loop import describe
 from whyso.ingest.marks import BACKLOG_STAGES, Backlog, Stage
 from whyso.ingest.worker import Worker
 from whyso.model.errors import SetupError
+from whyso.model.operations import Progress
 
 _PATIENCE_SECONDS = 6  # long enough for three retries
 
 
+class Awaited(NamedTuple):
+    """These memories and facts; or else what a space received up to an arrival. Arrival 0 leaves out its imports."""
+
+    ids: Sequence[str] | None = None
+    space: str | None = None
+    up_to: int = 0
+
+
+EVERYTHING = Awaited()
+
+
+class Unfinished(NamedTuple):
+    """What a wait has had to leave, and what stands in its way."""
+
+    items: int
+    obstacles: list[str]
+
+
 class Indexing:
-    def __init__(self, graph: Graph, stages: Sequence[Stage], leases: WorkLeases, follower: Follower) -> None:
+    def __init__(
+        self, graph: Graph, stages: Sequence[Stage], leases: Leases, follower: Follower, reader: ModelReader
+    ) -> None:
         self.follower = follower
         self._graph = graph
+        self._reader = reader
         self._progress = threading.Condition()
         self._asking = threading.Lock()
         self._rounds = 0
@@ -27,12 +50,12 @@ class Indexing:
         self._workers = [Worker(graph, stage, leases, self._note_progress) for stage in stages]
 
     def start(self) -> None:
-        for loop in (*self._workers, self.follower):
+        for loop in (*self._workers, self.follower, self._reader):
             loop.start()
 
     def stop(self) -> None:
         self._stopping = True
-        for loop in (*self._workers, self.follower):
+        for loop in (self._reader, *self._workers, self.follower):
             loop.stop()
 
     def wake(self) -> None:
@@ -43,32 +66,46 @@ class Indexing:
     def is_in_bulk(self) -> bool:
         return any(worker.has_more for worker in self._workers)
 
-    def backlog(self, space: str | None = None, arrival: int | None = None) -> Backlog:
-        return Backlog(**self._graph.run("pending/backlog", stages=BACKLOG_STAGES, space=space, arrival=arrival)[0])
-
-    def backlog_of(self, ids: Sequence[str]) -> Backlog:
-        return Backlog(**self._graph.run("pending/backlog_of", stages=BACKLOG_STAGES, ids=list(set(ids)))[0])
+    def backlog(self, of: Awaited = EVERYTHING) -> Backlog:
+        if of.ids is None:
+            return Backlog(
+                **self._graph.run("pending/backlog", stages=BACKLOG_STAGES, space=of.space, arrival=of.up_to)[0]
+            )
+        with self._asking:  # or many who wait would crowd out the work that they wait for
+            return Backlog(**self._graph.run("pending/backlog_of", stages=BACKLOG_STAGES, ids=list(set(of.ids)))[0])
 
     def obstacles(self, backlog: Backlog) -> list[str]:
         stalled = [worker.problem for worker in self._workers if worker.stage.name in backlog.stages]
         causes = [describe(problem) for problem in (*stalled, self.follower.problem) if problem] + [backlog.error]
         return list(dict.fromkeys(cause for cause in causes if cause))
 
-    def wait_for(self, ids: Sequence[str]) -> Backlog:
-        def in_turn() -> Backlog:
-            with self._asking:  # or many who wait would crowd out the work that they wait for
-                return self.backlog_of(ids)
+    def wait(self, awaited: Awaited) -> Unfinished:
+        waiting = self.follow(awaited)
+        while True:
+            try:
+                next(waiting)
+            except StopIteration as end:
+                return Unfinished(*end.value)
 
-        return deque(self.watch(in_turn), maxlen=1).pop()
+    def follow(self, awaited: Awaited, stage: str = "", total: int = 0) -> Generator[Progress, None, Unfinished]:
+        """`wait`, with its progress. Items that are awaited by id are read by the chat model too, if one is set."""
+        for backlog in self._shrinking(awaited):
+            yield Progress(stage=stage, done=max(total - backlog.items, 0), total=total)
+        unread, obstacles = 0, list[str]()
+        if awaited.ids and self._reader.is_set and "extract" not in backlog.stages:
+            unread, obstacles = self._reader.read_now(awaited.ids)
+            if not backlog.items:  # for the vectors of the model's facts
+                *_, backlog = self._shrinking(awaited)
+        return Unfinished(max(backlog.items, unread), self.obstacles(backlog) + obstacles)
 
-    def watch(self, measure: Callable[[], Backlog]) -> Iterator[Backlog]:
-        """Yield the backlog until it is empty, or something is failing and it has stopped shrinking."""
+    def _shrinking(self, awaited: Awaited) -> Iterator[Backlog]:
+        """The backlog until it is empty, or something is failing and it has stopped shrinking."""
         began = shrank_at = monotonic()
         fewest = None
         self.wake()
         while True:
             rounds, asked_at = self._rounds, monotonic()
-            backlog = measure()
+            backlog = self.backlog(awaited)
             cost = monotonic() - asked_at
             if not backlog.items:
                 self.follower.catch_up()  # another replica may have done the embedding

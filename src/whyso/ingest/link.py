@@ -12,12 +12,12 @@ from whyso.ingest.marks import Batch, Marked
 from whyso.language.names import names_in
 from whyso.language.terms import terms_of
 from whyso.rules import tiers
+from whyso.rules.framing import has_a_frame
 from whyso.rules.identity import entity_id
 from whyso.rules.tiers import Association, Tier
 
 _SEARCH_TERMS = 6
 _CITATION = re.compile(r"(?<!\w)[mf]_[0-9a-f]{6,20}\b")
-_PASTED_RECALL = "What you remember (quoted history"
 _KEYS: dict[Tier, re.Pattern[str]] = {
     "explicit_reference": re.compile(r"(?i)(?:in_?)?reply_?to(?:_?(?:message_?)?id)?|references"),
     "provenance": re.compile(r"(?i)derived_?from"),
@@ -112,7 +112,7 @@ def references_in(text: str, metadata: str | None) -> list[Row]:
         if pattern.fullmatch(key)
         for name in _names(value)
     ]
-    if _PASTED_RECALL not in text:  # our own block cites everything in it
+    if not has_a_frame(text):  # our own block cites everything in it
         found += [("explicit_reference", cited) for cited in _CITATION.findall(text)]
     return [
         {"tier": tier, "name": name, "is_ours": bool(_CITATION.fullmatch(name))}

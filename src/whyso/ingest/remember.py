@@ -17,7 +17,7 @@ from whyso.graph.connection import Graph, Transaction
 from whyso.graph.lucene import any_term
 from whyso.ingest.capture import Capture, Incoming
 from whyso.ingest.extract import claims_by_rule
-from whyso.ingest.support import is_literal, unsupported
+from whyso.ingest.quotes import is_literal, unsupported
 from whyso.language.assertions import Span, assertions_in
 from whyso.language.dates import mentions_a_time
 from whyso.language.statements import explicit

@@ -9,7 +9,7 @@ from contextlib import ExitStack
 from functools import partial
 
 from whyso.graph.connection import Graph, Transaction
-from whyso.graph.work_leases import WorkLeases
+from whyso.graph.leases import Leases
 from whyso.ingest.loop import Loop, as_bug, describe
 from whyso.ingest.marks import Batch, Marked, Stage
 
@@ -22,7 +22,7 @@ _FAILURES_THAT_MEAN_AN_OUTAGE = 3
 
 
 class Worker(Loop):
-    def __init__(self, graph: Graph, stage: Stage, leases: WorkLeases, on_progress: Callable[[], None]) -> None:
+    def __init__(self, graph: Graph, stage: Stage, leases: Leases, on_progress: Callable[[], None]) -> None:
         super().__init__(stage.name, on_progress)
         self.stage = stage
         self._graph = graph

@@ -10,12 +10,11 @@ import regex
 
 from whyso.language.small_talk import is_small_talk
 from whyso.language.terms import terms_of
+from whyso.rules.framing import CITING_LINE, FRAME_EVEN_IF_CUT_OFF
 
 _FLAGS = regex.IGNORECASE | regex.MULTILINE
 _NOT_THE_SPEAKERS = regex.compile(
-    r"(?s:```.*?(?:```|\Z))|(?s:<memory-context>.*?(?:</memory-context>|\Z))"
-    r"|(?s:What you remember \(quoted history.*?(?:\(end of memory\)|\Z))"
-    r"|^.*\[[mf]_[0-9a-f]{3,}[^\]\n]{0,80}\].*$"
+    rf"(?s:```.*?(?:```|\Z))|{FRAME_EVEN_IF_CUT_OFF}|{CITING_LINE}"
     r"|^[ \t]*>.*$"
     r"|(?s:^-* ?(?:begin )?(?:forwarded|original) message.*)"
     # A quotation of three words or more; a shorter one is a name.

@@ -11,10 +11,11 @@ from whyso.language.names import names_in
 from whyso.language.quantities import agree, quantities_in
 from whyso.language.statements.lexicon import HABIT_VERBS
 from whyso.language.terms import terms_of
+from whyso.rules.framing import CITING_LINE
 
 _MOST_CHARS = 4000
 _MOST_CHARS_AT_RECALL = 1000
-_CODE = regex.compile(r"(?s)```.*?(?:```|\Z)|`[^`\n]*`|^.*\[[mf]_[0-9a-f]{3,}[^\n]*", regex.MULTILINE)
+_CODE = regex.compile(rf"(?s:```.*?(?:```|\Z))|`[^`\n]*`|{CITING_LINE}")
 _SENTENCE_END = regex.compile(r"(?<=[.!?])\s+|\n")
 # These say that something is no longer as it was, with or without a number.
 _REVERSAL = regex.compile(

@@ -1,11 +1,12 @@
 """A chat model behind any OpenAI-compatible endpoint, and reading JSON out of what it says."""
 
-import json
 import re
 import time
 from dataclasses import dataclass
 from email.utils import parsedate_to_datetime
 from typing import Any
+
+import json_repair
 
 from whyso.model.errors import UnavailableError
 from whyso.model.settings import Settings
@@ -67,21 +68,15 @@ class ChatModel:
 
 def json_in(completion: Completion, key: str) -> dict[str, Any]:
     """The object that has a list under `key`. Anything else is a failure, never "nothing to store"."""
-    if completion.is_cut_off:
-        raise ModelError("was cut off")
     answer = re.split(r"</think(?:ing)?>", completion.text)[-1]
     answer = re.split(r"<think(?:ing)?>", answer)[0]
-    decoder, start = json.JSONDecoder(strict=False), 0
-    for _ in range(200):
-        if (start := answer.find("{", start)) < 0:
-            break
-        try:
-            found, start = decoder.raw_decode(answer, start)
-        except (ValueError, RecursionError):  # a brace in prose, or broken JSON
-            start += 1
-            continue
-        if isinstance(found.get(key), list):
-            return dict(found)
+    unquoted = re.sub(r'(?s)"(?:[^"\\]|\\.)*+"?', "", answer)
+    if completion.is_cut_off or unquoted.count("{") > unquoted.count("}"):  # a repair would hide what is missing
+        raise ModelError("was cut off")
+    repaired = json_repair.loads(answer)
+    for found in repaired if isinstance(repaired, list) else [repaired]:
+        if isinstance(found, dict) and isinstance(found.get(key), list):
+            return found
     raise ModelError(f"did not answer with the JSON asked for (no list of {key})")
 
 

@@ -6,7 +6,7 @@ from pydantic import BaseModel, Field, model_validator
 
 from whyso.model.facts import Fact
 from whyso.model.journal import Thought
-from whyso.model.text import DEFAULT_SPACE, Label, Request, Space, Text
+from whyso.model.text import InSpace, Label, Text
 
 ReviewKind = Literal["contest", "weak_source", "promotion", "insight"]
 
@@ -39,8 +39,7 @@ class Review(BaseModel):
         return not (self.items or self.claims or self.edits or self.secrets)
 
 
-class RejectRequest(Request):
-    space: Space = DEFAULT_SPACE
+class RejectRequest(InSpace):
     token: Label
 
 
@@ -48,8 +47,7 @@ class ApproveRequest(RejectRequest):
     both: bool = Field(False, description="Both sides of the contest are true.")
 
 
-class ItemRequest(Request):
-    space: Space = DEFAULT_SPACE
+class ItemRequest(InSpace):
     id: Label = Field(description="A fact's or a memory's id, or the start of it.")
 
 
@@ -74,8 +72,7 @@ class Decision(BaseModel):
     current_again: list[Fact] = Field([], description="Those of them that had been replaced, and now hold again.")
 
 
-class EraseRequest(Request):
-    space: Space = DEFAULT_SPACE
+class EraseRequest(InSpace):
     ids: list[Label] = Field([], max_length=1000, description="Memories; or facts, with the memories that they quote.")
     containing: Text | None = Field(None, description="Whole words, in any case.")
     inside_words: bool = Field(False, description="`containing` also matches within a longer word.")

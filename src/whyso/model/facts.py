@@ -7,7 +7,7 @@ from pydantic import BaseModel, Field, model_validator
 
 from whyso.model.ids import Identified, ShortId
 from whyso.model.memories import StoredRole
-from whyso.model.text import DEFAULT_SPACE, Label, Request, Space, Text
+from whyso.model.text import InSpace, Label, PageRequest, Text
 from whyso.model.times import Time
 
 Status = Literal["active", "contested", "superseded", "retracted", "archived"]
@@ -16,8 +16,7 @@ Authority = Literal["owner", "user", "document", "assistant", "inferred"]
 Method = Literal["rule", "explicit", "model"]
 
 
-class RememberRequest(Request):
-    space: Space = DEFAULT_SPACE
+class RememberRequest(InSpace):
     text: Text
     id: Label | None = Field(None, description="Your id for this statement, so that a retry adds nothing.")
     subject: Label | None = Field(None, description="Whom or what it is about. Default: the user.")
@@ -64,6 +63,12 @@ class Remembered(BaseModel):
     changed: list[Fact] = Field([], description="Other facts that it superseded or contested.")
     alike: list[Fact] = Field([], description="Like facts that still stand. `replaces` retires one.")
     warnings: list[str] = []
+
+
+class FactsRequest(PageRequest):
+    status: Status | Literal["all"] | None = Field(None, description="Default: active and contested.")
+    as_of: Time | None = Field(None, description="What was true then.")
+    known_at: Time | None = Field(None, description="What was believed then.")
 
 
 class FactPage(BaseModel):
@@ -116,9 +121,12 @@ class Explanation(BaseModel):
     steps: list[Step]
 
 
-class WhyRequest(Request):
-    space: Space = DEFAULT_SPACE
+class WhyRequest(InSpace):
     about: Text = Field(description="A fact's or a memory's id, or a question.")
+
+
+class HistoryRequest(InSpace):
+    about: Label = Field(description="An entity's name, or a fact's id.")
 
 
 class History(BaseModel):
@@ -134,12 +142,9 @@ class Entity(BaseModel):
     facts: list[Fact]
 
 
-class MergeRequest(Request):
-    space: Space = DEFAULT_SPACE
+class EntityRequest(InSpace):
     name: Label
+
+
+class MergeRequest(EntityRequest):
     into: Label
-
-
-class SplitRequest(Request):
-    space: Space = DEFAULT_SPACE
-    name: Label

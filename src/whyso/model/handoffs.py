@@ -6,7 +6,7 @@ from typing import Annotated, Literal, Self
 from pydantic import BaseModel, BeforeValidator, Field, model_validator
 
 from whyso.model.ids import Identified, ShortId
-from whyso.model.text import DEFAULT_SPACE, AtPath, Label, Request, Space, Text
+from whyso.model.text import AtPath, InSpace, Label, Request, Text
 
 _AnyCase = BeforeValidator(lambda word: word.strip().lower() if isinstance(word, str) else word)
 
@@ -36,8 +36,7 @@ class EntryFields(Request):
         return self
 
 
-class HandOffRequest(EntryFields):
-    space: Space = DEFAULT_SPACE
+class HandOffRequest(EntryFields, InSpace):
     id: Label | None = Field(None, description="Your id for this entry, so that a retry adds nothing.")
     by: Label | None = Field(None, description="The name of the agent that writes it.")
 
@@ -56,6 +55,10 @@ class Entry(Identified):
     revises: str | None
     resolves: str | None
     links: list[str] = Field([], exclude=True)  # those three, as they are printed
+
+
+class PendingRequest(InSpace):
+    assignee: Label | None = Field(None, description="Only theirs, and those for nobody in particular.")
 
 
 class Pending(BaseModel):
@@ -81,10 +84,9 @@ class Brief(BaseModel):
     on_mind: list[Concern]
 
 
-class SkillRequest(AtPath):
+class SkillRequest(AtPath, InSpace):
     """`path` is the folder of skills."""
 
-    space: Space = DEFAULT_SPACE
     id: Label
     confirm: bool = Field(False, description="Without it, this is a preview.")
 

@@ -6,7 +6,7 @@ from typing import Literal
 from pydantic import BaseModel, Field
 
 from whyso.model.facts import Citation
-from whyso.model.text import DEFAULT_SPACE, Label, Request, Space
+from whyso.model.text import InSpace, Label
 
 ThoughtKind = Literal["association", "interpretation", "claim"]
 ReadingScope = Literal["all", "association", "interpretation", "claim", "review", "digest"]
@@ -30,8 +30,7 @@ class Trace(BaseModel):
     thoughts: int
 
 
-class JournalRequest(Request):
-    space: Space = DEFAULT_SPACE
+class JournalRequest(InSpace):
     kind: ThoughtKind | None = None
     keep: Label | None = Field(None, description="The id of a thought that is not to expire.")
 
@@ -39,10 +38,6 @@ class JournalRequest(Request):
 class Journal(BaseModel):
     thoughts: list[Thought]
     readings: list[Trace] = Field(description="The latest times that it was read, this one first.")
-
-
-class DigestRequest(Request):
-    space: Space = DEFAULT_SPACE
 
 
 class Change(BaseModel):

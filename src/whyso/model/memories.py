@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, BaseModel, Field
 
-from whyso.model.text import DEFAULT_SPACE, Label, Request, Space, Text, depth_of, repair
+from whyso.model.text import InSpace, Label, Request, Text, depth_of, repair
 from whyso.model.times import Time, Zone
 
 MAX_MESSAGES = 1000
@@ -44,8 +44,7 @@ class Message(Request):
     metadata: Annotated[dict[str, Any], AfterValidator(_check_metadata)] | None = None
 
 
-class AddRequest(Request):
-    space: Space = DEFAULT_SPACE
+class AddRequest(InSpace):
     wait: bool = Field(False, description="Return only once the messages are indexed.")
     messages: list[Message] = Field(max_length=MAX_MESSAGES)
 

@@ -7,7 +7,7 @@ from pydantic import BaseModel, Field
 
 from whyso.model.backups import Backup
 from whyso.model.reflection import JobStatus
-from whyso.model.text import DEFAULT_SPACE, AtPath, Encoding, Label, Request, Space
+from whyso.model.text import AtPath, Encoding, InSpace, Label, Space
 from whyso.model.times import DateOrder, Zone
 
 
@@ -75,10 +75,9 @@ class Progress(BaseModel):
 ReadAs = Literal["notes", "profile"]
 
 
-class Reading(AtPath):
+class Reading(AtPath, InSpace):
     """What to read, and how."""
 
-    space: Space = DEFAULT_SPACE
     tz: Zone | None = Field(None, description="For times that name no zone.")
     date_order: DateOrder | None = Field(None, description="For dates such as 03/04/2026.")
     encoding: Encoding | None = Field(None, description="For files that are not UTF-8 and have no byte-order mark.")
@@ -110,8 +109,8 @@ class Imported(BaseModel):
     warnings: list[str] = []
 
 
-class UnwatchRequest(AtPath):
-    space: Space = DEFAULT_SPACE
+class UnwatchRequest(AtPath, InSpace):
+    pass
 
 
 class WatchedFolder(BaseModel):
@@ -154,8 +153,7 @@ class Reindexed(BaseModel):
     embedder: str
 
 
-class EndSessionRequest(Request):
-    space: Space = DEFAULT_SPACE
+class EndSessionRequest(InSpace):
     source: Label | None = None
     session: Label | None = None
 
@@ -164,8 +162,7 @@ class Acknowledged(BaseModel):
     ok: bool = True
 
 
-class EnrichRequest(Request):
-    space: Space = DEFAULT_SPACE
+class EnrichRequest(InSpace):
     confirm: bool = Field(False, description="Without it, this is an estimate.")
 
 

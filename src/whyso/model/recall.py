@@ -8,7 +8,7 @@ from pydantic import BaseModel, Field
 from whyso.model.facts import Explanation, Status
 from whyso.model.ids import Identified
 from whyso.model.memories import StoredRole
-from whyso.model.text import DEFAULT_SPACE, Label, Query, Request, Space
+from whyso.model.text import InSpace, Label, Query
 from whyso.model.times import Time
 
 DEFAULT_LIMIT = 10
@@ -21,8 +21,7 @@ Degradation = Literal["keyword_failed", "dense_failed", "embedder_changed", "hop
 Silence = Literal["small_talk", "nothing_relevant", "over_budget", "already_seen"]
 
 
-class RecallRequest(Request):
-    space: Space = DEFAULT_SPACE
+class RecallRequest(InSpace):
     query: Query
     limit: int = Field(DEFAULT_LIMIT, ge=1, le=1000, description="The most hits to return.")
     budget: int = Field(DEFAULT_BUDGET, ge=0, le=1_000_000, description="The most tokens in `context`.")
@@ -37,8 +36,7 @@ class RecallRequest(Request):
     )
 
 
-class ProfileRequest(Request):
-    space: Space = DEFAULT_SPACE
+class ProfileRequest(InSpace):
     seen: Seen = Field([], description="As in recall.")
 
 
@@ -79,6 +77,7 @@ class Recalled(BaseModel):
     warnings: list[str] = Field([], description="The cause of each, in words.")
     silence: Silence | None = Field(None, description="Why `context` is empty, if it is.")
     tokens: int = Field(0, description="The estimated size of `context`.")
+    cited: list[str] = Field([], description="The id of each item that has a line in `context`.")
     shown: list[str] = Field([], description="A fingerprint of each line in `context`, to pass back as `seen`.")
 
 

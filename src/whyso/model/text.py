@@ -86,6 +86,15 @@ class Request(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, hide_input_in_errors=True)
 
 
+class InSpace(Request):
+    space: Space = DEFAULT_SPACE
+
+
+class PageRequest(InSpace):
+    cursor: str | None = Field(None, description="The `next` of the page before.")
+    limit: int = Field(200, ge=1, le=1000)
+
+
 def _check_path(path: str) -> str:
     if not Path(path).is_absolute() or "\0" in path:
         raise ValueError("is not an absolute path")

@@ -1,11 +1,13 @@
 """Named tokens: an agent's rights, in some spaces or in all."""
 
 import re
+from dataclasses import dataclass
 from datetime import datetime
 from typing import Annotated
 
 from pydantic import AfterValidator, BaseModel, Field
 
+from whyso.model.home import Caller
 from whyso.model.text import Request, Space
 
 _NAME = r"^[A-Za-z0-9][A-Za-z0-9_.-]{0,63}$"
@@ -45,3 +47,23 @@ class Token(BaseModel):
 
 class Tokens(BaseModel):
     tokens: list[Token]
+
+
+@dataclass(frozen=True)
+class Bearer:
+    """Whoever is calling."""
+
+    name: str
+    caller: Caller
+    spaces: tuple[str, ...] = ("*",)
+
+    @property
+    def is_limited(self) -> bool:
+        return "*" not in self.spaces
+
+    def may_use(self, space: str) -> bool:
+        return any(space.startswith(each[:-1]) if each.endswith("*") else space == each for each in self.spaces)
+
+
+OWNER = Bearer("owner", "owner")
+AGENT = Bearer("agent", "agent")

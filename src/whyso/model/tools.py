@@ -6,7 +6,7 @@ from typing import Any
 from pydantic import BaseModel, Field
 
 from whyso.model.handoffs import EntryFields
-from whyso.model.text import DEFAULT_SPACE, Label, Request, Space, Text
+from whyso.model.text import InSpace, Label, Request, Text
 from whyso.model.times import Time
 
 
@@ -79,8 +79,7 @@ TOOLS: dict[str, type[Request]] = {
 }
 
 
-class ToolCall(Request):
-    space: Space = DEFAULT_SPACE
+class ToolCall(InSpace):
     name: Label
     arguments: dict[str, Any] = Field({}, description="As the model gave them.")
     session: Label | None = Field(None, description="The conversation that is asking.")

@@ -5,7 +5,7 @@ from typing import Literal
 from pydantic import BaseModel, Field
 
 from whyso.model.facts import Citation
-from whyso.model.text import DEFAULT_SPACE, AbsolutePath, Request, Space, Text
+from whyso.model.text import AbsolutePath, InSpace, Text
 
 # In the front matter of every page. It keeps them from being imported as notes.
 GENERATOR = "whyso"
@@ -15,8 +15,7 @@ Check = Literal[
 ]
 
 
-class _InFolder(Request):
-    space: Space = DEFAULT_SPACE
+class _InFolder(InSpace):
     out: AbsolutePath | None = Field(None, description="The wiki's folder. Default: the one last compiled into.")
 
 
@@ -56,8 +55,7 @@ class Linted(BaseModel):
     findings: list[Finding]
 
 
-class AskRequest(Request):
-    space: Space = DEFAULT_SPACE
+class AskRequest(InSpace):
     question: Text = Field(max_length=2000)
     file_back: bool = Field(False, description="Save it under qa/ in the wiki. For the owner.")
 

@@ -10,9 +10,7 @@ from pydantic import BaseModel, Field, ValidationError
 
 from whyso.beliefs.facts import Facts
 from whyso.graph.connection import Queries
-from whyso.language.names import names_in
-from whyso.language.statements.keys import key_of
-from whyso.language.terms import terms_of
+from whyso.language.support import shortfall
 from whyso.model.facts import Citation
 from whyso.model.text import repair
 from whyso.recall.beliefs import BeliefLayer
@@ -27,11 +25,6 @@ RULES = (
 )
 _LONGEST_EVIDENCE = 1200
 _LONGEST_STATEMENT = 600
-# Any other word that opens a sentence may be a name.
-_OPENS_PROSE = re.compile(
-    r"\w+(?:ly|ing|ed)|Later|Earlier|Since|Although|Though|However|Despite|Besides|Meanwhile|Overall|Instead|Often"
-    r"|Several|Many|Another|Among|Around|Within|Together|Now|Still|Yet|According|One|Two|Three|First|Memory|Sources?"
-)
 _AN_ID = re.compile(r"\b[mf]_\w+")
 _IDS_IN_BRACKETS = re.compile(r" ?[\[(](?:[mf]_\w+[,; ]*)+[\])]")
 
@@ -94,22 +87,10 @@ class Evidence:
             return None
         cited = {by_label[label].id: by_label[label] for label in labels}
         text = " ".join(_IDS_IN_BRACKETS.sub("", repair(statement.text)).split())
-        is_borne_out = text and _bears_out(" ".join(map(_all_of, cited.values())), text, share_of_terms)
+        evidence = " ".join(map(_all_of, cited.values()))
+        is_borne_out = text and not shortfall(text, evidence, share_of_terms, is_prose=True)
         return Statement(text=text, cites=list(cited)) if is_borne_out else None
 
 
 def _all_of(item: Citation) -> str:
-    return f"user {item.by} {f'{item.at:%Y-%m-%d %B %b %A}' if item.at else ''} {item.text} {item.note or ''}"
-
-
-def _bears_out(evidence: str, text: str, share_of_terms: float) -> bool:
-    known, said = set(terms_of(evidence)), set(terms_of(text))
-    opener, _, rest = text.partition(" ")
-    named = names_in(rest if _OPENS_PROSE.fullmatch(opener.rstrip(",")) else text)
-    names = {term for name in named for term in terms_of(name.text) if not term.isdigit()}
-    is_on_topic = len((said & known) - {"user"}) >= max(share_of_terms * len(said), 1)
-    return is_on_topic and names <= known and _numbers(text) <= _numbers(evidence)
-
-
-def _numbers(text: str) -> set[str]:
-    return {number.lstrip("0") for number in re.findall(r"\d+", f"{text} {key_of(text)}")} - {"1"}  # "one of them"
+    return f"{item.by} {f'{item.at:%Y-%m-%d %B %b %A}' if item.at else ''} {item.text} {item.note or ''}"

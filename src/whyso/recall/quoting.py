@@ -4,18 +4,15 @@ import re
 
 import regex
 
+from whyso.rules.framing import DISARMING
+
 _INVISIBLE = regex.compile(r"[[\p{Cc}\p{Cf}\p{Co}\p{Cs}]--[\s\u200c\u200d]]", regex.VERSION1)
 # Each pattern below, but for quotes and spaces, needs one of these.
 _SUSPECT = re.compile(r"[<>\[`~#]|remember|memory|(?:contested|system|assistant|human|user|developer)[ *]*:")
 _NEUTRALISED = [
     (regex.compile(pattern, regex.IGNORECASE | regex.MULTILINE), replacement)
     for pattern, replacement in (
-        # Our own header, heading, closing line and citations.
-        (r"\bwhat\s+you\s+(?=remember)", "what-you-"),
-        (r"\brelated\s+(?=memory)", "related-"),
-        (r"^\s*contested\s*:", "contested,"),
-        (r"\bend\s+of\s+(?=memory)", "end-of-"),
-        (r"\[(\s*[mf]_[0-9a-z]+[^\]\n]{0,80})\]", r"(\1)"),
+        *DISARMING,
         # Tags, special tokens and role markers of chat templates.
         (r"<([^<>\s][^<>]{0,200})>", r"‹\1›"),
         (r"[<＜](?=\s*[/|｜]|[!?\p{L}<‹])", "‹"),

@@ -83,6 +83,7 @@ class Search:
             degraded=list(lanes.failures),
             warnings=list(lanes.failures.values()),
             silence=None if context else silence or ("over_budget" if block.is_empty else "already_seen"),
+            cited=block.cited,
             shown=block.shown,
             tokens=estimate_tokens(context),
         )

@@ -9,28 +9,29 @@ from datetime import timedelta
 from time import monotonic
 
 from whyso.beliefs.receipts import receipt_id, write_receipt
+from whyso.graph.leases import LeaseLostError, Leases
 from whyso.ingest.loop import as_bug, describe
 from whyso.model.errors import WhysoError
 from whyso.model.reflection import JOB_NAMES, JobName, JobOutcome, JobRun, JobStatus, Reflected, ReflectRequest
-from whyso.reflection.lease import Lease, LeaseLostError
 from whyso.reflection.ledger import Ledger
-from whyso.reflection.task import Job, Task, Tools
+from whyso.reflection.task import Job, Run, Task, Tools
 
 log = logging.getLogger(__name__)
 
 _SECONDS_TO_FINISH = 5
+_LEASE_SECONDS = 600
 _SOON = timedelta(minutes=1)
 _AFTER_A_FAILURE = timedelta(minutes=30)
 _IDLE_RECEIPTS_KEPT = timedelta(days=7)
 
 
 class Reflection:
-    def __init__(self, tools: Tools, jobs: Mapping[JobName, Job], ledger: Ledger, holder: str) -> None:
+    def __init__(self, tools: Tools, jobs: Mapping[JobName, Job], ledger: Ledger, leases: Leases) -> None:
         self._tools = tools
         self._graph = tools.graph
         self._jobs = jobs
         self._ledger = ledger
-        self._holder = holder
+        self._leases = leases
         self._switched_off = tools.settings.jobs_switched_off
         self._running = {name: threading.Lock() for name in jobs}  # threads share one holder
         self._stopping = False
@@ -68,7 +69,7 @@ class Reflection:
             return JobRun(name=name, outcome="disabled")
         try:
             if request.dry_run:
-                return self._run_spaces(name, request.space, lease=None)
+                return self._run_spaces(name, request.space, run=None)
             with self._running[name]:
                 return JobRun(name=name, outcome="partial") if self._stopping else self._run_leased(name, request)
         except WhysoError as error:
@@ -76,10 +77,24 @@ class Reflection:
             return JobRun(name=name, outcome="failed", error=str(error))
 
     def _run_leased(self, name: JobName, request: ReflectRequest) -> JobRun:
-        lease, interval = Lease(self._graph, name, self._holder), self._jobs[name].interval
-        if refusal := lease.take(request.space, interval, request.only_due):
-            return JobRun(name=name, outcome=refusal)
-        result = self._run_spaces(name, request.space, lease)
+        interval = self._jobs[name].interval
+        if request.only_due and self._is_early(name):
+            return JobRun(name=name, outcome="not_due")
+        with self._leases.taken(f"job {name}", seconds=_LEASE_SECONDS) as lease:
+            if not lease or (request.only_due and self._is_early(name)):  # another replica has just run it
+                return JobRun(name=name, outcome="not_due" if lease else "leased")
+            now = self._graph.now()
+            times = {"now": now.isoformat(), "resume_after": (now - interval).isoformat()}
+            run = Run(self._graph.run("reflect/begin", name=name, scope=request.space or "", **times)[0]["run"], lease)
+            return self._finish(request, run, self._run_spaces(name, request.space, run))
+
+    def _is_early(self, name: JobName) -> bool:
+        now = self._graph.now()
+        latest = now + self._jobs[name].interval
+        return bool(self._graph.run("reflect/is_early", name=name, now=now.isoformat(), latest=latest.isoformat()))
+
+    def _finish(self, request: ReflectRequest, run: Run, result: JobRun) -> JobRun:
+        name, interval = result.name, self._jobs[result.name].interval
         if self._stopping:
             return result
         now, key, by = self._graph.now(), uuid.uuid4().hex, f"reflection:{name}"
@@ -87,19 +102,20 @@ class Reflection:
         result.receipt = receipt_id(request.space or "", key)
         self._graph.run("reflect/drop_idle_receipts", by=by, cutoff=(now - _IDLE_RECEIPTS_KEPT).isoformat())
         wait = {"partial": _SOON, "failed": min(interval, _AFTER_A_FAILURE)}.get(result.outcome, interval)
-        lease.release(result, next_run=None if request.space else now + wait)
+        times = {"now": now.isoformat(), "next": None if request.space else (now + wait).isoformat()}
+        self._graph.run("reflect/finish", name=name, run=run.id, outcome=result.outcome, error=result.error, **times)
         return result
 
-    def _run_spaces(self, name: JobName, only_space: str | None, lease: Lease | None) -> JobRun:
+    def _run_spaces(self, name: JobName, only_space: str | None, run: Run | None) -> JobRun:
         """One space that fails holds up no other."""
         job = self._jobs[name]
         if job.needs_model and not self._tools.model:
             return JobRun(name=name, outcome="no_model")
         tasks, errors = [], []
         for space in self._graph.run("reflect/spaces", space=only_space, job=name):
-            if self._stopping or (lease and space["cursors"].get("finished_run") == lease.run):
+            if self._stopping or (run and space["cursors"].get("finished_run") == run.id):
                 continue
-            tasks.append(task := Task(self._tools, name, space, lease))
+            tasks.append(task := Task(self._tools, name, space, run))
             try:
                 job.run(task)
             except LeaseLostError:
@@ -108,7 +124,7 @@ class Reflection:
                 log.warning("The job %s failed in a space: %s", name, describe(error), exc_info=as_bug(error))
                 errors.append(describe(error))
         counts = sum((task.counts for task in tasks), Counter[str]())
-        outcome = "failed" if errors else "partial" if self._stopping else _outcome(tasks, bool(counts), not lease)
+        outcome = "failed" if errors else "partial" if self._stopping else _outcome(tasks, bool(counts), not run)
         return JobRun(name=name, outcome=outcome, counts=dict(counts), error=errors[0] if errors else None)
 
 

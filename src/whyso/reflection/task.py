@@ -8,11 +8,11 @@ from itertools import takewhile
 from typing import Any, Literal
 
 from whyso.graph.connection import Graph, Row, Transaction
+from whyso.graph.leases import Lease
 from whyso.ingest.capture import Capture
 from whyso.llm.allowance import Allowance
 from whyso.model.reflection import JobName
 from whyso.model.settings import Settings
-from whyso.reflection.lease import Lease
 from whyso.rules.decay import DaysInUse
 from whyso.vectors.index import VectorIndex
 
@@ -32,24 +32,30 @@ class Tools:
     capture: Capture
 
 
-class Task:
-    """With no lease it is a dry run: every commit is rolled back."""
+@dataclass(frozen=True)
+class Run:
+    id: str
+    lease: Lease
 
-    def __init__(self, tools: Tools, job: JobName, space: Row, lease: Lease | None) -> None:
+
+class Task:
+    """With no run it is a dry run: every commit is rolled back."""
+
+    def __init__(self, tools: Tools, job: JobName, space: Row, run: Run | None) -> None:
         self.graph, self.index, self.settings = tools.graph, tools.index, tools.settings
         self.capture = tools.capture
-        self.model = tools.model if lease else None
+        self.model = tools.model if run else None
         self.space: str = space["name"]
         self.by = f"reflection:{job}"
         self.in_use = DaysInUse(space["days_in_use"])
         self.cursors: dict[str, Any] = dict(space["cursors"])
         self._committed = dict(self.cursors)
         self.counts: Counter[str] = Counter()
-        self.is_dry_run = lease is None
+        self.is_dry_run = run is None
         self.has_more = False
         self.is_guarded = False
         self._job = job
-        self._lease = lease
+        self._run = run
         self.arrivals: int = space["arrivals"]
 
     def commit(self, work: Callable[[Transaction], Counts], *, is_last: bool = False) -> Counts:
@@ -57,9 +63,9 @@ class Task:
 
         def fenced(transaction: Transaction) -> Counts:
             counts = work(transaction)
-            if self._lease:
-                self._lease.keep(transaction)
-                cursors = self.cursors | ({"finished_run": self._lease.run} if is_last else {})
+            if self._run:
+                self._run.lease.keep(transaction)
+                cursors = self.cursors | ({"finished_run": self._run.id} if is_last else {})
                 transaction.run("reflect/save_cursors", space=self.space, job=self._job, cursors=cursors)
             return counts
 
@@ -73,8 +79,8 @@ class Task:
         self.cursors = dict(self._committed)
 
     def keep_lease(self) -> None:
-        if self._lease:
-            self._lease.keep(self.graph)
+        if self._run:
+            self._run.lease.keep(self.graph)
 
     def ask(self, messages: list[dict[str, str]], schema: dict[str, Any], key: str) -> dict[str, Any]:
         assert self.model is not None

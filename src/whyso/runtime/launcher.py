@@ -15,9 +15,7 @@ from whyso.model.errors import SetupError, UnavailableError, WhysoError
 from whyso.model.home import Home, open_log_anew, require_room
 from whyso.model.operations import Progress
 from whyso.model.settings import Settings, load_settings
-from whyso.runtime.download import OnProgress
-from whyso.runtime.embedder_files import fetch_embedder
-from whyso.runtime.neo4j_jars import fetch_neo4j
+from whyso.runtime.downloads import OnProgress, fetch_embedder, fetch_neo4j
 from whyso.runtime.neo4j_server import neo4j_pid_file
 from whyso.runtime.service_record import ServiceRecord, ready_service, service_pid_file, take_failure, take_progress
 from whyso.runtime.staging import staging_home

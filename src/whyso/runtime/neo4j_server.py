@@ -15,8 +15,8 @@ from time import monotonic, sleep
 from whyso.model.errors import SetupError, WhysoError
 from whyso.model.home import Home, open_log_anew, require_room, write_private
 from whyso.model.settings import LOOPBACK, Settings
+from whyso.runtime.downloads import fetch_neo4j
 from whyso.runtime.java import find_java
-from whyso.runtime.neo4j_jars import fetch_neo4j
 from whyso.runtime.ports import claim_port
 from whyso.runtime.processes import PidFile
 

@@ -7,21 +7,25 @@ import os
 import signal
 import socket
 import sys
+from functools import partial
 from types import FrameType
 
 import uvicorn
 from filelock import FileLock, Timeout
 
-from whyso.engine.compaction import compact
-from whyso.engine.wiring import open_engine
+from whyso.engine import Engine
+from whyso.engine.parts import open_parts
+from whyso.engine.upkeep import compact
 from whyso.model.errors import SetupError, WhysoError
 from whyso.model.home import Home
 from whyso.model.settings import LOOPBACK, Settings, load_settings
+from whyso.model.tokens import AGENT
 from whyso.runtime.ports import claim_port
 from whyso.runtime.service_record import ServiceRecord, announce, report_failure, service_pid_file, withdraw
 from whyso.runtime.staging import clear_staging
 from whyso.service.app import create_app
 from whyso.service.logs import start_logging
+from whyso.service.spooled import apply_spooled
 
 log = logging.getLogger("whyso.service")
 
@@ -58,25 +62,29 @@ def serve(home: Home, settings: Settings) -> None:
 
 def _serve_until_stopped(home: Home, settings: Settings, port: socket.socket) -> bool:
     """True if it stopped in order to compact."""
-    with port.dup() as listener, open_engine(home, settings) as engine:
+    with (
+        port.dup() as listener,
+        open_parts(home, settings) as parts,
+        parts.spool.feeding(partial(apply_spooled, Engine(parts, AGENT))),
+    ):
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # or each reply waits 40 ms for an ACK
         address = {"0.0.0.0": LOOPBACK, "::": "::1"}.get(settings.bind, settings.bind)
-        url = f"http://{f'[{address}]' if ':' in address else address}:{listener.getsockname()[1]}"
+        parts.url = f"http://{f'[{address}]' if ':' in address else address}:{listener.getsockname()[1]}"
         config = uvicorn.Config(
-            create_app(engine, url),
+            create_app(parts),
             log_config=None,
             log_level="warning",
             access_log=False,
             timeout_keep_alive=60,
             timeout_graceful_shutdown=5,
         )
-        record = ServiceRecord(pid=os.getpid(), url=url, settings_digest=settings.digest())
+        record = ServiceRecord(pid=os.getpid(), url=parts.url, settings_digest=settings.digest())
         gc.freeze()  # or each full collection walks all that was imported, in the middle of some recall
         sys.setswitchinterval(_SWITCH_SECONDS)
         server = _Server(config, home, record)
-        engine.upkeep.make_way = lambda: setattr(server, "should_exit", True)
+        parts.upkeep.make_way = lambda: setattr(server, "should_exit", True)
         server.run([listener])
-        return engine.upkeep.wants_compaction
+        return parts.upkeep.wants_compaction
 
 
 def _exit(signal_number: int, frame: FrameType | None) -> None:

@@ -1,4 +1,4 @@
-"""What a request's token lets it do: in which spaces, with whose rights, and how often."""
+"""Whose token a request has, and how often it may be used."""
 
 from typing import Annotated
 
@@ -8,10 +8,10 @@ from fastapi.security import HTTPBearer
 from starlette.exceptions import HTTPException
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from whyso.engine.tokens import Bearer, Keyring
-from whyso.model.errors import AuthenticationError, PermissionDeniedError, WhysoError
-from whyso.model.home import Caller
-from whyso.model.text import DEFAULT_SPACE
+from whyso.engine import Engine
+from whyso.graph.tokens import Keyring
+from whyso.model.errors import AuthenticationError, WhysoError
+from whyso.model.tokens import Bearer
 from whyso.service.failures import reply_with_failure
 from whyso.service.limits import Rates
 
@@ -50,35 +50,9 @@ class Authenticating:
         return bearer
 
 
-async def bearer_of(request: Request, _: Annotated[object, Depends(_header)]) -> Bearer:
+async def _engine(request: Request, _: Annotated[object, Depends(_header)]) -> Engine:
     """Depending on the header is what puts it in the OpenAPI document."""
-    bearer: Bearer = request.state.bearer
-    return bearer
+    return Engine(request.app.state.parts, request.state.bearer)
 
 
-BearerOf = Annotated[Bearer, Depends(bearer_of)]
-
-
-async def require_its_space(request: Request, bearer: BearerOf) -> None:
-    """Every route that an agent may call works in one space, which it names in the same way."""
-    if bearer.is_limited:
-        fields = (
-            await request.json() if request.method != "GET" and await request.body() else dict(request.query_params)
-        )
-        space = fields.get("space", DEFAULT_SPACE) if isinstance(fields, dict) else None
-        if not isinstance(space, str) or not bearer.may_use(space):
-            raise PermissionDeniedError(
-                "This token is for other spaces.", "Name one of its own as `space`, or with --space."
-            )
-
-
-async def _caller(bearer: BearerOf) -> Caller:
-    return bearer.caller
-
-
-CallerOf = Annotated[Caller, Depends(_caller)]
-
-
-async def require_owner(caller: CallerOf) -> None:
-    if caller != "owner":
-        raise PermissionDeniedError("Only the owner may do this.", "Use the owner's token.")
+EngineOf = Annotated[Engine, Depends(_engine)]

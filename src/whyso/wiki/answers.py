@@ -5,6 +5,7 @@ from collections.abc import Callable
 from functools import partial
 
 from whyso.imports.formats.walking import glimpse
+from whyso.ingest.indexing import Awaited
 from whyso.language.terms import terms_of
 from whyso.llm.allowance import AllowanceSpentError
 from whyso.llm.chat_model import ModelError
@@ -40,7 +41,7 @@ def ask(wikis: Wikis, recall: Callable[[RecallRequest], Recalled], request: AskR
     space, question = request.space, " ".join(wikis.capture.redact(request.question).split())
     recalled = recall(RecallRequest.model_validate({"space": space, "query": question, **_RECALL}))
     pages, in_pages = _from_the_wiki(wikis, space, question)
-    in_the_block = [each for each in (*recalled.hits, *recalled.related) if each.short_id in recalled.context]
+    in_the_block = [each for each in (*recalled.hits, *recalled.related) if each.id in recalled.cited]
     best = [each.id for each in in_the_block if each.score >= _SHARE_OF_THE_BEST * in_the_block[0].score]
     own = {each.id for each in writings_in(wikis.graph, space) if each.kind == "answer" or not wikis.model}
     ids = [each for each in dict.fromkeys([*(each.id for each in in_the_block), *in_pages]) if each not in own]
@@ -122,7 +123,7 @@ def _file(wikis: Wikis, space: str, writing: Writing, shown: list[str], answer: 
     if not (saved := wikis.graph.write(space, partial(save, wikis.capture, space, writing, shown))):
         answer.warnings.append("It was not filed, since it or its evidence has been erased.")
         return
-    wikis.indexing.wait_for([saved])
+    wikis.indexing.wait(Awaited([saved]))
     paths = answer_paths(writings_in(wikis.graph, space))
     answer.filed = next(f"{path}.md" for path, each in paths.items() if each.id == saved)
     if (folder := wikis.outputs.wiki_of(space)) and folder.is_dir():

@@ -11,7 +11,7 @@ from pathlib import Path
 from whyso.graph.connection import Graph
 from whyso.ingest.capture import Capture, Incoming
 from whyso.ingest.held import propose
-from whyso.ingest.indexing import Indexing
+from whyso.ingest.indexing import Awaited, Indexing
 from whyso.llm.allowance import Allowance, AllowanceSpentError
 from whyso.llm.chat_model import ModelError
 from whyso.model.errors import InvalidInputError, WhysoError
@@ -113,8 +113,8 @@ class Compilation:
             self.result.edits_imported = graph.write(space, partial(propose, self._wikis.capture, space, new), dry_run)
         if not dry_run:  # the pages are made from entities and facts, so those have to be there
             newest = self._wikis.graph.run("store/count", space=self._space)[0]["arrivals"]
-            *_, backlog = self._wikis.indexing.watch(lambda: self._wikis.indexing.backlog(self._space, newest))
-            self.result.warnings += self._wikis.indexing.obstacles(backlog)
+            left = self._wikis.indexing.wait(Awaited(space=self._space, up_to=newest))
+            self.result.warnings += left.obstacles
 
     def write_articles(self, outline: Outline, is_asked_for: bool) -> Iterator[Progress]:
         wikis, result = self._wikis, self.result

@@ -12,7 +12,7 @@ from pathlib import Path
 import yaml
 from pydantic import BaseModel, ValidationError
 
-from whyso.imports.formats.encoding import opening_of
+from whyso.imports.encoding import opening_of
 from whyso.imports.formats.walking import files_under, is_markdown
 from whyso.model.errors import InvalidInputError, SetupError, UnavailableError
 from whyso.model.home import write_private

@@ -11,7 +11,7 @@ from itertools import pairwise
 from pathlib import Path
 
 from whyso.hosts.hermes_spaces import audience_of, is_shared
-from whyso.hosts.hermes_words import LARGEST_FILE, attached_paths, has_a_file, user_words, without_recall
+from whyso.hosts.hermes_words import LARGEST_FILE, attached_paths, has_a_file, user_words
 from whyso.imports.findings import Finding, LiveCopy, Record, Skip
 from whyso.imports.formats.json_reading import JsonObject, as_list, as_object, as_text
 from whyso.imports.formats.sections import within_limit
@@ -19,6 +19,7 @@ from whyso.imports.source import SourceFile
 from whyso.ingest.capture import Incoming
 from whyso.model.errors import InvalidInputError
 from whyso.model.text import DEFAULT_SPACE
+from whyso.rules.framing import without_frames
 from whyso.rules.redaction import redact_reply
 
 log = logging.getLogger(__name__)
@@ -131,9 +132,9 @@ def _chat(session: JsonObject) -> JsonObject:
 def _turns(conversation: Conversation) -> Iterator[_Turn]:
     for row in conversation.messages:
         if (role := as_text(row.get("role")).lower()) in ("user", "assistant"):
-            text = without_recall(_text_of(row.get("content")))
+            text = without_frames(_text_of(row.get("content")))
             if summary := _SUMMARY.match(text):  # Hermes may merge it with a real turn
-                text = without_recall(summary["before"] or summary["after"] or "")
+                text = without_frames(summary["before"] or summary["after"] or "")
             if text or summary:
                 yield _Turn(role, text, row, bool(summary))
 

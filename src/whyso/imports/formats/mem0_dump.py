@@ -7,7 +7,6 @@ from datetime import timedelta
 from whyso.imports.findings import Document, Finding, Notice, Record, Skip, by_a_model
 from whyso.imports.formats.json_reading import (
     JsonObject,
-    JsonStream,
     as_list,
     as_object,
     as_text,
@@ -15,6 +14,7 @@ from whyso.imports.formats.json_reading import (
     lowered,
     numbered_lines,
     object_on,
+    records_in,
 )
 from whyso.imports.source import SourceFile
 from whyso.model.errors import InvalidInputError
@@ -54,20 +54,16 @@ def read_mem0_dump(source: SourceFile) -> Iterator[Finding]:
 
 def _records(source: SourceFile, wrapper: JsonObject) -> Iterator[object]:
     with source.open() as file:
-        stream = JsonStream(file)
         if _ONE_ON_EACH_LINE.match(source.opening):
             yield from numbered_lines(file)
         elif source.opening.startswith("["):
-            yield from stream.array()
+            yield from records_in(file)
         else:
-            for key in map(str.lower, stream.keys()):
-                if key in ("results", "memories") and stream.next_character() == "[":
-                    wrapper["has_records"] = True
-                    yield from stream.array()
-                else:
-                    wrapper[key] = stream.value()
-            if not wrapper.get("has_records"):
-                raise InvalidInputError("not a list of memories; save what mem0's get_all returns")
+            for page in records_in(file, ""):
+                wrapper |= lowered(page)
+                if not isinstance(records := wrapper.pop("results", wrapper.pop("memories", None)), list):
+                    raise InvalidInputError("not a list of memories; save what mem0's get_all returns")
+                yield from records
 
 
 def _memory(source: SourceFile, record: JsonObject) -> Finding:

@@ -7,8 +7,8 @@ from functools import partial
 from itertools import pairwise
 from pathlib import Path
 
+from whyso.imports.encoding import opening_of
 from whyso.imports.findings import Finding, Record, Skip, by_a_model
-from whyso.imports.formats.encoding import opening_of
 from whyso.imports.formats.notes import date_of
 from whyso.imports.formats.sections import items, sections, within_limit
 from whyso.imports.formats.walking import files_under, is_markdown, notes_in

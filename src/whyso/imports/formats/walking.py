@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from whyso.imports.formats.encoding import opening_of
+from whyso.imports.encoding import opening_of
 from whyso.model.errors import InvalidInputError
 
 MARKDOWN = (".md", ".markdown")

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
+from whyso.imports.encoding import opening_of
 from whyso.imports.findings import Finding, Notice
 from whyso.imports.formats.chat_exports import is_chat_export, read_chat_export
-from whyso.imports.formats.encoding import opening_of
 from whyso.imports.source import SourceFile
 from whyso.model.errors import InvalidInputError
 from whyso.model.operations import ImportFailure, ImportRequest

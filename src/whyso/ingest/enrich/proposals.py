@@ -8,7 +8,7 @@ from datetime import date, datetime, time
 from pydantic import BaseModel
 
 from whyso.beliefs.claims import Source, entity_key, make_claim
-from whyso.ingest.support import Rejection, is_literal, unsupported
+from whyso.ingest.quotes import Rejection, is_literal, unsupported
 from whyso.language.assertions import Span, assertions_in
 from whyso.language.dates import find_past_time, mentions_a_time
 from whyso.language.statements import explicit

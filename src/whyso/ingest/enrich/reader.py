@@ -7,7 +7,7 @@ from functools import partial
 from itertools import accumulate
 
 from whyso.graph.connection import Graph, Queries, Row, Transaction
-from whyso.graph.work_leases import WorkLeases
+from whyso.graph.leases import Leases
 from whyso.ingest.enrich.judging import MOST_JUDGEMENTS
 from whyso.ingest.enrich.proposals import MOST_CHARS_READ
 from whyso.ingest.loop import Loop, as_bug, describe
@@ -29,7 +29,7 @@ _MOST_CALLS_PER_BATCH = 3 + MOST_JUDGEMENTS  # facts, their dates, names
 class ModelReader(Loop):
     """With no chat model set, it marks nothing and never runs."""
 
-    def __init__(self, graph: Graph, index: VectorIndex, settings: Settings, leases: WorkLeases) -> None:
+    def __init__(self, graph: Graph, index: VectorIndex, settings: Settings, leases: Leases) -> None:
         super().__init__("model", lambda: None)
         self.is_set = settings.chat_model is not None
         self._graph = graph
@@ -58,10 +58,8 @@ class ModelReader(Loop):
         self._graph.write(space, end)
         self.wake()
 
-    def wait_for(self, ids: Sequence[str]) -> tuple[int, list[str]]:
+    def read_now(self, ids: Sequence[str]) -> tuple[int, list[str]]:
         """How many are left unread, and why."""
-        if not self.is_set:
-            return 0, []
         self._graph.run("model/hurry", ids=list(ids))
         *_, backlog = self._watch(ids=list(ids), space=None)
         return backlog["waiting"], self._obstacles(backlog)
@@ -120,10 +118,10 @@ class ModelReader(Loop):
             return False
         self._allowance.check()
         # One replica reads at a time, and looks again once it may, so that no batch is paid for twice.
-        with self._leases.taken(self.name, "", _MOST_CALLS_PER_BATCH * self._settings.llm_timeout_seconds) as is_ours:
-            if marks := self._next_batch() if is_ours else []:
+        with self._leases.taken(self.name, "", _MOST_CALLS_PER_BATCH * self._settings.llm_timeout_seconds) as lease:
+            if marks := self._next_batch() if lease else []:
                 self._read(marks[: _how_many_fit([mark["chars"] for mark in marks])])
-        return is_ours
+        return lease is not None
 
     def _next_batch(self) -> list[Row]:
         return self._graph.run("model/next_batch", now=time.time(), batch=_BATCH_TURNS, whole_batch=_WHOLE_BATCH_TURNS)

@@ -7,8 +7,8 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from whyso.hosts.hermes_home import PluginFolder
-from whyso.integrations.hermes.installing import plugin_files, read_config, read_options
-from whyso.integrations.hermes.yaml_edits import YamlEditError, value_at
+from whyso.integrations.hermes.config import Config
+from whyso.integrations.hermes.installing import plugin_files, read_options
 from whyso.model.errors import SetupError
 from whyso.model.home import Home
 
@@ -41,12 +41,9 @@ def _files(plugin: PluginFolder, home: Home) -> str:
 
 
 def _config(plugin: PluginFolder) -> str:
-    config = read_config(plugin).removeprefix("\ufeff")
-    try:
-        provider = value_at(config, ("memory", "provider"))
-        enabled, disabled = (value_at(config, ("plugins", key)) or [] for key in ("enabled", "disabled"))
-    except YamlEditError as error:
-        raise SetupError(f"Cannot read {plugin.config_file}: {error}.") from error
+    config = Config(plugin)
+    provider = config.get("memory", "provider")
+    enabled, disabled = (config.get("plugins", key) or [] for key in ("enabled", "disabled"))
     if provider != "whyso":
         raise SetupError(f"Hermes's memory provider is {provider or 'not set'}.", _REINSTALL)
     if "whyso" not in enabled or "whyso" in disabled:

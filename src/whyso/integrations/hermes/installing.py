@@ -7,6 +7,7 @@ import sys
 import tomllib
 from collections.abc import Callable
 from dataclasses import dataclass
+from difflib import SequenceMatcher
 from functools import partial
 from importlib.metadata import version
 from pathlib import Path
@@ -14,19 +15,26 @@ from pathlib import Path
 from pydantic import BaseModel, ValidationError
 
 from whyso.hosts.hermes_home import PluginFolder
-from whyso.integrations.hermes.yaml_edits import YamlEditError, value_at, with_value
+from whyso.integrations.hermes.config import NAME, Config
 from whyso.model.errors import InvalidInputError, SetupError
 from whyso.model.home import Home, write_private
 from whyso.model.settings import load_settings
 from whyso.model.tools import tool_schemas
+from whyso.rules.identity import digest as hash_of
 from whyso.rules.secret_lists import as_plain_source
 
 _SOURCE = Path(__file__).parent / "plugin"
 _PACKAGE = Path(__file__).parents[2]
-_REDACTION = ("redaction.py", "secret_labels.py", "secret_places.py", "secret_shapes.py", "secret_words.py")
-_COPIED_RULES = {"spaces.py": "hosts/hermes_spaces.py", "user_words.py": "hosts/hermes_words.py"}
-_COPIED_RULES |= {name: f"rules/{name}" for name in _REDACTION}
-_NAME = "whyso"
+# Hermes's Python has no whyso, so the plugin gets its own copy of these, and imports them from there.
+_COPIED = (
+    "hosts/hermes_spaces.py",
+    "hosts/hermes_words.py",
+    "rules/framing.py",
+    "rules/redaction.py",
+    "rules/secret_*.py",
+)
+_IMPORT_OF_A_COPY = re.compile(r"(?m)^from whyso\.(?:hosts|rules)\.")
+_UNDO = "config-undo.json"
 _LENDING = re.compile(r"(?m)^llm_hermes_home *=.*\n?")
 DIGEST_SCRIPT = "whyso-digest.py"
 
@@ -60,14 +68,15 @@ def read_options(plugin: PluginFolder) -> Options | None:
 
 def plugin_files() -> dict[str, str]:
     sources = {str(path.relative_to(_SOURCE)): path for path in _SOURCE.rglob("*.py")}
-    sources |= {name: _PACKAGE / rule for name, rule in _COPIED_RULES.items()}
+    sources |= {path.name: path for pattern in _COPIED for path in _PACKAGE.glob(pattern)}
     manifest = {
-        "name": _NAME,
+        "name": NAME,
         "version": version("whyso"),
         "description": "Long-term memory that can say why it believes something",
         "kind": "standalone",  # or Hermes would not load its slash command
     }
-    return {name: path.read_text(encoding="utf-8") for name, path in sorted(sources.items())} | {
+    texts = {name: path.read_text(encoding="utf-8") for name, path in sorted(sources.items())}
+    return {name: _IMPORT_OF_A_COPY.sub("from .", text) for name, text in texts.items()} | {
         "plugin.yaml": "".join(f"{key}: {value}\n" for key, value in manifest.items()),
         "secret_lists.py": as_plain_source(),
         "tools.json": json.dumps(tool_schemas(), indent=2) + "\n",
@@ -78,18 +87,21 @@ def plan_install(
     plugin: PluginFolder, home: Home, owners: list[str] | None, lend_model: bool | None, digest: bool
 ) -> list[Change]:
     """What is None stays as it is."""
-    config, earlier = read_config(plugin), read_options(plugin)
-    provider = _config_value(plugin, config, "memory", "provider")
+    config, earlier = Config(plugin), read_options(plugin)
+    provider = config.get("memory", "provider")
     kept = earlier.model_dump() if earlier else {}
     options = kept | {"home": str(home.path), "cache": str(load_settings(home).cache), "python": sys.executable}
-    options |= {} if provider == _NAME else {"previous_provider": provider}
+    options |= {} if provider == NAME else {"previous_provider": None if provider is None else str(provider)}
     options |= {} if owners is None else {"owners": _checked_owners(owners)}
     files = plugin_files() | {plugin.options_file.name: Options(**options).model_dump_json(indent=2) + "\n"}
     changes = []
     if any(_read(plugin.path / name) != text for name, text in files.items()):
         changes.append(Change(f"Write the plugin to {plugin.path}", partial(_write_plugin, plugin, files)))
-    instead = f" instead of {provider}" if provider and provider != _NAME else ""
-    changes += _config_change(plugin, config, _NAME, f"Make whyso the memory provider{instead}")
+    instead = f" instead of {provider}" if provider and provider != NAME else ""
+    if (edited := config.with_provider(NAME)) != config.text:
+        changes.append(
+            Change(f"Make whyso the memory provider{instead}, in {config.path}", partial(_edit, plugin, config, edited))
+        )
     if digest and _read(script := plugin.hermes_home / "scripts" / DIGEST_SCRIPT) != _digest_script(plugin):
         changes.append(Change(f"Write {script}", partial(_write, script, _digest_script(plugin))))
     return changes + ([] if lend_model is None else _lending_change(plugin, home, lend_model))
@@ -111,10 +123,15 @@ def digest_target(plugin: PluginFolder, asked: str) -> str:
 
 
 def plan_uninstall(plugin: PluginFolder, home: Home) -> list[Change]:
-    config, options = read_config(plugin), read_options(plugin)
-    provider = _config_value(plugin, config, "memory", "provider")
-    restored = provider if provider != _NAME else options.previous_provider if options else None
-    changes = _config_change(plugin, config, restored, f"Make {restored or 'its built-in memory'} the provider again")
+    config, options = Config(plugin), read_options(plugin)
+    provider = config.get("memory", "provider")
+    restored = provider if provider != NAME else options.previous_provider if options else None
+    changes = []
+    if (text := _as_it_was(plugin, config)) is None:
+        text = config.with_provider(restored)
+    if text != config.text:
+        description = f"Make {restored or 'its built-in memory'} the provider again, in {config.path}"
+        changes.append(Change(description, partial(_write, config.path, text)))
     if (script := plugin.hermes_home / "scripts" / DIGEST_SCRIPT).exists():
         changes.append(Change(f"Remove {script}", script.unlink))
     if plugin.path.exists():
@@ -122,43 +139,24 @@ def plan_uninstall(plugin: PluginFolder, home: Home) -> list[Change]:
     return changes + _lending_change(plugin, Home.locate(options.home) if options else home, lend=False)
 
 
-def read_config(plugin: PluginFolder) -> str:
-    try:
-        return _read(plugin.config_file) or ""
-    except UnicodeDecodeError as error:
-        raise SetupError(f"{plugin.config_file} is not UTF-8.", "Save it as UTF-8, as Hermes needs too.") from error
+def _edit(plugin: PluginFolder, config: Config, edited: str) -> None:
+    """It notes the lines that it changes, and no others, since the file may hold keys."""
+    old, new = config.text.splitlines(keepends=True), edited.splitlines(keepends=True)
+    runs = SequenceMatcher(None, new, old, autojunk=False).get_opcodes()
+    lines = [(start, end, old[first:last]) for kind, start, end, first, last in runs if kind != "equal"]
+    if config.get("memory", "provider") != NAME:
+        _write(plugin.path / _UNDO, json.dumps({"of": hash_of(edited), "lines": lines}))
+    _write(config.path, edited)
 
 
-def _config_value(plugin: PluginFolder, config: str, *path: str) -> str | None:
-    try:
-        value = value_at(config.removeprefix("\ufeff"), path)
-    except YamlEditError as error:
-        raise SetupError(f"Cannot read {plugin.config_file}: {error}.", "Mend it; nothing was changed.") from error
-    return None if value is None else str(value)
-
-
-def _config_change(plugin: PluginFolder, config: str, provider: str | None, description: str) -> list[Change]:
-    mark, text = config[: config.startswith("\ufeff")], config.removeprefix("\ufeff")
-    try:
-        text = with_value(text, "memory", "provider", provider)
-        text = _listed(text, "enabled", provider == _NAME)
-        text = _listed(text, "disabled", False)
-    except YamlEditError as error:
-        raise SetupError(
-            f"Cannot change {plugin.config_file}: {error}. Nothing was changed.",
-            "Set memory.provider and plugins.enabled by hand, then run this again.",
-        ) from error
-    write = partial(_write, plugin.config_file, mark + text)
-    return [Change(f"{description}, in {plugin.config_file}", write)] if mark + text != config else []
-
-
-def _listed(text: str, key: str, is_listed: bool) -> str:
-    names = value_at(text, ("plugins", key)) or []
-    if not isinstance(names, list):
-        raise YamlEditError(f"`plugins.{key}` is not a list")
-    if (_NAME in names) == is_listed:
-        return text
-    return with_value(text, "plugins", key, [_NAME, *names] if is_listed else [n for n in names if n != _NAME] or None)
+def _as_it_was(plugin: PluginFolder, config: Config) -> str | None:
+    """None if it has been changed since."""
+    undo, lines = json.loads(_read(plugin.path / _UNDO) or "{}"), config.text.splitlines(keepends=True)
+    if undo.get("of") != hash_of(config.text):
+        return None
+    for start, end, old in reversed(undo["lines"]):
+        lines[start:end] = old
+    return "".join(lines)
 
 
 def _lending_change(plugin: PluginFolder, home: Home, lend: bool) -> list[Change]:

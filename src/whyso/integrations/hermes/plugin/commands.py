@@ -7,8 +7,9 @@ from contextvars import ContextVar
 from pathlib import Path
 from typing import Any
 
+from whyso.hosts.hermes_spaces import Audience, audience_of, profile_in
+
 from .link import FOLDER, Link, WhysoDownError, WhysoRefusedError
-from .spaces import Audience, audience_of, profile_in
 
 USAGE = (
     "review | approve TOKEN [--both] | reject TOKEN | undo ID | why ID-or-question | ask QUESTION"

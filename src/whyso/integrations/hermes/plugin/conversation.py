@@ -9,9 +9,10 @@ from contextlib import closing
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from whyso.rules.redaction import redact
+
 from .history import History, drop_untaken, fingerprint
 from .link import write_whole
-from .redaction import redact
 
 _MOST_TURNS = 300
 _DAYS_KEPT = 90

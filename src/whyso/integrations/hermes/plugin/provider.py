@@ -16,12 +16,14 @@ from typing import Any
 
 from agent.memory_provider import MemoryProvider
 
+from whyso.hosts.hermes_spaces import audience_of, is_shared, profile_in
+from whyso.hosts.hermes_words import LARGEST_FILE, attached_paths, user_words
+from whyso.rules.framing import without_frames
+from whyso.rules.redaction import redact, redact_json, redact_reply
+
 from .conversation import Conversation, Turn, distinct_name, text_of
 from .history import take_history
 from .link import FOLDER, Link, WhysoDownError, WhysoRefusedError, write_whole
-from .redaction import redact, redact_json, redact_reply
-from .spaces import audience_of, is_shared, profile_in
-from .user_words import LARGEST_FILE, attached_paths, user_words, without_recall
 
 log = logging.getLogger(__name__)
 
@@ -130,7 +132,7 @@ class WhysoProvider(MemoryProvider):  # type: ignore[misc]
             if session_id and session_id != conversation.session:
                 conversation = Conversation(self._link.home, self._audience.space, session_id)
             turn = conversation.store_turn(user_content, prompts[-1] if prompts else user_content)
-        reply = redact_reply(without_recall(assistant_content), user_content)
+        reply = redact_reply(without_frames(assistant_content), user_content)
         if not (isinstance(author, dict) and author.get("is_bot")) and (said := self._said(turn, user_content)):
             self._recent.extend((said[0]["text"][:2000], reply[:2000]))
             self._store(conversation.session, said + _messages(f"{turn.id}:assistant", reply, role="assistant"))
@@ -292,7 +294,7 @@ class WhysoProvider(MemoryProvider):  # type: ignore[misc]
         self._recent.clear()
         try:
             self._retract(self._conversation.undone_turns(database, was_told))
-            self._recent.extend(without_recall(text)[:2000] for text in self._conversation.last_exchange(database))
+            self._recent.extend(without_frames(text)[:2000] for text in self._conversation.last_exchange(database))
         except sqlite3.Error as error:
             log.warning("Hermes's database could not be read: %s", error)
             self._retract(self._conversation.undone_turns(None, was_told))

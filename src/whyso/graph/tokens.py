@@ -3,31 +3,16 @@
 import hashlib
 import hmac
 import secrets
-from dataclasses import dataclass
 from typing import get_args
 
 from whyso.graph.connection import Graph
 from whyso.model.errors import InvalidInputError, NotFoundError
 from whyso.model.home import Caller, Home, write_private
 from whyso.model.settings import Settings
-from whyso.model.tokens import Token, TokenRequest, Tokens
+from whyso.model.tokens import Bearer, Token, TokenRequest, Tokens
 
 _CALLERS: tuple[Caller, ...] = get_args(Caller)
 _NAMED = "whyso_token_"  # the prefix lets redaction recognise it
-
-
-@dataclass(frozen=True)
-class Bearer:
-    name: str
-    caller: Caller
-    spaces: tuple[str, ...] = ("*",)
-
-    @property
-    def is_limited(self) -> bool:
-        return "*" not in self.spaces
-
-    def may_use(self, space: str) -> bool:
-        return any(space.startswith(each[:-1]) if each.endswith("*") else space == each for each in self.spaces)
 
 
 class Keyring:

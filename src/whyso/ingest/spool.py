@@ -4,24 +4,18 @@ import json
 import logging
 import re
 import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from pydantic import ValidationError
 
-from whyso.ingest.capture import Incoming
 from whyso.ingest.loop import Loop, as_bug, describe
-from whyso.model.decisions import EraseRequest, ForgetRequest
-from whyso.model.errors import NotFoundError, SetupError, UnavailableError, describe_problems
-from whyso.model.facts import RememberRequest
-from whyso.model.spool import SPOOLED, Spooled, SpooledEnd, SpooledMessages, SpooledNote, SpooledTool, SpooledUndo
+from whyso.model.decisions import EraseRequest
+from whyso.model.errors import SetupError, UnavailableError, describe_problems
+from whyso.model.spool import SPOOLED, Spooled
 from whyso.model.text import DEFAULT_SPACE
-from whyso.rules.identity import memory_id, session_id
 from whyso.rules.wording import words_of
-from whyso.service.agent_tools import call_tool
-
-if TYPE_CHECKING:
-    from whyso.engine.wiring import Engine
 
 log = logging.getLogger(__name__)
 
@@ -32,11 +26,22 @@ _ESCAPES = re.compile(r'(?:\\(?:u[0-9a-fA-F]{4}|["\\/bfnrt]))+')
 
 
 class Spool(Loop):
-    def __init__(self, engine: "Engine") -> None:
+    def __init__(self, folder: Path) -> None:
         super().__init__("spool", lambda: None, idle_seconds=0.2)
-        self._engine = engine
-        self._folder = engine.home.spool
+        self._folder = folder
+        self._apply: Callable[[Spooled], None] | None = None
         self._draining = threading.Lock()
+        self._this_thread = threading.local()
+
+    @contextmanager
+    def feeding(self, apply: Callable[[Spooled], None]) -> Iterator[None]:
+        """Each entry goes to `apply`, in a thread of the spool's own or in that of whoever drains it."""
+        self._apply = apply
+        self.start()
+        try:
+            yield
+        finally:
+            self.stop()
 
     def waiting(self) -> int:
         return len(self._entries())
@@ -47,11 +52,13 @@ class Spool(Loop):
             self.drain()
 
     def drain(self) -> None:
+        if getattr(self._this_thread, "is_applying", False):  # an entry has nothing before it to wait for
+            return
         with self._draining:
             for path in self._entries():
-                if self._stopping:
+                if self._stopping or not self._apply:
                     return
-                self._take(path)
+                self._take(path, self._apply)
 
     def problems(self) -> list[str]:
         refused = len(list(self._folder.glob(f"*{_REFUSED}")))
@@ -76,10 +83,11 @@ class Spool(Loop):
     def _entries(self) -> list[Path]:
         return sorted(path for path in self._folder.iterdir() if path.suffix == ".json")
 
-    def _take(self, path: Path) -> None:
+    def _take(self, path: Path, apply: Callable[[Spooled], None]) -> None:
         """An outage keeps the file for later. Any other failure sets it aside, so that it holds up no other."""
+        self._this_thread.is_applying = True
         try:
-            self._apply(SPOOLED.validate_json(path.read_bytes()))
+            apply(SPOOLED.validate_json(path.read_bytes()))
         except (UnavailableError, SetupError):
             raise
         except Exception as error:
@@ -89,49 +97,8 @@ class Spool(Loop):
             path.rename(path.with_suffix(_REFUSED))
         else:
             path.unlink()
-
-    def _apply(self, entry: Spooled) -> None:
-        engine = self._engine
-        match entry:
-            case SpooledMessages():
-                added = engine.capture.store(entry.space, [Incoming(message) for message in entry.messages], live=True)
-                for warning in added.warnings:
-                    log.warning("%s", warning)
-                engine.ledger.note_use(entry.space)
-                engine.indexing.wake()
-            case SpooledUndo():
-                keys = [(entry.source, entry.session, message) for message in entry.ids]
-                keys += [("remember", statement, statement) for statement in entry.statements]
-                self._withdraw(entry.space, [memory_id(entry.space, *key) for key in keys])
-            case SpooledEnd():
-                if engine.reader.is_set:
-                    engine.reader.end_session(entry.space, session_id(entry.space, entry.source, entry.session))
-            case SpooledNote():
-                self._mirror(entry)
-            case SpooledTool():
-                call_tool(engine, entry.call)
-
-    def _mirror(self, note: SpooledNote) -> None:
-        prefix = f"note:{note.notebook}:"
-        if note.old_text:
-            wanted = {
-                "prefix": prefix,
-                "except": prefix + note.key,
-                "words": self._engine.capture.redact(note.old_text),
-            }
-            self._withdraw(
-                note.space, [row["id"] for row in self._engine.graph.run("decide/notes", space=note.space, **wanted)]
-            )
-        if note.text:
-            request = RememberRequest(space=note.space, text=note.text, id=prefix + note.key, wait=False)
-            self._engine.remember(request, "agent")
-
-    def _withdraw(self, space: str, memories: list[str]) -> None:
-        for memory in memories:
-            try:
-                self._engine.decisions(space, "agent").forget(ForgetRequest(id=memory), is_taken_back=True)
-            except NotFoundError:
-                log.info("%s was never stored, or has been erased, so there is nothing to take back", memory)
+        finally:
+            self._this_thread.is_applying = False
 
 
 def _unescaped(text: str) -> str:

@@ -1,13 +1,11 @@
-"""Whether a speaker's words bear out a statement that a model or an agent made of them."""
+"""Whether a speaker's quote can stand as the evidence for a fact: who it is about, when, and for or against."""
 
 import re
 from typing import Literal
 
 from whyso.beliefs.claims import Source, entity_key
-from whyso.language.dates import MONTHS
-from whyso.language.names import names_in
 from whyso.language.statements import explicit
-from whyso.language.statements.keys import key_of
+from whyso.language.support import shortfall, without_dates
 from whyso.language.terms import is_mostly_latin, terms_of
 
 Rejection = Literal["malformed", "no_source", "wrong_subject", "unsupported", "wrong_number", "wrong_polarity"]
@@ -19,9 +17,6 @@ _NOT_YET_OR_NO_LONGER = re.compile(
     r"(?i)\b(?:(?:want|plan|hope|intend|mean|need|like|going|about|used|tri)\w* to|will|formerly|previously"
     r"|no longer|(?:think|dream)\w* (?:of|about))\b|['’]ll\b"
 )
-_RESOLVED_DATE = re.compile(
-    rf"(?i)\b\d{{4}}-\d\d(?:-\d\d)?\b|\b(?:\d\d? )?(?:{'|'.join(MONTHS)})(?: \d\d?,?)? \d{{4}}\b"
-)
 
 
 def unsupported(
@@ -30,9 +25,9 @@ def unsupported(
     """The first check that fails. `context` is what came before the quote, where a pronoun may point."""
     is_speaker = entity_key(subject) in ("user", entity_key(source.first_person))
     said, around = set(terms_of(quote)), set(terms_of(f"{context} {quote}"))
-    names = set(terms_of(f"user {source.first_person} {subject}"))
-    claimed = set(terms_of(_RESOLVED_DATE.sub(" ", statement))) - names
-    own_value = set(terms_of(_RESOLVED_DATE.sub(" ", value or ""))) - set(terms_of(f"user {source.first_person}"))
+    undated, names = without_dates(statement), f"user {source.first_person} {subject}"
+    claimed = set(terms_of(undated)) - set(terms_of(names))
+    own_value = set(terms_of(without_dates(value or ""))) - set(terms_of(f"user {source.first_person}"))
 
     if not is_speaker and not set(terms_of(subject)) <= around:
         return "wrong_subject"
@@ -41,24 +36,15 @@ def unsupported(
     # What came before may lend a name or a topic, but the quote itself must say a fair part of it.
     if len(claimed & said) < max(len(claimed) / 3, 1) or not own_value <= around:
         return "unsupported"
-    # A swapped name or last word changes everything, however much else agrees.
-    named = {
-        term for name in names_in(_RESOLVED_DATE.sub(" ", statement)) if name.certain for term in terms_of(name.text)
-    }
-    if not (named | set([] if value else terms_of(statement)[-1:])) & claimed <= around:
+    # A swapped last word changes everything, however much else agrees.
+    if not set([] if value else terms_of(statement)[-1:]) & claimed <= around:
+        return "unsupported"
+    clause = _clause_with(value or statement, quote)
+    if _NOT_YET_OR_NO_LONGER.search(clause) and not _NOT_YET_OR_NO_LONGER.search(statement):
         return "unsupported"
     # A value found in the quote leaves the verb free to be a paraphrase.
-    if len(claimed & around) + bool(own_value & said) < _SHARE_OF_TERMS * len(claimed):
-        return "unsupported"
-    if _NOT_YET_OR_NO_LONGER.search(_clause_with(value or statement, quote)) and not _NOT_YET_OR_NO_LONGER.search(
-        statement
-    ):
-        return "unsupported"
-    if not _numbers(_RESOLVED_DATE.sub(" ", statement)) <= _numbers(f"{context} {quote} {subject}"):
-        return "wrong_number"
-    if not _same_polarity(statement, quote, value or ""):
-        return "wrong_polarity"
-    return None
+    fault = shortfall(undated, f"{context} {quote}", _SHARE_OF_TERMS, given=names, credit=bool(own_value & said))
+    return fault or (None if _same_polarity(statement, quote, value or "") else "wrong_polarity")
 
 
 def _is_about_another(quote: str, statement: str) -> bool:
@@ -76,12 +62,7 @@ def _clause_with(words: str, quote: str) -> str:
 
 def is_literal(statement: str, quote: str, source: Source) -> bool:
     """Whether the quote has every word of it. A paraphrase may raise a question, but must not retire a fact."""
-    said = terms_of(f"user {source.first_person} {quote}")
-    return set(terms_of(_RESOLVED_DATE.sub(" ", statement))) <= set(said)
-
-
-def _numbers(text: str) -> set[str]:
-    return set(re.findall(r"\d+", key_of(text)))
+    return not shortfall(without_dates(statement), f"user {source.first_person} {quote}", share=1, given="")
 
 
 def _same_polarity(statement: str, quote: str, value: str) -> bool:

@@ -1,0 +1,60 @@
+"""Who may do what. Each method of the engine is either `@for_any_token` or `@for_the_owner`."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import wraps
+from typing import Any, Self, TypeVar, cast
+
+from whyso.beliefs.decisions import Decisions
+from whyso.beliefs.facts import Facts
+from whyso.engine.parts import Parts
+from whyso.model.errors import PermissionDeniedError
+from whyso.model.tokens import Bearer
+
+Operation = TypeVar("Operation", bound=Callable[..., Any])
+
+
+@dataclass(frozen=True)
+class Subject:
+    """One group of the engine's methods."""
+
+    parts: Parts
+    bearer: Bearer
+
+    def as_an_agent(self) -> Self:
+        return replace(self, bearer=replace(self.bearer, caller="agent"))
+
+    def permit(self, operation: Callable[..., Any], space: object) -> None:
+        if self.bearer.is_limited and not (isinstance(space, str) and self.bearer.may_use(space)):
+            raise PermissionDeniedError(
+                "This token is for other spaces.", "Name one of its own as `space`, or with --space."
+            )
+        if is_the_owners(operation) and self.bearer.caller != "owner":
+            raise PermissionDeniedError("Only the owner may do this.", "Use the owner's token.")
+
+    def _facts(self, space: str) -> Facts:
+        return Facts(self.parts.graph, space)
+
+    def _decisions(self, space: str) -> Decisions:
+        return Decisions(self.parts.graph, space, self.bearer.caller, self.parts.profiles.refresh)
+
+
+def for_any_token(method: Operation) -> Operation:
+    """Within the token's spaces. The check comes first, also where the method is a generator."""
+
+    @wraps(method)
+    def checked(engine: Subject, *request: Any) -> Any:
+        engine.permit(checked, getattr(request[0], "space", None) if request else None)
+        return method(engine, *request)
+
+    return cast(Operation, checked)
+
+
+def for_the_owner(method: Operation) -> Operation:
+    checked = for_any_token(method)
+    vars(checked)["is_the_owners"] = True
+    return checked
+
+
+def is_the_owners(operation: Callable[..., Any]) -> bool:
+    return hasattr(operation, "is_the_owners")

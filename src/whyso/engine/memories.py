@@ -1,0 +1,51 @@
+"""A message on its way in, and a question on its way back."""
+
+from whyso.engine.access import Subject, for_any_token
+from whyso.graph.listing import list_memories
+from whyso.ingest.capture import DEFAULT_SESSION, DEFAULT_SOURCE, Incoming
+from whyso.ingest.indexing import Awaited
+from whyso.model.memories import Added, AddRequest, MemoryPage
+from whyso.model.operations import Acknowledged, EndSessionRequest
+from whyso.model.recall import Profile, ProfileRequest, Recalled, RecallRequest
+from whyso.model.text import PageRequest
+from whyso.rules.identity import session_id
+
+
+class Memories(Subject):
+    @for_any_token
+    def add(self, request: AddRequest) -> Added:
+        """Store messages. They are durable, and findable by keyword, once this returns."""
+        added = self.parts.capture.store(request.space, [Incoming(each) for each in request.messages], live=True)
+        self.parts.ledger.note_use(request.space)
+        added.pending = added.added
+        if request.wait:
+            added.pending, obstacles = self.parts.indexing.wait(Awaited(added.ids))
+            added.warnings += obstacles
+        return added
+
+    @for_any_token
+    def memories(self, request: PageRequest) -> MemoryPage:
+        """List memories in order of arrival."""
+        return list_memories(self.parts.graph, request.space, request.cursor, request.limit)
+
+    @for_any_token
+    def end_session(self, request: EndSessionRequest) -> Acknowledged:
+        """Say that a conversation has ended, so that the chat model, if one is set, reads it whole."""
+        key = (request.source or DEFAULT_SOURCE, request.session or DEFAULT_SESSION)
+        self.parts.reader.end_session(request.space, session_id(request.space, *key))
+        return Acknowledged()
+
+    @for_any_token
+    def recall(self, request: RecallRequest) -> Recalled:
+        """Find what bears on a query, and render it as a context block."""
+        self.parts.spool.catch_up()
+        search = self.parts.search(request)
+        recalled = search.run()
+        if request.record:
+            self.parts.ledger.record(request.space, request.session, search.use)
+        return recalled
+
+    @for_any_token
+    def profile(self, request: ProfileRequest) -> Profile:
+        """A short block of the user's established facts, for a conversation's first turn."""
+        return self.parts.profiles.get(request.space, request.seen)

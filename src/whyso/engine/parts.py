@@ -1,0 +1,186 @@
+"""The parts of whyso, wired together for one data folder."""
+
+import os
+import secrets
+import socket
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+
+from whyso.backup.folder import BackupFolder
+from whyso.backup.upgrade import mend
+from whyso.engine.upkeep import Upkeep
+from whyso.graph.connection import Graph
+from whyso.graph.leases import Leases
+from whyso.graph.migrations import Store, migrate
+from whyso.graph.tokens import Keyring
+from whyso.graph.warming import warm_up
+from whyso.imports.run import Import
+from whyso.imports.watch import Watcher
+from whyso.ingest.capture import Capture
+from whyso.ingest.embed import EmbedStage, UnembedStage
+from whyso.ingest.enrich.reader import ModelReader
+from whyso.ingest.extract import ExtractStage
+from whyso.ingest.follower import Follower
+from whyso.ingest.indexing import Indexing
+from whyso.ingest.link import LinkStage
+from whyso.ingest.marks import Stage
+from whyso.ingest.spool import Spool
+from whyso.llm.allowance import Allowance
+from whyso.model.errors import SetupError
+from whyso.model.home import Home, write_private
+from whyso.model.operations import ImportRequest
+from whyso.model.proxies import route_to
+from whyso.model.recall import RecallRequest
+from whyso.model.reflection import JobName
+from whyso.model.settings import Settings
+from whyso.model.times import Clock, utc_now
+from whyso.recall.profile import Profiles
+from whyso.recall.search import Search
+from whyso.reflection.jobs import JOBS
+from whyso.reflection.journal import Journals
+from whyso.reflection.ledger import Ledger
+from whyso.reflection.runner import Reflection
+from whyso.reflection.task import Job, Tools
+from whyso.rules.identity import digest
+from whyso.rules.sealing import Seal
+from whyso.runtime.downloads import fetch_embedder
+from whyso.runtime.neo4j_server import ManagedNeo4j
+from whyso.runtime.scheduler import scheduling
+from whyso.vectors.embedder import Embedder, EndpointEmbedder, LocalEmbedder
+from whyso.vectors.index import VectorIndex
+from whyso.vectors.index_log import IndexLog
+from whyso.vectors.qdrant_embedded import EmbeddedQdrant
+from whyso.vectors.store import VectorStore
+from whyso.wiki.compilation import Wikis, wiki_job
+from whyso.wiki.outputs import Outputs
+
+
+@dataclass
+class Parts:
+    home: Home
+    settings: Settings
+    neo4j: ManagedNeo4j | None
+    graph: Graph
+    store: Store
+    leases: Leases
+    index: VectorIndex
+    url: str = ""  # where they are served
+
+    def __post_init__(self) -> None:
+        home, settings, graph, index, leases = self.home, self.settings, self.graph, self.index, self.leases
+        self.keyring = Keyring(graph, home, settings)
+        self.reader = ModelReader(graph, index, settings, leases)
+        self.capture = Capture(graph, settings.zone, settings.secrets(), _seal(graph, home), self.reader.mark_live)
+        embed = EmbedStage(graph, index, settings.embedder_similar_cosine)
+        stages: list[Stage] = [LinkStage(graph), ExtractStage(graph), embed, UnembedStage(graph, index)]
+        self.indexing = Indexing(graph, stages, leases, Follower(graph, index), self.reader)
+        self.spool = Spool(home.spool)
+        self.watcher = Watcher(graph, self.store.id, home.watched_file, settings.watch_seconds, self.importing)
+        self.profiles = Profiles(graph, home)
+        model = Allowance(graph, settings) if self.reader.is_set else None
+        self.wikis = Wikis(graph, self.capture, self.indexing, model, Outputs(home.outputs_file))
+        self.journals = Journals(graph, self.capture, settings)
+        self.ledger = Ledger(graph, settings)
+        jobs: dict[JobName, Job] = {**JOBS, "wiki": wiki_job(self.wikis)}
+        self.reflection = Reflection(Tools(graph, index, settings, model, self.capture), jobs, self.ledger, leases)
+        self.backups = BackupFolder(graph, self.capture.seal, home, settings.backups_kept)
+        self.upkeep = Upkeep(home, settings, graph, self.backups, self.indexing, self.spool)
+
+    def importing(self, request: ImportRequest) -> Import:
+        return Import(self.graph, self.capture, self.indexing, self.reader, request)
+
+    def search(self, request: RecallRequest) -> Search:
+        return Search(self.graph, self.index, self.settings, request)
+
+    def flush(self) -> None:
+        """Bring all that has been acknowledged into the graph."""
+        self.spool.drain()
+        self.ledger.flush()
+
+    def run_if_due(self, job: JobName) -> None:
+        if not self.indexing.is_in_bulk:  # the jobs can wait for an import, and would only slow it
+            self.reflection.run_if_due(job)
+
+
+@contextmanager
+def open_parts(home: Home, settings: Settings, clock: Clock = utc_now) -> Iterator[Parts]:
+    """With their background work running. They stop in the reverse order."""
+    _refuse_a_second_store(home, settings)
+    with ExitStack() as closing:
+        neo4j = None
+        if settings.neo4j_uri and settings.neo4j_password:
+            password = settings.neo4j_password.get_secret_value()
+            graph = Graph(settings.neo4j_uri, settings.neo4j_user, password, settings.neo4j_database, clock)
+        else:
+            neo4j = ManagedNeo4j(home, settings)
+            closing.callback(neo4j.stop)
+            neo4j.start()
+            graph = Graph(neo4j.bolt_url, "neo4j", neo4j.password, "neo4j", clock, keeper=neo4j)
+        closing.callback(graph.close)
+        store = migrate(
+            graph, lambda: BackupFolder(graph, _seal(graph, home), home, settings.backups_kept).take("before-upgrade")
+        )
+        # A managed Neo4j has one service, but any number may share another.
+        replica = digest(socket.gethostname(), str(home.path))
+        log = None if neo4j or settings.qdrant_url else IndexLog(graph, home.vectors, replica)
+        index = VectorIndex(graph, _vector_store(home, settings, store), lambda: _embedder(settings), log)
+        closing.callback(index.store.close)
+        index.open()
+
+        parts = Parts(home, settings, neo4j, graph, store, Leases(graph, None if neo4j else replica), index)
+        for background in (parts.indexing, parts.ledger):
+            closing.callback(background.stop)
+            background.start()
+        mend(graph, parts.capture)
+        if settings.reflection_in_service:
+            closing.enter_context(scheduling(parts.run_if_due, settings.reflection_poll_seconds))
+        closing.callback(parts.reflection.stop)
+        closing.callback(parts.profiles.refresh_all)
+        for loop in (parts.watcher, parts.upkeep):
+            closing.callback(loop.stop)
+            loop.start()
+        warm_up(graph, lambda request: parts.search(request).run(), is_cold=neo4j is not None)
+        yield parts
+
+
+def _refuse_a_second_store(home: Home, settings: Settings) -> None:
+    """Any client may start the service, and one that lacks the shell's settings would open another, empty memory."""
+    note = home.path / "neo4j-from-environment"
+    if uri := os.environ.get("WHYSO_NEO4J_URI"):
+        write_private(note, uri)
+    elif settings.neo4j_uri:
+        note.unlink(missing_ok=True)
+    elif note.exists():
+        raise SetupError(
+            f"This memory is in the Neo4j at {note.read_text()}, but WHYSO_NEO4J_URI is not set here.",
+            f"Put neo4j_uri and neo4j_password in {home.settings_file}. To use the managed Neo4j, delete {note}.",
+        )
+
+
+def _seal(graph: Graph, home: Home) -> Seal:
+    saved = home.erasure_keys.read_text().split() if home.erasure_keys.exists() else []
+    keys = graph.run("store/keep_keys", keys=saved, fresh=secrets.token_hex(32))[0]["keys"]
+    if keys != saved:
+        write_private(home.erasure_keys, "".join(f"{key}\n" for key in keys))
+    return Seal(keys)
+
+
+def _vector_store(home: Home, settings: Settings, store: Store) -> VectorStore:
+    if not settings.qdrant_url:
+        return EmbeddedQdrant(home.vectors)
+    # Imported only here: it costs a second and 50 MB.
+    from qdrant_client import QdrantClient
+
+    from whyso.vectors.qdrant_server import QdrantServer
+
+    key = settings.qdrant_api_key.get_secret_value() if settings.qdrant_api_key else None
+    url = settings.qdrant_url
+    client = QdrantClient(url=url, port=None, api_key=key, timeout=10, check_compatibility=False, **route_to(url))
+    return QdrantServer(client, f"whyso-{store.id}", settings.qdrant_shards, settings.qdrant_replicas)
+
+
+def _embedder(settings: Settings) -> Embedder:
+    if settings.embedder_base_url:
+        return EndpointEmbedder(settings)
+    return LocalEmbedder(settings, fetch_embedder(settings))

@@ -1,0 +1,79 @@
+"""Hermes's config.yaml: reading it as Hermes does, and naming the memory provider in it with its comments kept."""
+
+import io
+from typing import Any
+
+import yaml
+from ruamel.yaml import YAML
+from ruamel.yaml.comments import CommentedMap
+from ruamel.yaml.error import YAMLError
+from ruamel.yaml.util import load_yaml_guess_indent
+
+from whyso.hosts.hermes_home import PluginFolder
+from whyso.model.errors import SetupError
+
+NAME = "whyso"
+
+
+class Config:
+    def __init__(self, plugin: PluginFolder) -> None:
+        self.path = plugin.config_file
+        try:
+            self.text = self.path.read_bytes().decode() if self.path.is_file() else ""
+            self._settings = yaml.safe_load(self.text) or {}
+        except UnicodeDecodeError as error:
+            raise SetupError(f"{self.path} is not UTF-8.", "Save it as UTF-8, as Hermes needs too.") from error
+        except yaml.YAMLError as error:
+            place = f" at line {mark.line + 1}" if (mark := getattr(error, "problem_mark", None)) else ""
+            cause = f"Cannot read {self.path}: it is not valid YAML{place}."
+            raise SetupError(cause, "Mend it; nothing was changed.") from error
+
+    def get(self, section: str, key: str) -> Any:
+        inner = self._settings.get(section) if isinstance(self._settings, dict) else None
+        return inner.get(key) if isinstance(inner, dict) else None
+
+    def with_provider(self, provider: str | None) -> str:
+        """The text, with whyso's plugin enabled only if it is the provider."""
+        body = self.text.removeprefix("\ufeff").replace("\r\n", "\n")
+        try:
+            wanted = _name_provider(yaml.safe_load(body) or {}, provider)
+            if wanted == self._settings:
+                return self.text
+            editor, written = YAML(), io.StringIO()
+            _, indent, dash = load_yaml_guess_indent(body)
+            editor.preserve_quotes, editor.width = True, 100_000
+            editor.indent(mapping=2, sequence=max(indent or 2, (dash or 0) + 2), offset=dash or 0)
+            document = editor.load(body)
+            editor.dump(_name_provider(document or CommentedMap(), provider), written)
+            edited = (f"{body.rstrip()}\n".lstrip() if document is None else "") + written.getvalue()
+            if yaml.safe_load(edited) != wanted:
+                raise TypeError("it is written in a way that whyso cannot change safely")
+        except (YAMLError, TypeError) as error:
+            cause = "it repeats a key" if isinstance(error, YAMLError) else error
+            remedy = "Set memory.provider and plugins.enabled by hand, then run this again."
+            raise SetupError(f"Cannot change {self.path}: {cause}. Nothing was changed.", remedy) from error
+        return "\ufeff" * self.text.startswith("\ufeff") + edited.replace("\n", "\r\n" if "\r\n" in self.text else "\n")
+
+
+def _name_provider(settings: Any, provider: str | None) -> Any:
+    if provider is None:
+        _part(settings, "memory", dict).pop("provider", None)
+    else:
+        _part(settings, "memory", dict)["provider"] = provider
+    plugins = _part(settings, "plugins", dict)
+    for key, is_listed in (("enabled", provider == NAME), ("disabled", False)):
+        if is_listed != (NAME in (plugins.get(key) or [])):
+            names = _part(plugins, key, list)
+            names.insert(0, NAME) if is_listed else names.remove(NAME)
+    for section in ("memory", "plugins"):
+        if not settings[section]:
+            del settings[section]
+    return settings
+
+
+def _part(settings: Any, key: str, kind: type) -> Any:
+    if not isinstance(settings, dict) or not isinstance(settings.get(key) or kind(), kind):
+        raise TypeError(f"`{key}` is not a {'section' if kind is dict else 'list'}")
+    if not settings.get(key):
+        settings[key] = kind()
+    return settings[key]

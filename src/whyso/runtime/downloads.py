@@ -1,0 +1,138 @@
+"""What the first run fetches: Neo4j's jars and the embedder's files. Each is checked before use."""
+
+import hashlib
+import os
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from importlib.resources import files
+from pathlib import Path, PurePosixPath
+
+import httpx
+from socksio import SOCKSError
+
+from whyso.model.errors import SetupError
+from whyso.model.operations import Progress
+from whyso.model.proxies import route_to
+from whyso.model.settings import DEFAULT_EMBEDDER, Settings
+
+OnProgress = Callable[[Progress], None]
+
+_ATTEMPTS = 3
+_CONNECTIONS = 6
+
+# Pinned, because stored vectors are only comparable with those of the same weights.
+_DEFAULT_REVISION = "751bff37182d3f1213fa05d7196b954e230abad9"
+_COMPANIONS = ("config.json", "tokenizer.json", "tokenizer_config.json")
+
+
+@dataclass(frozen=True)
+class Download:
+    url: str
+    target: Path
+    size: int
+    sha256: str
+
+    def is_intact(self) -> bool:
+        if not self.target.is_file():
+            return False
+        with self.target.open("rb") as file:
+            return hashlib.file_digest(file, "sha256").hexdigest() == self.sha256
+
+
+def fetch_all(downloads: Sequence[Download], stage: str, on_progress: OnProgress | None = None) -> None:
+    """Fetch whatever is missing or damaged. A file appears whole or not at all, so homes can share the cache."""
+    if not (missing := [each for each in downloads if not each.is_intact()]):
+        return
+    import pooch
+
+    pooch.get_logger().setLevel("ERROR")
+    received: dict[str, int] = {}
+    total = sum(each.size for each in missing)
+
+    def receive(url: str, path: str, _: object) -> None:
+        """pooch's own client would go by other proxies and certificates than the rest of whyso."""
+        with http.stream("GET", url) as reply, Path(path).open("wb") as file:
+            for chunk in reply.raise_for_status().iter_bytes():
+                file.write(chunk)
+                received[url] = file.tell()
+                if on_progress:
+                    on_progress(Progress(stage=stage, done=sum(received.copy().values()), total=total))
+
+    def fetch(each: Download, attempts: int = _ATTEMPTS) -> None:
+        try:
+            each.target.parent.mkdir(parents=True, exist_ok=True)
+            pooch.retrieve(each.url, each.sha256, each.target.name, each.target.parent, downloader=receive)
+        except (httpx.HTTPError, SOCKSError, ValueError) as error:
+            if attempts > 1:
+                return fetch(each, attempts - 1)
+            remedy = "Check the connection and run the command again; the files that are finished are kept."
+            raise SetupError(f"Could not download {each.url}: {_cause(error)}.", remedy) from error
+        except OSError as error:
+            remedy = "Free some space, or set WHYSO_CACHE."
+            raise SetupError(f"Cannot write to {each.target.parent}: {error.strerror}.", remedy) from error
+
+    route = route_to(missing[0].url)
+    with httpx.Client(follow_redirects=True, timeout=60, **route) as http, ThreadPoolExecutor(_CONNECTIONS) as pool:
+        list(pool.map(fetch, missing))
+
+
+def _cause(error: Exception) -> str:
+    if isinstance(error, httpx.HTTPStatusError):
+        return f"the server answered {error.response.status_code}"
+    return "its checksum is wrong" if isinstance(error, ValueError) else str(error) or type(error).__name__
+
+
+def fetch_neo4j(settings: Settings, on_progress: OnProgress | None = None) -> list[Download]:
+    """Neo4j Community is GPLv3, so it is fetched and never bundled."""
+    from jgo.constants import MAVEN_CENTRAL_URL
+
+    repository = settings.neo4j_mirror or MAVEN_CENTRAL_URL
+    folder = settings.cache / "neo4j"
+    rows = (line.split("\t") for line in (files("whyso.runtime") / "neo4j-jars.tsv").read_text().splitlines())
+    jars = [
+        Download(f"{repository}/{path}", folder / PurePosixPath(path).name, int(size), sha) for path, size, sha in rows
+    ]
+    fetch_all(jars, "Downloading Neo4j", on_progress)
+    return jars
+
+
+def fetch_embedder(settings: Settings, on_progress: OnProgress | None = None) -> Path:
+    """The path of the ONNX file, with its tokenizer in the same folder or the one above."""
+    own_folder = Path(settings.embedder_model).expanduser()
+    if own_folder.is_absolute():
+        return own_folder / settings.onnx_file
+    if settings.embedder_model == DEFAULT_EMBEDDER and not settings.embedder_file:
+        downloads = _default_downloads(settings)
+        fetch_all(downloads, "Downloading the embedder", on_progress)
+        return downloads[0].target.with_name(PurePosixPath(settings.onnx_file).name)
+    return _fetch_from_hub(settings)
+
+
+def _default_downloads(settings: Settings) -> list[Download]:
+    hub = os.environ.get("HF_ENDPOINT", "https://huggingface.co").rstrip("/")
+    source = f"{hub}/{DEFAULT_EMBEDDER}/resolve/{_DEFAULT_REVISION}"
+    folder = settings.cache / "embedders" / f"all-MiniLM-L6-v2-{_DEFAULT_REVISION[:8]}"
+    manifest = (files("whyso.runtime") / "embedder-files.tsv").read_text()
+    return [
+        Download(f"{source}/{path}", folder / PurePosixPath(path).name, int(size), sha256)
+        for path, size, sha256 in (line.split("\t") for line in manifest.splitlines())
+    ]
+
+
+def _fetch_from_hub(settings: Settings) -> Path:
+    os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
+    import httpx2
+    from huggingface_hub import hf_hub_download
+
+    folder = settings.cache / "embedders" / settings.embedder_model.replace("/", "--")
+    for name in (settings.onnx_file, *_COMPANIONS):
+        try:
+            if not (folder / name).exists():
+                hf_hub_download(settings.embedder_model, name, local_dir=folder)
+        except (OSError, ValueError, httpx2.HTTPError, httpx2.InvalidURL, SOCKSError) as error:
+            raise SetupError(
+                f"Could not download {name} of the embedder {settings.embedder_model} ({type(error).__name__}).",
+                "Check the connection, and that embedder_model names a model with that ONNX file.",
+            ) from error
+    return folder / settings.onnx_file
