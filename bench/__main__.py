@@ -3,7 +3,7 @@
 import argparse
 from pathlib import Path
 
-from bench import ablation, plot, quality, speed
+from bench import ablation, plot, quality, redaction, speed
 from bench.datasets import DATA_SETS
 from bench.stores import scratch_home
 
@@ -39,6 +39,7 @@ def main() -> None:
             if {"locomo", "beam"} <= results.keys():
                 ablation.measure(data["locomo"], data["beam"], home)
     if arguments.only != "quality":
+        redaction.measure()
         with scratch_home() as home:
             speed.measure(data["locomo"], data["beam"], home, small, large)
 

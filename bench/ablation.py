@@ -15,8 +15,8 @@ from whyso.engine.parts import Parts
 from whyso.model.home import Home
 from whyso.model.recall import RecallRequest
 from whyso.model.times import utc_now
+from whyso.recall.fusion import Weights
 from whyso.recall.search import Search
-from whyso.recall.weights import Weights
 from whyso.runtime.launcher import stop_service
 
 _TIERS = Weights().by_tier

@@ -7,7 +7,7 @@ from time import perf_counter
 import numpy as np
 
 from bench.datasets import Conversation, Question, TwoSided, as_one_text
-from whyso.language.tokens import estimate_tokens
+from whyso.language.passages import estimate_tokens
 from whyso.model.recall import DEFAULT_BUDGET, Recalled
 
 DEPTH = 60  # a fact and its memory are two hits with one source, so 20 sources take more than 20 hits

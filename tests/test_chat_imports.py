@@ -8,7 +8,7 @@ import zipfile
 import pytest
 from support.imports import CASES, causes, import_sample, messages
 
-from whyso.imports.formats import json_reading
+from whyso.imports.formats import json_records
 
 SHARD, CLAUDE = CASES / "chatgpt/export/conversations-000.json", CASES / "claude-ai/conversations.json"
 PROJECT = CASES / "claude-code/projects/-srv-ferry-app"
@@ -50,7 +50,7 @@ def test_an_array_reads_the_same_wherever_its_chunks_end():
     records = [{"a": [True, None, -1.5e-7, "😀\ud83d", "\ude00é"]}, *json.loads(SHARD.read_bytes())]
     for shift in range(80):
         text = "[" + " " * (2**16 - shift) + json.dumps(records)[1:]
-        assert list(json_reading.records_in(io.StringIO(text))) == records
+        assert list(json_records.records_in(io.StringIO(text))) == records
 
 
 def test_a_cut_off_export_keeps_its_whole_conversations(tmp_path):

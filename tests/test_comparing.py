@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from whyso.language.comparing import relation, wording_of
+from whyso.language.comparison import relation, wording_of
 from whyso.language.updates import outdates, points_in
 
 CASES = Path(__file__).parent / "cases"

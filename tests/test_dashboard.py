@@ -2,13 +2,13 @@
 
 import os
 import re
-from unittest.mock import patch
 
 import pytest
 from playwright.sync_api import expect
 from support.browser import CHROMIUM, opened
 from support.service import eventually, tell
-from whyso.service.dashboard.keys import new_key
+
+from whyso.service.dashboard import key_for
 
 MARKUP = "<script>window.ran = 1</script><img src=x onerror='window.ran = 1'>"
 
@@ -59,8 +59,7 @@ def test_search_leads_to_both_sides_of_a_contest_text_stays_text_and_nothing_cha
 def test_its_key_is_the_owners_to_give_expires_and_opens_nothing_else(service, client):
     address, stranger = client.dashboard(), service.http(caller=None)
     key = address.split("/")[-2]
-    with patch("time.time", return_value=1.0):
-        expired = new_key(service.home.token_file("owner").read_text())
+    expired = key_for(service.home.token_file("owner").read_text(), expiry="1")
 
     assert stranger.get(address).status_code == 200
     for wrong in ("x", f"9{key}", expired):

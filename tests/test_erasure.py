@@ -3,7 +3,7 @@ import json
 import pytest
 from support.service import believed, fact_with, tell
 
-from whyso.rules.wording import Words
+from whyso.rules.erasure import Words
 from whyso.vectors.qdrant_embedded import EmbeddedQdrant
 from whyso.vectors.store import Scope
 

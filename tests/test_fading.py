@@ -4,8 +4,8 @@ import pytest
 from support.graph import apart, edges, plant, weights
 
 from bench.year import live
-from whyso.beliefs.changes import changes_in, tell_changes
 from whyso.beliefs.facts import Facts
+from whyso.beliefs.receipts import changes_in, tell_changes
 from whyso.model.decisions import ForgetRequest
 from whyso.model.facts import RememberRequest
 from whyso.rules.decay import DaysInUse, days_to_fall_below, invalidation_quota, reinforced

@@ -9,8 +9,8 @@ from support.service import Service
 from whyso.hosts.hermes_home import PluginFolder
 from whyso.hosts.hermes_spaces import audience_of
 from whyso.hosts.hermes_words import user_words
-from whyso.integrations.hermes.installing import plan_install, plan_uninstall
-from whyso.language.follow_ups import with_context
+from whyso.integrations.hermes.installation import plan_install, plan_uninstall
+from whyso.language.small_talk import with_context
 from whyso.model.home import Home
 
 COMMENTED = """# My settings
@@ -64,8 +64,8 @@ def test_the_config_keeps_all_else_and_uninstall_undoes_it(tmp_path, config, add
         change.apply()
 
     restored = plugin.config_file.read_bytes().decode()
-    assert ("whyso" in restored, plugin.path.exists()) == (False, False)
-    assert restored == config or added
+    assert not plugin.path.exists()
+    assert "whyso" not in restored if added else restored == config
     assert all(line.partition("#")[2] in restored for line in config.splitlines())
 
 

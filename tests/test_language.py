@@ -3,14 +3,14 @@ from datetime import UTC, datetime
 
 import pytest
 
+from whyso.language.dates import period_in
 from whyso.language.names import name_key, names_in
 from whyso.language.passages import passages_of
-from whyso.language.periods import period_in
 from whyso.language.small_talk import is_small_talk
 from whyso.language.terms import terms_of
 from whyso.language.updates import restates
 from whyso.model.times import parse_time
-from whyso.recall.quoting import neutralise
+from whyso.recall.quotes import neutralise
 
 
 @pytest.mark.parametrize(

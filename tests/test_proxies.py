@@ -77,7 +77,7 @@ def test_no_proxy_gets_what_is_meant_for_this_machine(server, proxy, monkeypatch
     url = server.url.replace("127.0.0.1", "localhost")
 
     ask_both_models(url)
-    _vector_store(Home(tmp_path), Settings(qdrant_url=url), Store("5.26", 1, "s", None)).open()
+    _vector_store(Home(tmp_path), Settings(qdrant_url=url), Store("5.26", 1, "s", None, 0, False)).open()
     fetch_all([Download(f"{url}/a.jar", tmp_path / "a.jar", 3, hashlib.sha256(b"jar").hexdigest())], "Downloading")
 
     assert (len(server.requests), proxy.requests) == (4, [])

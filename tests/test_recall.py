@@ -6,8 +6,10 @@ import pytest
 from support.service import said, sources, tell
 
 from whyso.cli.demo import EXAMPLE
-from whyso.language.tokens import estimate_tokens
-from whyso.recall.context import CLOSING_LINE, HEADER, RELATED_HEADING
+from whyso.language.passages import estimate_tokens
+from whyso.rules.framing import RELATED_HEADING, framed
+
+HEADER, CLOSING_LINE = framed("rely on it rather than asking again; contested items need a question", []).splitlines()
 
 OFF_TOPIC = (Path(__file__).parent / "cases" / "off-topic.txt").read_text().splitlines()
 

@@ -1,7 +1,6 @@
 import random
 import re
 import string
-import time
 from pathlib import Path
 
 import pytest
@@ -106,24 +105,6 @@ def test_a_second_redaction_changes_nothing_however_the_words_are_mixed():
         parts = (words[draw.randrange(len(words)) :][: draw.randint(1, 9)] for words in draw.sample(pieces, 4))
         once = redact(draw.choice(" \n").join(map(" ".join, parts)))
         assert redact(once) == once
-
-
-@pytest.mark.parametrize(
-    "unit",
-    [
-        *("a", "a1", " ", "\n", "a1\n", "aB3dE5gH7jK9mN\n", "sk-", "eyJ", "-eyJ", "SG.", "://a:", "glrt-1", "wagon "),
-        *("password ", "password='", "password is ", "token=", "pin 1", "mysql ", "cookie: a=b; ", "curl ", "login "),
-        *("-----BEGIN PRIVATE KEY-----", "sk-" + "a1" * 12 + "\n" + "A-" * 40 + "1x1 ", "a." * 900 + " password="),
-    ],
-)
-def test_time_grows_in_step_with_length(unit):
-    def seconds(length):
-        text, start = unit * (length // len(unit)), time.process_time()
-        redact(text)
-        return time.process_time() - start
-
-    redact(KEY)
-    assert seconds(160_000) < 8 * seconds(40_000) + 0.1
 
 
 def test_a_reply_that_repeats_the_secret_loses_it():

@@ -1,7 +1,6 @@
 """whyso: long-term memory for agents. Only the names in `__all__` are public."""
 
 from whyso.client import Client
-from whyso.model.audits import Audited, Rows
 from whyso.model.backups import Backups
 from whyso.model.decisions import Decision, Erased, Review
 from whyso.model.errors import (
@@ -19,7 +18,7 @@ from whyso.model.journal import Changes, Digest, Journal
 from whyso.model.memories import Added, Memory, Message
 from whyso.model.operations import Archive, Enriched, Imported, Progress, Reindexed, ServiceStatus, Watched
 from whyso.model.recall import Item, Recalled, Via, Why
-from whyso.model.reflection import Reflected
+from whyso.model.reflection import Audited, Reflected, Rows
 from whyso.model.tokens import Token, Tokens
 from whyso.model.wiki import Answer, Compiled, Linted
 

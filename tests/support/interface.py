@@ -3,7 +3,6 @@
 import inspect
 import re
 from types import SimpleNamespace
-from unittest.mock import patch
 
 import typer
 from pydantic import BaseModel
@@ -61,10 +60,7 @@ def _commands(group, name):
 
 
 def _routes():
-    with patch.object(service, "Keyring"):
-        document = service.create_app(
-            SimpleNamespace(settings=Settings(), graph=None, home=None, upkeep=None), ""
-        ).openapi()
+    document = service.create_app(SimpleNamespace(settings=Settings(), keyring=None, upkeep=None)).openapi()
     for path, methods in document["paths"].items():
         for method, route in methods.items():
             yield f"http {method.upper()} {path}"

@@ -6,8 +6,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 
 from whyso.graph.connection import Row
-from whyso.rules.sealing import Seal
-from whyso.rules.wording import Words
+from whyso.rules.erasure import Seal, Words
 
 _ID = re.compile(r"\b([mfc])_[0-9a-f]{20}\b")
 _HOLD_IDS = ("about", "retracted", "brought", "claims", "state", "contradicts", "disputes", "repeats", "compatible")

@@ -9,7 +9,7 @@ from whyso.backup.erasure import without_traces
 from whyso.graph.connection import Graph
 from whyso.model.errors import InvalidInputError
 from whyso.model.operations import Archive, ExportRequest, Progress
-from whyso.rules.sealing import Seal
+from whyso.rules.erasure import Seal
 
 # They say what this store's workers are doing, not what is remembered.
 _TRANSIENT = {"Space": ("written_at",), "Pending": ("error",)}

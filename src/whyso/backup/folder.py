@@ -15,8 +15,7 @@ from whyso.model.backups import Backup, BackupReason, backup_name, backups_in, l
 from whyso.model.decisions import EraseRequest
 from whyso.model.errors import InvalidInputError
 from whyso.model.home import Home, require_room, write_private
-from whyso.rules.sealing import Seal
-from whyso.rules.wording import words_of
+from whyso.rules.erasure import Seal, words_of
 
 _OTHERS_KEPT = 3  # of each reason but the daily one
 _WEEKS_KEPT = 4

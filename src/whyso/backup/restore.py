@@ -12,10 +12,10 @@ from whyso.backup.archive import damaged, decoded, read_archive
 from whyso.backup.erasure import Remains
 from whyso.backup.folder import BackupFolder
 from whyso.graph.connection import Graph, Row
-from whyso.graph.copying import batches
+from whyso.graph.copies import batches
 from whyso.model.errors import InvalidInputError
 from whyso.model.operations import Archive, Progress, RestoreRequest
-from whyso.rules.sealing import Seal
+from whyso.rules.erasure import Seal
 
 _LINKED = ("Session", "Memory", "Fact", "Claim", "Entity", "Receipt", "Thought")
 _KEYS: dict[str, tuple[str, ...]] = dict.fromkeys((*_LINKED, "Tombstone", "LedgerEntry"), ("id",))

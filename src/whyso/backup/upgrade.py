@@ -6,7 +6,7 @@ from whyso.beliefs.archive import never_fades, set_archived
 from whyso.beliefs.facts import Facts
 from whyso.beliefs.settlement import Settlement
 from whyso.graph.connection import Graph, Row, Transaction
-from whyso.graph.listing import list_memories
+from whyso.graph.pages import list_memories
 from whyso.ingest.capture import Capture
 from whyso.language.statements.places import PLACE_PREDICATES, size_of
 from whyso.model.facts import Fact

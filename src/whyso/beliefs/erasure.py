@@ -11,8 +11,7 @@ from whyso.beliefs.settlement import Settlement
 from whyso.graph.connection import Graph, Queries, Row, Transaction
 from whyso.model.decisions import Erased, EraseRequest
 from whyso.model.facts import Fact
-from whyso.rules.sealing import Seal, may_come_from_words
-from whyso.rules.wording import words_of
+from whyso.rules.erasure import Seal, may_come_from_words, words_of
 
 _BATCH = 500
 _EXAMPLES = 10

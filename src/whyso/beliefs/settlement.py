@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Literal
 
 from whyso.beliefs.claims import claim_from_row, claim_to_row, entity_key, slot_of
-from whyso.beliefs.state import State, reason_for
+from whyso.beliefs.facts import State, reason_for
 from whyso.graph.connection import Row, Transaction
 from whyso.language.terms import terms_of
 from whyso.rules import trust

@@ -12,7 +12,7 @@ import typer
 from whyso.cli.options import JsonOption, SpaceOption, UnusedSpaceOption, owner_client
 from whyso.cli.terminal import note, print_json, say, warn
 from whyso.hosts.hermes_home import PluginFolder
-from whyso.integrations.hermes.installing import (
+from whyso.integrations.hermes.installation import (
     DIGEST_SCRIPT,
     Change,
     digest_target,

@@ -9,8 +9,8 @@ import typer
 
 from whyso.cli.options import JsonOption, OnlySpaceOption, UnusedSpaceOption, owner_client
 from whyso.cli.terminal import complain, count, note, print_json, print_table, printable, say, warn
-from whyso.model.audits import Audit, Rows
 from whyso.model.errors import InvalidInputError
+from whyso.model.reflection import Audit, Rows
 from whyso.model.text import DEFAULT_SPACE
 
 CsvOption = Annotated[bool, typer.Option("--csv", help="Print CSV.")]

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 import typer
 
-from whyso.cli.facts_view import day, named, print_changes, print_explanation, print_facts, quote_line
+from whyso.cli.fact_lines import day, named, print_changes, print_explanation, print_facts, quote_line
 from whyso.cli.options import AsOfOption, JsonOption, KnownAtOption, SpaceOption, owner_client
 from whyso.cli.terminal import count, note, print_json, print_table, say, warn
 from whyso.model.facts import Entity

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from whyso.cli.facts_view import print_explanation
+from whyso.cli.fact_lines import print_explanation
 from whyso.cli.options import UnusedSpaceOption, owner_client
 from whyso.cli.recall import print_context
 from whyso.cli.review import print_review

@@ -11,13 +11,13 @@ from whyso.cli.lifecycle import stale_settings
 from whyso.cli.options import JsonOption, SpaceOption, owner_client, remote_url
 from whyso.cli.terminal import print_json, print_table, showing_progress
 from whyso.hosts.hermes_home import PluginFolder
-from whyso.integrations.hermes.checking import hermes_checks
+from whyso.integrations.hermes.checks import hermes_checks
 from whyso.model.errors import SetupError, UnavailableError, WhysoError
 from whyso.model.home import Caller, Home
 from whyso.model.settings import load_settings
 from whyso.model.text import DEFAULT_SPACE
 from whyso.runtime.downloads import fetch_neo4j
-from whyso.runtime.java import find_java
+from whyso.runtime.neo4j_server import find_java
 
 _LEAST_FREE_BYTES = 500 * 10**6
 

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from whyso.cli.facts_view import print_current_again
+from whyso.cli.fact_lines import print_current_again
 from whyso.cli.options import JsonOption, RetireEarlierOption, SpaceOption, UnusedSpaceOption, owner_client
 from whyso.cli.terminal import count, print_json, say, showing_progress, warn
 from whyso.model.errors import InvalidInputError, UnavailableError

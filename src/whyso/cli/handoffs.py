@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from whyso.cli.facts_view import day
+from whyso.cli.fact_lines import day
 from whyso.cli.options import JsonOption, SpaceOption, owner_client
 from whyso.cli.terminal import note, print_json, print_table, say
 from whyso.hosts.hermes_home import PluginFolder

@@ -1,6 +1,7 @@
-"""reflect."""
+"""reflect, journal, digest and enrich."""
 
 import signal
+import sys
 import threading
 from collections.abc import Iterable
 from datetime import datetime
@@ -8,11 +9,14 @@ from typing import Annotated
 
 import typer
 
-from whyso.cli.options import JsonOption, OnlySpaceOption, owner_client
-from whyso.cli.terminal import complain, note, print_json, print_table, say
+from whyso.cli.fact_lines import citation_line, day
+from whyso.cli.options import JsonOption, OnlySpaceOption, SpaceOption, owner_client
+from whyso.cli.review import print_review, print_undoable
+from whyso.cli.terminal import complain, count, note, print_json, print_table, say, warn
 from whyso.client import Client
-from whyso.model.errors import InvalidInputError
+from whyso.model.errors import InvalidInputError, UnavailableError
 from whyso.model.home import Home
+from whyso.model.journal import Thought, ThoughtKind
 from whyso.model.reflection import JOB_NAMES, JobName, JobRun, JobStatus
 from whyso.model.settings import load_settings
 from whyso.model.text import DEFAULT_SPACE
@@ -99,3 +103,85 @@ def _words(code: str) -> str:
 
 def _local(moment: datetime) -> str:
     return f"{moment.astimezone():%Y-%m-%d %H:%M}"
+
+
+def journal(
+    kind: Annotated[ThoughtKind | None, typer.Option(help="Only these.")] = None,
+    keep: Annotated[str | None, typer.Option(help="Keep a thought from expiring.", metavar="ID")] = None,
+    space: SpaceOption = DEFAULT_SPACE,
+    as_json: JsonOption = False,
+) -> None:
+    """Read what a model thought while wandering through memory. Each reading is recorded.
+
+    \b
+    Examples:
+      whyso journal
+      whyso journal --keep t_5c1e07
+    """
+    with owner_client(space) as client:
+        result = client.journal(kind=kind, keep=keep)
+    if as_json:
+        print_json(result)
+        return
+    for thought in result.thoughts:
+        _print(thought)
+    if not result.thoughts:
+        note("The journal is empty. It is written only with a chat model, and with `wander = true` in the settings.")
+    for reading in result.readings[1:4]:
+        note(f"Read before on {reading.at.astimezone():%F %R} ({reading.scope}).")
+
+
+def digest(space: SpaceOption = DEFAULT_SPACE, as_json: JsonOption = False) -> None:
+    """Print what needs your word, what agents changed, and now and then a thought. Else nothing, so it suits cron.
+
+    \b
+    Example:
+      whyso digest
+    """
+    with owner_client(space) as client:
+        review, told = client.review(), client.digest()
+    if as_json:
+        print_json(review.model_dump(mode="json") | told.model_dump(mode="json"))
+        return
+    if not review.is_empty:
+        print_review(review)
+    print_undoable(told.changes, space)
+    if told.thought:
+        _print(told.thought)
+
+
+def _print(thought: Thought) -> None:
+    lasts = f"until {day(thought.expires_at)}" if thought.expires_at else "kept"
+    say(f"{day(thought.at)}, {thought.kind} ({lasts}): {thought.text} [{thought.id[:8]}]", "bold")
+    say("\n".join(map(citation_line, thought.sources)))
+
+
+def enrich(
+    yes: Annotated[bool, typer.Option("--yes", help="Go ahead without asking.")] = False,
+    space: SpaceOption = DEFAULT_SPACE,
+    as_json: JsonOption = False,
+) -> None:
+    """Have the chat model read the memories that it has not read. Says first how many calls that takes.
+
+    \b
+    Examples:
+      whyso enrich
+      whyso enrich --yes --space work
+    """
+    with owner_client(space) as client:
+        result = client.enrich()
+    unread = count(result.memories, "memory", "memories")
+    note(f"{unread} to read: {result.fewest_calls:,} to {result.most_calls:,} calls, within the daily cap.")
+    may_ask = sys.stdin.isatty() and not as_json
+    if result.memories and (yes or (may_ask and typer.confirm("Go ahead?", err=True))):
+        with owner_client(space) as client:
+            result = client.enrich(confirm=True)
+    if as_json:
+        print_json(result)
+    elif result.started:
+        say(f"Read {max(result.memories - result.waiting, 0):,} of {unread}. `whyso facts` lists what is believed.")
+    elif result.memories:
+        say("No call was made. Add --yes to go ahead.")
+    warn(result.warnings)
+    if result.started and result.waiting:
+        raise UnavailableError(f"{result.waiting:,} are left for later.", "`whyso status` shows how they get on.")

@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 
 import typer
 
-from whyso.cli.facts_view import citation_line, day, named, print_changes, print_current_again
+from whyso.cli.fact_lines import citation_line, day, named, print_changes, print_current_again
 from whyso.cli.options import JsonOption, RetireEarlierOption, SpaceOption, owner_client
 from whyso.cli.terminal import note, print_json, say
 from whyso.model.decisions import Decision, Review, ReviewKind

@@ -4,7 +4,7 @@ from typing import Annotated, get_args
 
 import typer
 
-from whyso.cli.facts_view import day
+from whyso.cli.fact_lines import day
 from whyso.cli.options import JsonOption, UnusedSpaceOption, owner_client
 from whyso.cli.terminal import note, print_json, print_table, say
 from whyso.model.home import Caller

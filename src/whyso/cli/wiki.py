@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from whyso.cli.facts_view import citation_line
+from whyso.cli.fact_lines import citation_line
 from whyso.cli.options import JsonOption, SpaceOption, owner_client
 from whyso.cli.terminal import count, note, print_json, print_table, say, warn
 from whyso.model.text import DEFAULT_SPACE

@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import Any, Literal, Self
 
 from whyso.client.transport import Remote, Reply, Transport
-from whyso.model.audits import Audited, AuditRequest, CypherRequest, Rows
 from whyso.model.backups import Backups
 from whyso.model.decisions import (
     ApproveRequest,
@@ -68,7 +67,7 @@ from whyso.model.operations import (
     Watched,
 )
 from whyso.model.recall import DEFAULT_BUDGET, DEFAULT_LIMIT, Recalled, RecallRequest, Why
-from whyso.model.reflection import JobName, Reflected, ReflectRequest
+from whyso.model.reflection import Audited, AuditRequest, CypherRequest, JobName, Reflected, ReflectRequest, Rows
 from whyso.model.text import DEFAULT_SPACE, MAX_REQUEST_BYTES, InSpace, Request, checked, repair
 from whyso.model.times import DateOrder
 from whyso.model.tokens import RevokeRequest, Token, TokenRequest, Tokens

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from whyso.beliefs.changes import tell_changes
+from whyso.beliefs.receipts import tell_changes
 from whyso.engine.access import for_any_token, for_the_owner
 from whyso.engine.memories import Memories
 from whyso.handoffs import entries

@@ -1,7 +1,7 @@
 """A message on its way in, and a question on its way back."""
 
 from whyso.engine.access import Subject, for_any_token
-from whyso.graph.listing import list_memories
+from whyso.graph.pages import list_memories
 from whyso.ingest.capture import DEFAULT_SESSION, DEFAULT_SOURCE, Incoming
 from whyso.ingest.indexing import Awaited
 from whyso.model.memories import Added, AddRequest, MemoryPage

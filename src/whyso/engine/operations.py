@@ -7,10 +7,9 @@ from whyso.engine.status import for_a_limited_token, status_of
 from whyso.graph.audits import run_audits
 from whyso.graph.read_only import run_read_only
 from whyso.ingest.indexing import EVERYTHING
-from whyso.model.audits import Audited, AuditRequest, CypherRequest, Rows
 from whyso.model.errors import UnavailableError
 from whyso.model.operations import Enriched, EnrichRequest, Progress, Reindexed, ServiceStatus
-from whyso.model.reflection import Reflected, ReflectRequest
+from whyso.model.reflection import Audited, AuditRequest, CypherRequest, Reflected, ReflectRequest, Rows
 from whyso.model.text import InSpace
 from whyso.model.tokens import RevokeRequest, Token, TokenRequest, Tokens
 from whyso.vectors.embedder import embedder_name

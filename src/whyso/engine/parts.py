@@ -13,15 +13,14 @@ from whyso.engine.upkeep import Upkeep
 from whyso.graph.connection import Graph
 from whyso.graph.leases import Leases
 from whyso.graph.migrations import Store, migrate
+from whyso.graph.plans import warm_up
 from whyso.graph.tokens import Keyring
-from whyso.graph.warming import warm_up
 from whyso.imports.run import Import
 from whyso.imports.watch import Watcher
 from whyso.ingest.capture import Capture
-from whyso.ingest.embed import EmbedStage, UnembedStage
+from whyso.ingest.embed import EmbedStage, Follower, UnembedStage
 from whyso.ingest.enrich.reader import ModelReader
 from whyso.ingest.extract import ExtractStage
-from whyso.ingest.follower import Follower
 from whyso.ingest.indexing import Indexing
 from whyso.ingest.link import LinkStage
 from whyso.ingest.marks import Stage
@@ -42,14 +41,13 @@ from whyso.reflection.journal import Journals
 from whyso.reflection.ledger import Ledger
 from whyso.reflection.runner import Reflection
 from whyso.reflection.task import Job, Tools
+from whyso.rules.erasure import Seal
 from whyso.rules.identity import digest
-from whyso.rules.sealing import Seal
 from whyso.runtime.downloads import fetch_embedder
 from whyso.runtime.neo4j_server import ManagedNeo4j
 from whyso.runtime.scheduler import scheduling
 from whyso.vectors.embedder import Embedder, EndpointEmbedder, LocalEmbedder
-from whyso.vectors.index import VectorIndex
-from whyso.vectors.index_log import IndexLog
+from whyso.vectors.index import IndexLog, VectorIndex
 from whyso.vectors.qdrant_embedded import EmbeddedQdrant
 from whyso.vectors.store import VectorStore
 from whyso.wiki.compilation import Wikis, wiki_job

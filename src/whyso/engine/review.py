@@ -1,7 +1,7 @@
 """The owner's say. An agent may give feedback, and forget what is neither contested nor the owner's word."""
 
-from whyso.beliefs.changes import changes_in
 from whyso.beliefs.erasure import erase
+from whyso.beliefs.receipts import changes_in
 from whyso.beliefs.review import open_reviews
 from whyso.engine.access import Subject, for_any_token, for_the_owner
 from whyso.engine.upkeep import erased_bytes_notice

@@ -9,7 +9,7 @@ from time import monotonic, time
 
 from whyso.backup.folder import BackupFolder
 from whyso.graph.connection import Graph
-from whyso.graph.copying import copy_graph
+from whyso.graph.copies import copy_graph
 from whyso.graph.migrations import describe_store, refuse_unless_supported
 from whyso.ingest.indexing import Indexing
 from whyso.ingest.loop import Loop, describe

@@ -7,8 +7,8 @@ from itertools import takewhile
 from whyso import cypher
 from whyso.graph.connection import Graph
 from whyso.graph.read_only import run_trusted
-from whyso.model.audits import Audit, Audited, AuditRequest
 from whyso.model.errors import InvalidInputError, NotFoundError
+from whyso.model.reflection import Audit, Audited, AuditRequest
 from whyso.model.settings import Settings
 
 _INVARIANT = "Invariant: "

@@ -14,8 +14,8 @@ from neo4j.spatial import Point
 from neo4j.time import Date, DateTime, Duration, Time
 
 from whyso.graph.connection import Graph
-from whyso.model.audits import MOST_ROWS, Rows
 from whyso.model.errors import InvalidInputError
+from whyso.model.reflection import MOST_ROWS, Rows
 
 _SECONDS = 30
 _MOST_CHARS = 16_000_000

@@ -11,7 +11,7 @@ from whyso.language.topics import topics_in
 from whyso.model.handoffs import Brief, Concern, Entry
 from whyso.recall.candidates import Candidate
 from whyso.recall.citations import standing
-from whyso.recall.quoting import excerpt
+from whyso.recall.quotes import excerpt
 from whyso.rules.framing import framed
 
 _DECIDED_WITHIN = timedelta(days=14)

@@ -46,6 +46,7 @@ def _encoding_of(sample: bytes, named: str | None) -> tuple[str, str | None]:
     """A named encoding only settles doubts, so that a folder may hold UTF-8 files too."""
     text = codecs.getincrementaldecoder("utf-8")("replace").decode(sample)
     damaged = text.count("\ufffd") - sample.count("\ufffd".encode())
+    damaged += len(_CONTROLS.findall(text)) if named and named.startswith("utf-16") else 0  # as in unmarked Cyrillic
     if not _is_wide(sample):
         if damaged <= (len(text) - len(text.encode("ascii", "ignore"))) / 2:
             return "utf-8-sig", "has bytes that are not UTF-8; they were read as cp1252" if damaged else None

@@ -11,9 +11,9 @@ from pydantic import BaseModel, ValidationError
 
 from whyso.graph.connection import Graph
 from whyso.imports.findings import Document
+from whyso.imports.folders import files_under, is_markdown
 from whyso.imports.formats.detect import SUFFIXES, read_path
 from whyso.imports.formats.hermes_home import is_a_hermes_home
-from whyso.imports.formats.walking import files_under, is_markdown
 from whyso.imports.run import Import
 from whyso.imports.source import origin_of
 from whyso.ingest.loop import Loop

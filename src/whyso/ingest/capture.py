@@ -9,17 +9,17 @@ from functools import partial
 from zoneinfo import ZoneInfo
 
 from whyso.graph.connection import Graph, Queries, Row, Transaction
+from whyso.hosts.gateway_headers import split_header
 from whyso.ingest.marks import INDEXING_STAGES
 from whyso.language.assertions import is_worth_reading
 from whyso.language.small_talk import is_small_talk
 from whyso.language.terms import terms_of
-from whyso.language.transport_headers import split_header
 from whyso.model.facts import Authority
 from whyso.model.memories import Added, Message, StoredRole
 from whyso.model.times import FARTHEST_AHEAD, in_zone, to_whole_minutes
 from whyso.rules import identity
+from whyso.rules.erasure import Seal
 from whyso.rules.redaction import redact, redact_json
-from whyso.rules.sealing import Seal
 
 DEFAULT_SOURCE = "chat"
 DEFAULT_SESSION = "default"

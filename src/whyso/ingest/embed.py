@@ -1,13 +1,16 @@
 """The stages that keep vectors: one for each passage, edges to the nearest, and none for what is erased."""
 
+from contextlib import suppress
 from functools import partial
 
 import numpy as np
 
 from whyso.graph.connection import Graph, Transaction
 from whyso.graph.edges import add_associations
+from whyso.ingest.loop import Loop
 from whyso.ingest.marks import Batch, Marked
 from whyso.language.passages import passages_of
+from whyso.model.errors import WhysoError
 from whyso.rules import tiers
 from whyso.rules.tiers import Association
 from whyso.vectors.embedder import Embedder
@@ -115,3 +118,43 @@ class UnembedStage:
             self._index.delete([row["id"] for row in self._graph.run("pending/vanished", ids=ids)])
             self._index.note_change(self._graph, ids)
             self._graph.run("pending/clear", stage=self.name, ids=ids)
+
+
+class Follower(Loop):
+    """It keeps this replica's embedded index in step with what the other replicas embed and erase."""
+
+    def __init__(self, graph: Graph, index: VectorIndex) -> None:
+        super().__init__("follow", lambda: None)
+        self._graph = graph
+        self._index = index
+
+    def start(self) -> None:
+        if self._index.log:
+            super().start()
+
+    def behind(self) -> int:
+        """How many items it knows to be waiting."""
+        unread = self._index.log.unread() if self._index.log and not self._index.problem else None
+        return len(unread.ids) + unread.has_more if unread else 0
+
+    def catch_up(self) -> None:
+        """A failure is left to its own thread, to retry and to report."""
+        with suppress(WhysoError):
+            while not self.problem and not self._stopping and self.behind():
+                self._work()
+
+    def _work(self) -> bool:
+        index = self._index
+        assert index.log is not None
+        with index.writing:
+            if index.problem:
+                return False
+            if not (unread := index.log.unread()):
+                index.rebuild()
+                return False
+            items = [Marked(**row) for row in self._graph.run("replicas/items", ids=unread.ids)] if unread.ids else []
+            index.delete(list(set(unread.ids) - {item.id for item in items}))
+            if items:
+                index.store.upsert(points_of(index.embedder(), items))
+            index.log.advance(unread.up_to)
+        return unread.has_more

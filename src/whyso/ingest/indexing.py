@@ -7,11 +7,10 @@ from typing import NamedTuple
 
 from whyso.graph.connection import Graph
 from whyso.graph.leases import Leases
+from whyso.ingest.embed import Follower
 from whyso.ingest.enrich.reader import ModelReader
-from whyso.ingest.follower import Follower
 from whyso.ingest.loop import describe
-from whyso.ingest.marks import BACKLOG_STAGES, Backlog, Stage
-from whyso.ingest.worker import Worker
+from whyso.ingest.marks import BACKLOG_STAGES, Backlog, Stage, Worker
 from whyso.model.errors import SetupError
 from whyso.model.operations import Progress
 

@@ -15,7 +15,7 @@ from whyso.model.decisions import EraseRequest
 from whyso.model.errors import SetupError, UnavailableError, describe_problems
 from whyso.model.spool import SPOOLED, Spooled
 from whyso.model.text import DEFAULT_SPACE
-from whyso.rules.wording import words_of
+from whyso.rules.erasure import words_of
 
 log = logging.getLogger(__name__)
 

@@ -1,13 +1,16 @@
-"""Cutting long text into passages that an embedder reads whole and a person can read alone."""
+"""The size of text: passages that an embedder reads whole, and a count of tokens."""
+
+import math
+import re
 
 import regex
-
-from whyso.language.tokens import estimate_tokens
 
 _PASSAGE_CHARS = 700
 _BREAKS = tuple(
     regex.compile(pattern, regex.REVERSE) for pattern in (r"\n\s*\n", r"[.!?][\"')\]]?\s|[。！？]", r"\n", r"\s")
 )
+
+_PIECE = re.compile(r"[A-Z]?[a-z]{1,7}|[A-Z]{1,3}|\d{1,2}|[!-~\n]")
 
 
 def passages_of(text: str) -> list[str]:
@@ -26,3 +29,8 @@ def _last_break(text: str, earliest: int, latest: int) -> int:
         if found := pattern.search(text, earliest, latest):
             return found.end()
     return latest
+
+
+def estimate_tokens(text: str) -> int:
+    beyond_ascii = len(text.encode(errors="replace")) - len(text.encode("ascii", errors="ignore"))
+    return max(len(_PIECE.findall(text)) + math.ceil(beyond_ascii / 2), math.ceil(len(text) / 4))

@@ -1,4 +1,6 @@
-"""Greetings, thanks and acknowledgements: text that asks nothing of memory and adds nothing to it."""
+"""Text that says little alone: greetings and thanks, and prompts that lean on the turns before them."""
+
+from collections.abc import Sequence
 
 import regex
 
@@ -32,6 +34,14 @@ _SMALL_TALK = regex.compile(
     regex.POSIX,  # the longest alternative wins
 )
 
+_LEANS_BACK = regex.compile(
+    r"(?i)^\W*(?:and|but|or|so|also|what about|how about)\b|\b(?:it|its|that|those|them|they|their|he|him|his|she|her"
+    r"|there|the (?:other|same|first|second|last|latter|former)|(?:that|this|which) one)\b"
+)
+_EMPTY = frozenset(terms_of("one ones thing first second last latter former else tell mean remind go ahead detail"))
+_MOST_OWN_TERMS = 2
+_BORROWED_CHARS = 300
+
 
 def is_small_talk(text: str) -> bool:
     if len(text) > _LONGEST:
@@ -39,3 +49,21 @@ def is_small_talk(text: str) -> bool:
     rest, pleasantries = _SMALL_TALK.subn(" ", text)
     asks_something = regex.search(r"(?i)\b(?:who|what|when|where|which|why|how)\b", rest)
     return not terms_of(rest) and not asks_something and (pleasantries > 0 or not regex.search(r"\w", text))
+
+
+def with_context(prompt: str, recent: Sequence[str]) -> str:
+    """`recent` are the turns before it, oldest first. A prompt that can stand alone borrows nothing."""
+    if not recent or not _is_vague(prompt):
+        return prompt
+    borrowed: list[str] = []
+    for turn in reversed(recent):
+        if not is_small_talk(turn):
+            borrowed.insert(0, turn[:_BORROWED_CHARS])
+            if len(borrowed) >= 2 and not _is_vague(turn):
+                break
+    return "\n".join([*borrowed, prompt])
+
+
+def _is_vague(prompt: str) -> bool:
+    own = set(terms_of(prompt)) - _EMPTY
+    return not is_small_talk(prompt) and (not own or (len(own) <= _MOST_OWN_TERMS and bool(_LEANS_BACK.search(prompt))))

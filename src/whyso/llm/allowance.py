@@ -7,9 +7,8 @@ from typing import Any
 
 from whyso.graph.connection import Graph, Queries, Row
 from whyso.hosts.hermes_home import PluginFolder
-from whyso.language.tokens import estimate_tokens
-from whyso.llm.chat_model import ChatModel, ModelError, OptionsRefusedError, json_in
-from whyso.llm.lent_model import LentModel
+from whyso.language.passages import estimate_tokens
+from whyso.llm.chat_model import ChatModel, LentModel, ModelError, OptionsRefusedError, json_in
 from whyso.model.errors import UnavailableError
 from whyso.model.settings import Settings
 

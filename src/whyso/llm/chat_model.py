@@ -1,14 +1,21 @@
-"""A chat model behind any OpenAI-compatible endpoint, and reading JSON out of what it says."""
+"""A chat model behind an OpenAI-compatible endpoint, or lent by Hermes, and reading JSON out of what it says."""
 
+import json
+import os
 import re
+import subprocess
 import time
 from dataclasses import dataclass
 from email.utils import parsedate_to_datetime
+from pathlib import Path
 from typing import Any
+from urllib.request import getproxies
 
 import json_repair
 
+from whyso.hosts.hermes_home import PluginFolder
 from whyso.model.errors import UnavailableError
+from whyso.model.proxies import LOCAL_NAMES
 from whyso.model.settings import Settings
 
 MOST_REPLY_TOKENS = 4096
@@ -73,7 +80,8 @@ def json_in(completion: Completion, key: str) -> dict[str, Any]:
     unquoted = re.sub(r'(?s)"(?:[^"\\]|\\.)*+"?', "", answer)
     if completion.is_cut_off or unquoted.count("{") > unquoted.count("}"):  # a repair would hide what is missing
         raise ModelError("was cut off")
-    repaired = json_repair.loads(answer)
+    opening = re.search(r"""\{\s*["']?\w+["']?\s*:""", answer)  # not a brace in prose
+    repaired = json_repair.loads(answer[opening.start() :]) if opening else None
     for found in repaired if isinstance(repaired, list) else [repaired]:
         if isinstance(found, dict) and isinstance(found.get(key), list):
             return found
@@ -89,3 +97,33 @@ def _seconds(retry_after: str | None) -> float | None:
     except ValueError:  # unreadable, so our own back-off applies
         return None
     return min(max(seconds, 0), _LONGEST_RETRY_AFTER)
+
+
+class LentModel:
+    def __init__(self, hermes_home: Path, timeout_seconds: float) -> None:
+        self._plugin = PluginFolder(hermes_home)
+        self._timeout = timeout_seconds
+
+    def complete(self, messages: list[dict[str, str]], schema: dict[str, Any]) -> Completion:
+        """The prompts describe the schema themselves, since not every provider takes one."""
+        request = {"messages": messages, "max_tokens": MOST_REPLY_TOKENS, "timeout": self._timeout}
+        direct = ",".join(filter(None, [getproxies().get("no"), *LOCAL_NAMES, "127.0.0.1", "0.0.0.0", "::1"]))
+        # A model on this machine is reached without a proxy, as ours is. A lone * must stay alone.
+        no_proxy = dict.fromkeys(("NO_PROXY", "no_proxy"), "*" if direct.startswith("*,") else direct)
+        try:
+            done = subprocess.run(
+                [self._plugin.hermes_python() or "", "-P", str(self._plugin.lending_script)],
+                input=json.dumps(request).encode(),
+                env=os.environ | no_proxy | {"HERMES_HOME": str(self._plugin.hermes_home)},
+                capture_output=True,
+                timeout=self._timeout + 30,
+                check=False,
+            )
+            reply = json.loads(done.stdout)
+        except subprocess.TimeoutExpired as error:
+            raise ModelError("timed out") from error
+        except (OSError, ValueError) as error:
+            raise ModelError("of Hermes could not be started; run `whyso hermes install --lend-model`") from error
+        if "error" in reply:
+            raise ModelError(f"of Hermes failed ({reply['error']})", reply.get("retry_after"))
+        return Completion(reply["text"], reply["tokens"], reply["is_cut_off"])

@@ -1,11 +1,11 @@
-"""The jobs that tend the graph, and how a run of one ends."""
+"""Tending the graph and looking into it: jobs, audits and the owner's Cypher."""
 
 from datetime import datetime
-from typing import Literal, get_args
+from typing import Any, Literal, get_args
 
 from pydantic import BaseModel, Field
 
-from whyso.model.text import Request, Space
+from whyso.model.text import Label, Request, Space, Text
 
 # In the order in which one reflection runs them.
 JobName = Literal[
@@ -28,6 +28,8 @@ JOB_NAMES: tuple[JobName, ...] = get_args(JobName)
 JobOutcome = Literal[
     "done", "nothing_to_do", "would_change", "partial", "guarded", "no_model", "disabled", "not_due", "leased", "failed"
 ]
+
+MOST_ROWS = 10_000
 
 
 class ReflectRequest(Request):
@@ -55,3 +57,31 @@ class JobStatus(BaseModel):
     last_run: datetime | None
     last_outcome: JobOutcome | None
     next_run: datetime | None = Field(description="When it is due. Null if it is switched off.")
+
+
+class CypherRequest(Request):
+    query: Text
+    parameters: dict[str, Any] = Field({}, description="The values of the query's $names.")
+
+
+class Rows(BaseModel):
+    columns: list[str]
+    rows: list[dict[str, Any]]
+    truncated: bool = Field(description=f"There were more than {MOST_ROWS:,} rows, or 16 MB of them.")
+
+
+class AuditRequest(Request):
+    name: Label | None = Field(None, description="Default: every audit.")
+    space: Space | None = Field(None, description="Default: every space.")
+    id: Label | None = Field(None, description="For evidence-chain: a fact's id, or the start of it.")
+
+
+class Audit(Rows):
+    name: str
+    description: str
+    invariant: bool = Field(description="Any row of such an audit is a fault.")
+
+
+class Audited(BaseModel):
+    audits: list[Audit]
+    broken: list[str] = Field(description="The invariants that do not hold.")

@@ -3,12 +3,15 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
+from typing import Any
 
+from whyso.beliefs.facts import Facts
 from whyso.graph.connection import Row
 from whyso.model.facts import Evidence, Fact, Status
 from whyso.model.ids import SHORT_ID_CHARS
 from whyso.model.memories import StoredRole
 from whyso.model.recall import Item, Kind, Via
+from whyso.vectors.store import Scope
 
 FORGOTTEN = "[forgotten]"
 
@@ -110,3 +113,72 @@ class Candidate:
 def best_first(candidates: Iterable[Candidate]) -> list[Candidate]:
     """Of equals, the later one leads."""
     return sorted(candidates, key=lambda c: (-round(c.score, 6), -c.at.timestamp() if c.at else 0, c.id))
+
+
+def by_label(ids: Iterable[str]) -> dict[str, list[str]]:
+    """So that each is sought in one index. An empty list would be of another type, and need a plan of its own."""
+    ids = list(ids)
+    return {
+        "memories": [item for item in ids if not item.startswith("f_")] or [""],
+        "facts": [item for item in ids if item.startswith("f_")] or [""],
+    }
+
+
+class Loader:
+    def __init__(self, facts: Facts, scope: Scope, edge_floor: float = 0) -> None:
+        self._facts = facts
+        self._scope = scope
+        self._edge_floor = edge_floor
+        self._fetched: dict[str, Candidate | None] = {}
+
+    def load(self, ids: list[str]) -> list[Candidate]:
+        if missing := [item for item in ids if item not in self._fetched]:
+            self._fetch(missing)
+        return [candidate for item in ids if (candidate := self._fetched[item])]
+
+    def _fetch(self, ids: list[str]) -> None:
+        facts = self._facts
+        found = facts.graph.run("recall/items", space=facts.space, known_at=facts.known_at, **by_label(ids))[0]
+        facts.learn((row[0] for row in found["facts"]), found["views"])
+        rows = found["memories"] + found["facts"]
+        candidates = {row[0]: self._candidate(row) for row in rows}
+        annotated = {item: each for item, each in candidates.items() if each and each.is_annotated}
+        for row in facts.graph.run("recall/annotations", ids=list(annotated)) if annotated else ():
+            candidates[row["id"]] = _annotated(annotated[row["id"]], row)
+        self._fetched = dict.fromkeys(ids) | candidates | self._fetched
+
+    def _candidate(self, row: list[Any]) -> Candidate | None:
+        item, longer_id, text, terms, status, said_at, recorded_at, *of_a_memory = row
+        at, as_of = said_at and datetime.fromisoformat(said_at), self._scope.as_of
+        if not self._was_known(recorded_at) or (at and as_of is not None and at.timestamp() > as_of):
+            return None
+        is_archived = status == "archived" and not self._scope.upper_bounds
+        candidate = Candidate(item, text, terms.split(), "archived" if is_archived else "active", at, longer_id)
+        return self._as_memory(candidate, of_a_memory) if of_a_memory else candidate
+
+    def _as_memory(self, memory: Candidate, row: list[Any]) -> Candidate | None:
+        forgotten_at, valid_to, replaced_at, is_derived, *rest = row
+        memory.role, memory.speaker, memory.session, memory.session_id, source_id, *rest = rest
+        memory.is_annotated, memory.small_talk, memory.seq, memory.opens_session, updates, claims = rest
+        memory.sources = [source_id]
+        memory.updates = [later for later, weight, at in updates if weight >= self._edge_floor and self._was_known(at)]
+        memory.is_derived = bool(is_derived)
+        if replaced_at is None or not self._was_known(replaced_at):  # or its facts were withdrawn with it
+            memory.claims = [QuotedClaim(*claim) for claim in claims]
+        is_forgotten = forgotten_at is not None and self._was_known(forgotten_at)
+        return None if is_forgotten or self._has_ended(valid_to, replaced_at) else memory
+
+    def _has_ended(self, valid_to: int | None, replaced_at: int | None) -> bool:
+        if valid_to is None or (valid_to == replaced_at and not self._was_known(valid_to)):
+            return False
+        return valid_to <= 1000 * self._facts.moment.timestamp()
+
+    def _was_known(self, epoch_millis: int) -> bool:
+        return self._scope.known_at is None or epoch_millis <= 1000 * self._scope.known_at
+
+
+def _annotated(memory: Candidate, row: Row) -> Candidate | None:
+    """An article or answer is left out once what it cites has changed. An insight speaks through its fact alone."""
+    memory.entry = ", ".join(filter(None, (row["entry_type"], row["entry_status"])))
+    memory.status = "superseded" if row["entry_status"] == "revised" else memory.status
+    return None if row["is_stale"] or row["written_as"] in ("insight", "thought") else memory

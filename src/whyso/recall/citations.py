@@ -14,8 +14,7 @@ from whyso.language.support import shortfall
 from whyso.model.facts import Citation
 from whyso.model.text import repair
 from whyso.recall.beliefs import BeliefLayer
-from whyso.recall.candidates import Candidate
-from whyso.recall.loading import Loader
+from whyso.recall.candidates import Candidate, Loader
 from whyso.vectors.store import Scope
 
 RULES = (

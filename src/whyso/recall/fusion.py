@@ -1,12 +1,14 @@
 """One score from the two lanes, and from who spoke and when."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
 
 from whyso.language.dates import TIME_TERMS
 from whyso.language.terms import terms_of
 from whyso.recall.candidates import Candidate
 from whyso.recall.question import Question
-from whyso.recall.weights import Weights
+
+_BY_TIER = {"update": 0.25, "explicit_reference": 0.4, "shared_source": 0.38, "model": 0.2, "provenance": 0.1}
 
 # A lane's best is its yardstick, but a lane that found nothing good must not lift its best to the top.
 _LEAST_BEST_BM25 = 0.4
@@ -18,6 +20,36 @@ _MOST_TERMS_OF_A_NAME = 8
 # The assistant's long answers match nearly anything. Its short notes do not, and get only this share of the penalty.
 _FOR_A_REMARK = 0.4
 _REMARK_TERMS = 30
+
+
+@dataclass(frozen=True)
+class Weights:
+    # A lane's best result scores this much. A lane that weighs nothing is not searched.
+    keyword: float = 0.5
+    dense: float = 0.5
+    in_their_voice: bool = True  # a speaker's name becomes "I" before the question is embedded
+
+    # The share of an anchor's score that an edge passes on. An association's is times its own weight.
+    hops: bool = True
+    to_next: float = 0.15
+    to_reply: float = 0.45  # instead, after a message that asks something
+    to_previous: float = 0.25
+    to_second: float = 0.12  # two turns away, if no edge passes more
+    by_tier: Mapping[str, float] = field(default_factory=lambda: _BY_TIER)
+    by_any_other_tier: float = 0.08
+
+    # Each of these multiplies a score by 1 + its value.
+    named_speaker: float = 1.2
+    period: float = 1.4
+    session: float = 0.45
+    opening: float = 0.4
+    dated: float = 0.25
+    assistant: float = -0.6
+    small_talk: float = -0.75
+    asked_before: float = -0.6
+
+    # How far an update is put above what it outdates.
+    newer: float = 0.05
 
 
 class Fusion:

@@ -8,9 +8,8 @@ from typing import NamedTuple
 from whyso.graph.connection import Graph
 from whyso.model.recall import Via
 from whyso.model.settings import Settings
-from whyso.recall.candidates import Candidate
-from whyso.recall.loading import by_label
-from whyso.recall.weights import Weights
+from whyso.recall.candidates import Candidate, by_label
+from whyso.recall.fusion import Weights
 from whyso.rules.decay import DaysInUse, decayed
 from whyso.rules.ledger import EdgeKey, Use, rotated
 from whyso.vectors.store import Scope

@@ -1,27 +1,134 @@
-"""Both lanes at once, and what becomes of recall when a part of it fails."""
+"""The two lanes, by keyword and by meaning, and what becomes of recall when one fails."""
 
 import logging
-from collections.abc import Callable, Iterator
+import math
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from dataclasses import replace
+from datetime import timedelta
 from functools import lru_cache
 
 from whyso.graph.connection import Graph
-from whyso.language.languages import is_english
+from whyso.graph.lucene import any_term
+from whyso.language.dates import Period
+from whyso.language.languages import function_terms, is_english, stem_of
+from whyso.language.terms import informativeness
 from whyso.model.errors import UnavailableError, WhysoError
 from whyso.model.recall import Degradation
-from whyso.recall.candidates import Candidate
-from whyso.recall.dense_lane import DenseLane
-from whyso.recall.keyword_lane import KeywordLane
+from whyso.recall.candidates import FORGOTTEN, Candidate
+from whyso.recall.fusion import Weights
 from whyso.recall.question import Question
-from whyso.recall.weights import Weights
 from whyso.vectors.index import EmbedderChangedError, VectorIndex
+from whyso.vectors.store import Match, Scope
+
+_K1 = 1.2
+_B = 0.75
+_RARITY = 1.5  # the power of its IDF that a term weighs in the ranking
+_MOST_COUNTED = 2000  # a term that is in more items than this is simply common
+_SCAN_WHEN_FILTERED = 20_000
+_SCAN_ALL = 100_000_000
+_ROOM_FOR_TIES = 24
+_SPEAKERS_AMONG = 24  # matches, however many were asked for
+_FOR_A_FUNCTION_WORD = 0.1
+_SHORT = 3  # letters
+_IMAGINED_ITEMS = 50  # so that in a nearly empty space a match still counts as rare
+
+_PASSAGES_PER_ITEM = 3  # typical; long items must not crowd out the rest
+_FROM_THE_PERIOD = 12
+_BETWEEN_ZONES = timedelta(hours=14)
+_TOLD_WITHIN = timedelta(days=8)  # people tell of a thing some days after it happened
 
 log = logging.getLogger(__name__)
 
 _MOST_SPEAKERS = 64
 # Neo4j works while this process embeds and searches. One thread for each that the HTTP server has.
 _meanwhile = ThreadPoolExecutor(40, "lane")
+
+
+class KeywordLane:
+    def __init__(self, graph: Graph, question: Question, depth: int, is_foreign: bool = False) -> None:
+        """The index has English stems and no English function words. For another language we make up for both."""
+        scope, grammar = question.scope, function_terms(question.text) if is_foreign else frozenset()
+        # The lists of function words also hold some that can matter, such as "trabajo", but no short ones.
+        terms = [term for term in question.terms if term not in grammar or len(term) > _SHORT]
+        self._stems = {term: stem for term in terms if is_foreign and term not in grammar and (stem := stem_of(term))}
+        found = graph.run(
+            "recall/keywords",
+            space=scope.space,
+            search=any_term(scope.space, terms or question.terms, bool(scope.upper_bounds), self._stems),
+            term_searches=[any_term(scope.space, [term], stems=self._stems) for term in terms],
+            most_counted=_MOST_COUNTED,
+            scan=_SCAN_ALL if scope.items else _SCAN_WHEN_FILTERED if scope.upper_bounds else depth + _ROOM_FOR_TIES,
+            among=scope.items,
+            proposed=depth + _ROOM_FOR_TIES,
+            limit=depth,
+            as_of=scope.as_of,
+            known_at=scope.known_at,
+        )[0]
+        self.ids: list[str] = [item for item, _ in found["matches"]]
+        self.speakers: set[str] = {speaker for _, speaker in found["matches"][:_SPEAKERS_AMONG] if speaker}
+        self.space_size: int = found["size"]
+        self._mean_length = max(found["terms"], 1) / max(found["memories"], 1)
+        self.weights = {
+            term: self._weight(term, frequency) * (_FOR_A_FUNCTION_WORD if term in grammar else 1)
+            for term, frequency in zip(terms, found["frequencies"], strict=True)
+        }
+
+    def measure(self, candidates: Iterable[Candidate]) -> None:
+        shares, sharpened = _shares(self.weights, 1), _shares(self.weights, _RARITY)
+        for candidate in candidates:
+            damping = _K1 * (1 - _B + _B * len(candidate.terms) / self._mean_length)
+            counts = {term: candidate.terms.count(term) for term in shares.keys() & candidate.terms}
+            counts |= {term: sum(own.startswith(stem) for own in candidate.terms) for term, stem in self._stems.items()}
+            for term, count in sorted(each for each in counts.items() if each[1]):
+                candidate.bm25 += sharpened[term] * count * (_K1 + 1) / (count + damping)
+                candidate.keyword_share += shares[term]
+
+    def _weight(self, term: str, frequency: int) -> float:
+        size = max(self.space_size, frequency) + _IMAGINED_ITEMS  # a write may land between the two counts
+        idf = math.log(1 + (size - frequency + 0.5) / (frequency + 0.5))
+        return idf * informativeness(term, is_unseen=frequency == 0)
+
+
+def _shares(weights: Mapping[str, float], power: float) -> dict[str, float]:
+    whole = sum(weight**power for weight in weights.values())
+    return {term: weight**power / whole for term, weight in weights.items()}
+
+
+class DenseLane:
+    def __init__(self, index: VectorIndex, question: Question, depth: int) -> None:
+        self.text = question.text
+        self._store = index.store
+        self._scope = question.scope
+        self._vector = index.embedder().embed_query(question.text).tolist()
+        self._nearest = self._search(self._scope, depth)
+        self.ids = list(self._nearest)[:depth]
+        self.timely_ids = self._nearest_in(question.period) if question.period else []
+
+    def compare(self, ids: Sequence[str]) -> None:
+        """Learn the cosines of items that the search did not find."""
+        if others := [item for item in ids if item not in self._nearest]:
+            self._nearest |= self._search(replace(self._scope, items=others), len(others))
+
+    def measure(self, candidates: Sequence[Candidate]) -> None:
+        for candidate in candidates:
+            # The vector of a partly forgotten memory would still find it by what was forgotten.
+            if (match := self._nearest.get(candidate.id)) and FORGOTTEN not in candidate.text:
+                candidate.cosine, candidate.passage = match.cosine, match.passage
+
+    def _nearest_in(self, period: Period) -> list[str]:
+        """A question about a time may share next to nothing with its answer."""
+        between = (period.start - _BETWEEN_ZONES).timestamp(), (period.end + _TOLD_WITHIN).timestamp()
+        nearest = self._search(replace(self._scope, between=between), _FROM_THE_PERIOD)
+        self._nearest |= nearest
+        return list(nearest)[:_FROM_THE_PERIOD]
+
+    def _search(self, scope: Scope, items: int) -> dict[str, Match]:
+        nearest: dict[str, Match] = {}
+        for match in self._store.search([self._vector], scope, items * _PASSAGES_PER_ITEM)[0]:
+            nearest.setdefault(match.item, match)
+        return nearest
 
 
 class Lanes:

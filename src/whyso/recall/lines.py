@@ -3,12 +3,11 @@
 from collections.abc import Iterator, Mapping, Sequence
 from datetime import datetime
 
-from whyso.language.passages import passages_of
+from whyso.language.passages import estimate_tokens, passages_of
 from whyso.language.terms import terms_of
-from whyso.language.tokens import estimate_tokens
 from whyso.model.times import utc_now
 from whyso.recall.candidates import Candidate
-from whyso.recall.quoting import neutralise
+from whyso.recall.quotes import neutralise
 
 _SHORTEST_EXCERPT = 20  # tokens
 _DATE_AND_ID = 14  # tokens, at least

@@ -13,8 +13,8 @@ from whyso.model.home import Home, write_private
 from whyso.model.recall import Profile
 from whyso.model.text import DEFAULT_SPACE
 from whyso.recall.beliefs import BeliefLayer
+from whyso.recall.candidates import Loader
 from whyso.recall.context import ContextBlock
-from whyso.recall.loading import Loader
 from whyso.vectors.store import Scope
 
 _MOST_FACTS = 15

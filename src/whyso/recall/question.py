@@ -7,7 +7,7 @@ from datetime import datetime, tzinfo
 from functools import cached_property
 from typing import Self
 
-from whyso.language.periods import Period, period_in
+from whyso.language.dates import Period, period_in
 from whyso.language.terms import fold, is_unspaced, terms_of
 from whyso.model.recall import RecallRequest
 from whyso.model.times import in_zone

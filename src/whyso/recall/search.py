@@ -6,23 +6,18 @@ from datetime import UTC, datetime
 
 from whyso.beliefs.facts import Facts
 from whyso.graph.connection import Graph
-from whyso.language.follow_ups import with_context
 from whyso.language.languages import speaks_of_oneself
-from whyso.language.small_talk import is_small_talk
-from whyso.language.tokens import estimate_tokens
+from whyso.language.passages import estimate_tokens
+from whyso.language.small_talk import is_small_talk, with_context
 from whyso.model.recall import Recalled, RecallRequest, Silence
 from whyso.model.settings import Settings
-from whyso.recall.beliefs import BeliefLayer
-from whyso.recall.candidates import Candidate, best_first
-from whyso.recall.context import ContextBlock
-from whyso.recall.fusion import Fusion
+from whyso.recall.beliefs import BeliefLayer, put_updates_first
+from whyso.recall.candidates import Candidate, Loader, best_first
+from whyso.recall.context import ContextBlock, RelatedMemory
+from whyso.recall.fusion import Fusion, Weights
 from whyso.recall.hop import Edge, choose, edges_from, pass_scores
 from whyso.recall.lanes import Lanes
-from whyso.recall.loading import Loader
 from whyso.recall.question import Question
-from whyso.recall.related import RelatedMemory
-from whyso.recall.updates import put_updates_first
-from whyso.recall.weights import Weights
 from whyso.rules.decay import day_of
 from whyso.rules.gate import Gate
 from whyso.rules.ledger import Use

@@ -7,7 +7,7 @@ from typing import Literal
 
 from whyso.beliefs.claims import THE_USER, claim_from_row
 from whyso.graph.connection import Queries
-from whyso.language.comparing import Relation, Wording, relation, wording_of
+from whyso.language.comparison import Relation, Wording, relation, wording_of
 from whyso.reflection.task import Task
 from whyso.rules.claims import Claim
 from whyso.vectors.store import Scope

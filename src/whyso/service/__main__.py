@@ -20,7 +20,7 @@ from whyso.model.errors import SetupError, WhysoError
 from whyso.model.home import Home
 from whyso.model.settings import LOOPBACK, Settings, load_settings
 from whyso.model.tokens import AGENT
-from whyso.runtime.ports import claim_port
+from whyso.runtime.processes import claim_port
 from whyso.runtime.service_record import ServiceRecord, announce, report_failure, service_pid_file, withdraw
 from whyso.runtime.staging import clear_staging
 from whyso.service.app import create_app

@@ -24,7 +24,7 @@ from whyso.model.tools import (
     ToolResult,
     WhyTool,
 )
-from whyso.recall.quoting import excerpt
+from whyso.recall.quotes import excerpt
 from whyso.rules.framing import framed
 
 _LONGEST_ENTRY = 2000

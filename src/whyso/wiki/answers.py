@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from functools import partial
 
-from whyso.imports.formats.walking import glimpse
+from whyso.imports.folders import glimpse
 from whyso.ingest.indexing import Awaited
 from whyso.language.terms import terms_of
 from whyso.llm.allowance import AllowanceSpentError
@@ -16,7 +16,7 @@ from whyso.recall.citations import Evidence, Statement, Statements, citation_of,
 from whyso.rules.identity import digest
 from whyso.wiki.compilation import Wikis, refresh
 from whyso.wiki.lines import clipped
-from whyso.wiki.rendering import INDEX, answer_paths
+from whyso.wiki.pages import INDEX, answer_paths
 from whyso.wiki.sentences import cited_in, key_of
 from whyso.wiki.writings import Writing, save, writings_in
 

@@ -12,7 +12,7 @@ from whyso.llm.allowance import Allowance
 from whyso.model.facts import Citation
 from whyso.recall.citations import Evidence, Statements
 from whyso.rules.identity import digest
-from whyso.wiki.rendering import Outline
+from whyso.wiki.pages import Outline
 from whyso.wiki.snapshot import Belief, Snapshot
 from whyso.wiki.subjects import Subject
 from whyso.wiki.writings import Writing, save, writings_in

@@ -24,7 +24,7 @@ from whyso.wiki.folder import Change, File, Folder, History, file_of
 from whyso.wiki.lines import APART
 from whyso.wiki.markdown import Page, counted
 from whyso.wiki.outputs import Outputs
-from whyso.wiki.rendering import INDEX, LOG, Outline
+from whyso.wiki.pages import INDEX, LOG, Outline
 from whyso.wiki.sentences import cited_in
 from whyso.wiki.snapshot import Snapshot
 from whyso.wiki.writings import writings_in

@@ -7,7 +7,7 @@ from dataclasses import replace
 from whyso.beliefs.claims import THE_USER
 from whyso.graph.connection import Graph
 from whyso.imports.findings import by_the_owner
-from whyso.imports.formats.front_matter import split_front_matter
+from whyso.imports.formats.markdown import split_front_matter
 from whyso.ingest.capture import Incoming
 from whyso.language.statements import explicit
 from whyso.model.memories import Message

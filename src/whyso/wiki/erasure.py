@@ -8,18 +8,18 @@ from functools import cached_property
 from itertools import groupby
 from pathlib import Path
 
-from whyso.imports.formats.front_matter import split_front_matter
+from whyso.imports.formats.markdown import split_front_matter
 from whyso.model.decisions import EraseRequest
 from whyso.model.errors import WhysoError
 from whyso.model.home import write_private
-from whyso.rules.wording import Words, words_of
+from whyso.rules.erasure import Words, words_of
 from whyso.wiki import edits
 from whyso.wiki.compilation import Compilation, Wikis, naming_the_folder
 from whyso.wiki.folder import File
 from whyso.wiki.markdown import as_cited
+from whyso.wiki.pages import BY_A_MODEL
 from whyso.wiki.sentences import Sentence, cited_in, key_of, keys_in, sentences_in
 from whyso.wiki.skills import erase_skills
-from whyso.wiki.subject_pages import BY_A_MODEL
 
 _PAGE_LINK = re.compile(r"\[\[((?:entities|concepts|connections|qa)/[^\[\]|#\\]+)")
 

@@ -13,7 +13,7 @@ import yaml
 from pydantic import BaseModel, ValidationError
 
 from whyso.imports.encoding import opening_of
-from whyso.imports.formats.walking import files_under, is_markdown
+from whyso.imports.folders import files_under, is_markdown
 from whyso.model.errors import InvalidInputError, SetupError, UnavailableError
 from whyso.model.home import write_private
 from whyso.model.wiki import GENERATOR

@@ -4,15 +4,14 @@ import re
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
-from whyso.imports.formats.front_matter import split_front_matter
-from whyso.imports.formats.vault import Vault
-from whyso.imports.formats.wikilinks import read_markup, without_comments
+from whyso.imports.formats.markdown import read_markup, split_front_matter, without_comments
+from whyso.imports.formats.notes import Vault
 from whyso.model.errors import InvalidInputError
 from whyso.model.wiki import Check, Finding, Linted, LintRequest
 from whyso.wiki.compilation import Compilation, Wikis, naming_the_folder
 from whyso.wiki.folder import File
 from whyso.wiki.lines import clipped
-from whyso.wiki.rendering import INDEX, LOG
+from whyso.wiki.pages import INDEX, LOG
 from whyso.wiki.snapshot import Snapshot
 from whyso.wiki.subjects import FEWEST_SOURCES
 

@@ -4,9 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from whyso.imports.formats.front_matter import split_front_matter
-from whyso.imports.formats.sections import items
-from whyso.imports.formats.wikilinks import read_markup, without_comments
+from whyso.imports.formats.markdown import items, read_markup, split_front_matter, without_comments
 from whyso.rules.identity import digest
 from whyso.wiki.markdown import unescape
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from whyso.imports.findings import Finding, Record
-from whyso.imports.formats.json_reading import JsonObject, as_object, as_text, numbered_lines, object_on, text_blocks
+from whyso.imports.formats.json_records import JsonObject, as_object, as_text, numbered_lines, object_on, text_blocks
 from whyso.imports.source import SourceFile
 from whyso.ingest.capture import Incoming
 from whyso.model.errors import InvalidInputError

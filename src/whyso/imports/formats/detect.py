@@ -7,17 +7,15 @@ from functools import partial
 from pathlib import Path
 
 from whyso.imports.findings import Document, Finding, Notice, Record, Skip
+from whyso.imports.folders import MARKDOWN, entries_of, glimpse, is_markdown
 from whyso.imports.formats import hermes_home, hermes_stores, icarus, memory_compiler, openclaw, profile
-from whyso.imports.formats.chat_exports import is_chat_export, read_chat_export
+from whyso.imports.formats.chat_exports import holds_an_export, is_chat_export, read_chat_export, read_zip
 from whyso.imports.formats.claude_code import is_claude_code, is_side_file, read_claude_code
-from whyso.imports.formats.json_reading import first_keys
+from whyso.imports.formats.json_records import first_keys
 from whyso.imports.formats.mem0_dump import is_a_mem0_dump, read_mem0_dump
-from whyso.imports.formats.notes import read_markdown, read_plain_text
+from whyso.imports.formats.notes import Vault, is_a_vault, read_markdown, read_plain_text
 from whyso.imports.formats.openclaw import is_a_session, read_session
 from whyso.imports.formats.transcript import read_transcript
-from whyso.imports.formats.vault import Vault, is_a_vault
-from whyso.imports.formats.walking import MARKDOWN, entries_of, glimpse, is_markdown
-from whyso.imports.formats.zips import holds_an_export, read_zip
 from whyso.imports.source import Importer, SourceFile, SourceFolder
 from whyso.model.errors import InvalidInputError
 from whyso.model.operations import ImportFailure, ImportRequest

@@ -10,12 +10,12 @@ from pathlib import Path
 from whyso.hosts.hermes_home import PluginFolder
 from whyso.hosts.hermes_spaces import profile_in
 from whyso.imports.findings import Finding, LiveCopy, Record, Skip, by_a_model
+from whyso.imports.folders import entries_of, glimpse, notes_in
 from whyso.imports.formats import icarus
 from whyso.imports.formats.hermes_sessions import SOURCE, Profile
 from whyso.imports.formats.hermes_stores import read_database
-from whyso.imports.formats.json_reading import as_list, as_object
-from whyso.imports.formats.sections import sections, within_limit
-from whyso.imports.formats.walking import entries_of, glimpse, notes_in
+from whyso.imports.formats.json_records import as_list, as_object
+from whyso.imports.formats.markdown import sections, within_limit
 from whyso.imports.source import SourceFile, SourceFolder
 from whyso.ingest.capture import Incoming
 from whyso.model.errors import InvalidInputError

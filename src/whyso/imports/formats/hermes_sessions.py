@@ -13,8 +13,8 @@ from pathlib import Path
 from whyso.hosts.hermes_spaces import audience_of, is_shared
 from whyso.hosts.hermes_words import LARGEST_FILE, attached_paths, has_a_file, user_words
 from whyso.imports.findings import Finding, LiveCopy, Record, Skip
-from whyso.imports.formats.json_reading import JsonObject, as_list, as_object, as_text
-from whyso.imports.formats.sections import within_limit
+from whyso.imports.formats.json_records import JsonObject, as_list, as_object, as_text
+from whyso.imports.formats.markdown import within_limit
 from whyso.imports.source import SourceFile
 from whyso.ingest.capture import Incoming
 from whyso.model.errors import InvalidInputError

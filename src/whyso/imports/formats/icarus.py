@@ -8,8 +8,8 @@ from functools import partial
 from pathlib import Path
 
 from whyso.imports.findings import Document, Finding, Link, Record, Skip
-from whyso.imports.formats.sections import within_limit
-from whyso.imports.formats.walking import glimpse, notes_in
+from whyso.imports.folders import glimpse, notes_in
+from whyso.imports.formats.markdown import within_limit
 from whyso.imports.source import SourceFile, SourceFolder
 from whyso.ingest.capture import Incoming
 from whyso.model.errors import InvalidInputError

@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterator
 from datetime import timedelta
 
+from whyso.hosts.mem0_spaces import MEM0_SCOPES, mem0_space
 from whyso.imports.findings import Document, Finding, Notice, Record, Skip, by_a_model
-from whyso.imports.formats.json_reading import (
+from whyso.imports.formats.json_records import (
     JsonObject,
     as_list,
     as_object,
@@ -18,7 +19,6 @@ from whyso.imports.formats.json_reading import (
 )
 from whyso.imports.source import SourceFile
 from whyso.model.errors import InvalidInputError
-from whyso.model.spaces import MEM0_SCOPES, mem0_space
 
 _SOURCE = "mem0"
 _SHAPE = re.compile(r'(?is)(?:\[\s*\{|\{).*?(?<!\\)"memory"\s*:\s*(?:"|null)|\{.{0,500}"results"\s*:\s*\[\s*\]')

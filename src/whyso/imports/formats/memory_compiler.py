@@ -8,10 +8,9 @@ from functools import partial
 from pathlib import Path
 
 from whyso.imports.findings import Finding, Link, Notice, Record, Skip
-from whyso.imports.formats.notes import Note, date_of
-from whyso.imports.formats.sections import within_limit
-from whyso.imports.formats.vault import Vault
-from whyso.imports.formats.walking import entries_of, files_under, glimpse, is_markdown, notes_in
+from whyso.imports.folders import entries_of, files_under, glimpse, is_markdown, notes_in
+from whyso.imports.formats.markdown import within_limit
+from whyso.imports.formats.notes import Note, Vault, date_of
 from whyso.imports.source import SourceFile, SourceFolder, origin_of
 from whyso.ingest.capture import Incoming
 from whyso.rules.tiers import Tier

@@ -9,10 +9,9 @@ from pathlib import Path
 
 from whyso.imports.encoding import opening_of
 from whyso.imports.findings import Finding, Record, Skip, by_a_model
+from whyso.imports.folders import files_under, is_markdown, notes_in
+from whyso.imports.formats.markdown import items, sections, within_limit, without_comments
 from whyso.imports.formats.notes import date_of
-from whyso.imports.formats.sections import items, sections, within_limit
-from whyso.imports.formats.walking import files_under, is_markdown, notes_in
-from whyso.imports.formats.wikilinks import without_comments
 from whyso.imports.source import SourceFile, SourceFolder
 from whyso.ingest.capture import Incoming
 

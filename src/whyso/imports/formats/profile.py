@@ -5,9 +5,15 @@ from collections.abc import Iterator
 from typing import Any
 
 from whyso.imports.findings import Finding, Record, by_the_owner
-from whyso.imports.formats.front_matter import FrontMatter, load_yaml, split_front_matter
-from whyso.imports.formats.sections import items, within_limit
-from whyso.imports.formats.wikilinks import read_markup, without_comments
+from whyso.imports.formats.markdown import (
+    FrontMatter,
+    items,
+    load_yaml,
+    read_markup,
+    split_front_matter,
+    within_limit,
+    without_comments,
+)
 from whyso.imports.source import SourceFile
 from whyso.model.errors import InvalidInputError
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from whyso.imports.findings import Finding, Notice, Record
-from whyso.imports.formats.json_reading import lowered, numbered_lines, object_on, records_in
+from whyso.imports.formats.json_records import lowered, numbered_lines, object_on, records_in
 from whyso.imports.source import SourceFile
 from whyso.ingest.capture import Incoming
 from whyso.model.errors import InvalidInputError

@@ -13,7 +13,7 @@ from whyso.beliefs.receipts import write_receipt
 from whyso.beliefs.settlement import Settlement
 from whyso.graph.connection import Graph, Row, Transaction
 from whyso.ingest.enrich.graphiti import Graphiti
-from whyso.ingest.enrich.judging import judge_claims
+from whyso.ingest.enrich.judgements import judge_claims
 from whyso.ingest.enrich.proposals import Proposal, check
 from whyso.language.terms import terms_of
 from whyso.llm.allowance import Allowance

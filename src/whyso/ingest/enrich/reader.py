@@ -8,7 +8,7 @@ from itertools import accumulate
 
 from whyso.graph.connection import Graph, Queries, Row, Transaction
 from whyso.graph.leases import Leases
-from whyso.ingest.enrich.judging import MOST_JUDGEMENTS
+from whyso.ingest.enrich.judgements import MOST_JUDGEMENTS
 from whyso.ingest.enrich.proposals import MOST_CHARS_READ
 from whyso.ingest.loop import Loop, as_bug, describe
 from whyso.llm.allowance import Allowance, AllowanceSpentError

@@ -13,6 +13,7 @@ from whyso.hosts.hermes_home import PluginFolder
 from whyso.model.errors import SetupError
 
 NAME = "whyso"
+_UNSAFE = "it is written in a way that whyso cannot change safely"
 
 
 class Config:
@@ -46,16 +47,18 @@ class Config:
             document = editor.load(body)
             editor.dump(_name_provider(document or CommentedMap(), provider), written)
             edited = (f"{body.rstrip()}\n".lstrip() if document is None else "") + written.getvalue()
-            if yaml.safe_load(edited) != wanted:
-                raise TypeError("it is written in a way that whyso cannot change safely")
-        except (YAMLError, TypeError) as error:
-            cause = "it repeats a key" if isinstance(error, YAMLError) else error
+            if _filled(yaml.safe_load(edited) or {}) != _filled(wanted):
+                raise TypeError(_UNSAFE)
+        except (YAMLError, yaml.YAMLError, TypeError) as error:
+            cause = error if isinstance(error, TypeError) else _UNSAFE
             remedy = "Set memory.provider and plugins.enabled by hand, then run this again."
             raise SetupError(f"Cannot change {self.path}: {cause}. Nothing was changed.", remedy) from error
         return "\ufeff" * self.text.startswith("\ufeff") + edited.replace("\n", "\r\n" if "\r\n" in self.text else "\n")
 
 
 def _name_provider(settings: Any, provider: str | None) -> Any:
+    if not isinstance(settings, dict):
+        raise TypeError("it is not a mapping of settings")
     if provider is None:
         _part(settings, "memory", dict).pop("provider", None)
     else:
@@ -65,15 +68,21 @@ def _name_provider(settings: Any, provider: str | None) -> Any:
         if is_listed != (NAME in (plugins.get(key) or [])):
             names = _part(plugins, key, list)
             names.insert(0, NAME) if is_listed else names.remove(NAME)
-    for section in ("memory", "plugins"):
-        if not settings[section]:
+    for section in (each for each in ("memory", "plugins") if not settings[each]):
+        if isinstance(settings, CommentedMap) and section in settings.ca.items:
+            settings[section] = None  # or its comment would go with it
+        else:
             del settings[section]
     return settings
 
 
 def _part(settings: Any, key: str, kind: type) -> Any:
-    if not isinstance(settings, dict) or not isinstance(settings.get(key) or kind(), kind):
+    if not isinstance(settings.get(key) or kind(), kind):
         raise TypeError(f"`{key}` is not a {'section' if kind is dict else 'list'}")
-    if not settings.get(key):
+    if not isinstance(settings.get(key), kind):
         settings[key] = kind()
     return settings[key]
+
+
+def _filled(settings: dict[str, Any]) -> dict[str, Any]:
+    return {key: value for key, value in settings.items() if value is not None}

@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping
 from datetime import UTC, datetime
 from typing import Any
 
-from whyso.model.spaces import MEM0_SCOPES as SCOPES
+from whyso.hosts.mem0_spaces import MEM0_SCOPES as SCOPES
 
 _TESTS: dict[str, Callable[[Any, Any], bool]] = {
     "eq": lambda held, wanted: held == wanted and isinstance(held, bool) == isinstance(wanted, bool),

@@ -8,12 +8,11 @@ from datetime import date
 from itertools import islice
 from typing import Any, Self
 
+from whyso.hosts.mem0_spaces import MEM0_SCOPES as SCOPES
+from whyso.hosts.mem0_spaces import mem0_space
 from whyso.integrations.mem0.filters import checked_filters, checked_id, matches, time_in
 from whyso.integrations.mem0.records import SOURCE, Record
-from whyso.integrations.mem0.search import Search
-from whyso.integrations.mem0.store import Store
-from whyso.model.spaces import MEM0_SCOPES as SCOPES
-from whyso.model.spaces import mem0_space
+from whyso.integrations.mem0.store import Search, Store
 
 log = logging.getLogger(__name__)
 

@@ -1,22 +1,9 @@
-"""One module for each job. docs/reflection.md has them as a table. The service adds the wiki's."""
+"""Every job and how often it runs, as in docs/reflection.md. The engine adds the wiki's."""
 
 from datetime import timedelta
 
 from whyso.model.reflection import JobName
-from whyso.reflection.jobs import (
-    archive,
-    associate,
-    contest,
-    insights,
-    invalidate,
-    merge,
-    promote,
-    prune,
-    reconcile,
-    reinforce,
-    update_links,
-    wander,
-)
+from whyso.reflection.jobs import associate, facts, fading, reconcile, thoughts, update_links
 from whyso.reflection.task import Job
 
 _OFTEN = timedelta(minutes=5)
@@ -25,15 +12,15 @@ _DAILY = timedelta(days=1)
 
 JOBS: dict[JobName, Job] = {
     "reconcile": Job(reconcile.run, _DAILY),
-    "reinforce": Job(reinforce.run, _OFTEN),
-    "merge": Job(merge.run, _HOURLY),
-    "contest": Job(contest.run, _HOURLY),
+    "reinforce": Job(fading.reinforce, _OFTEN),
+    "merge": Job(facts.merge, _HOURLY),
+    "contest": Job(facts.contest, _HOURLY),
     "update_links": Job(update_links.run, _OFTEN),
     "associate": Job(associate.run, _DAILY, needs_model=True),
-    "insights": Job(insights.run, timedelta(hours=2), needs_model=True),
-    "wander": Job(wander.run, timedelta(hours=6), needs_model=True),
-    "promote": Job(promote.run, _DAILY),
-    "invalidate": Job(invalidate.run, _DAILY),
-    "archive": Job(archive.run, _DAILY),
-    "prune": Job(prune.run, _DAILY),
+    "insights": Job(thoughts.insights, timedelta(hours=2), needs_model=True),
+    "wander": Job(thoughts.wander, timedelta(hours=6), needs_model=True),
+    "promote": Job(facts.promote, _DAILY),
+    "invalidate": Job(fading.invalidate, _DAILY),
+    "archive": Job(fading.archive, _DAILY),
+    "prune": Job(fading.prune, _DAILY),
 }

@@ -29,14 +29,14 @@ _HEADERS = {
 _SECONDS_VALID = 12 * 3600
 
 
-def _key(engine: Engine, expiry: str) -> str:
-    secret = engine.parts.keyring.built_in["owner"].encode()
-    return f"{expiry}-{hmac.new(secret, f'dashboard {expiry}'.encode(), 'sha256').hexdigest()[:32]}"
+def key_for(owners_token: str, expiry: str) -> str:
+    return f"{expiry}-{hmac.new(owners_token.encode(), f'dashboard {expiry}'.encode(), 'sha256').hexdigest()[:32]}"
 
 
 async def _unlock(key: str, request: Request, response: Response) -> Engine:
     engine, expiry = Engine(request.app.state.parts, OWNER), key.partition("-")[0]
-    if not hmac.compare_digest(key.encode(), _key(engine, expiry).encode()) or int(expiry) < time.time():
+    right = key_for(engine.parts.keyring.built_in["owner"], expiry)
+    if not hmac.compare_digest(key.encode(), right.encode()) or int(expiry) < time.time():
         raise AuthenticationError("This address is wrong, or has expired.", "`whyso dashboard` gives a new one.")
     response.headers.update(_HEADERS)
     return engine
@@ -51,7 +51,8 @@ page = APIRouter(prefix="/dashboard/{key}", dependencies=[Depends(_unlock)], inc
 def open_dashboard(request: Request, engine: EngineOf) -> Dashboard:
     """An address that shows every space, read-only, for 12 hours. For the owner."""
     engine.permit(Engine.overview, space=None)
-    return Dashboard(url=f"{request.base_url}dashboard/{_key(engine, str(int(time.time()) + _SECONDS_VALID))}/")
+    key = key_for(engine.parts.keyring.built_in["owner"], str(int(time.time()) + _SECONDS_VALID))
+    return Dashboard(url=f"{request.base_url}dashboard/{key}/")
 
 
 @page.get("/data/status")

@@ -128,7 +128,10 @@ def plan_uninstall(plugin: PluginFolder, home: Home) -> list[Change]:
     restored = provider if provider != NAME else options.previous_provider if options else None
     changes = []
     if (text := _as_it_was(plugin, config)) is None:
-        text = config.with_provider(restored)
+        is_named = provider == NAME or any(
+            NAME in (config.get("plugins", key) or []) for key in ("enabled", "disabled")
+        )
+        text = config.with_provider(restored) if is_named else config.text
     if text != config.text:
         description = f"Make {restored or 'its built-in memory'} the provider again, in {config.path}"
         changes.append(Change(description, partial(_write, config.path, text)))

@@ -1,12 +1,18 @@
-"""Have the chat model look for patterns across related memories. Each is a fact, inferred and provisional."""
+"""The jobs in which the chat model thinks about memories: insights, and thoughts for the journal."""
 
+import random
+import uuid
+from datetime import timedelta
 from functools import partial
+
+from pydantic import BaseModel, ValidationError
 
 from whyso.beliefs.erasure import discard
 from whyso.beliefs.settlement import Settlement
 from whyso.graph.connection import Transaction
 from whyso.ingest.derived import Grounds, claim_in, store_derived
 from whyso.language.terms import terms_of
+from whyso.model.journal import ThoughtKind
 from whyso.model.memories import Message
 from whyso.recall.candidates import Candidate
 from whyso.recall.citations import Evidence, Statement, Statements, citation_of, standing
@@ -19,22 +25,33 @@ _BATCH = {"among": 2000, "neighbours": 7, "fewest_neighbours": 2, "most_reads": 
 _MOST_OF_A_BATCH = 2
 _SAYS_THE_SAME = 0.75  # the share of its terms that another text has
 _SOURCE = "insight"
-_INSTRUCTIONS = (
+_FOR_INSIGHTS = (
     "These related memories are from several conversations. Name at most two lasting patterns that none of them states "
     "alone, such as a habit, a recurring difficulty or a preference. Each is one plain sentence in the third person, "
     "and cites at least two memories. Do not guess at health, beliefs or motives. Answer with JSON only: "
     '{"statements": [{"text": "User …", "cites": ["m_1", "m_2"]}]}. An empty list is a good answer.'
 )
 
+_STEPS = 6
+_STARTS = 5  # a memory may lead nowhere
+_FOR_A_WALK = (
+    "You are idly following links through a person's memory. If something here is worth a private note, write one: an "
+    "association (two things that belong together), an interpretation (what they may mean), or a claim (a plain fact "
+    "that seems to follow, in the third person). Set share only if the person would be glad to hear it. Answer with "
+    'JSON only: {"thoughts": [{"kind": "association", "text": "…", "cites": ["m_1", "m_2"], "share": false}]}. '
+    "Most walks deserve no note, and an empty list is a good answer."
+)
 
-def run(task: Task) -> None:
+
+def insights(task: Task) -> None:
+    """Have the chat model look for patterns across related memories. Each is a fact, inferred and provisional."""
     for _ in range(_CALLS if task.model else 0):
         if not (rows := task.graph.run("insights/batches", space=task.space, **_BATCH)):
             return
         ids = rows[0]["ids"]
         memories = standing(task.graph, task.space, ids)
         evidence = Evidence([citation_of(memory) for memory in memories])
-        proposed = task.ask(evidence.prompt(_INSTRUCTIONS), Statements.model_json_schema(), "statements")["statements"]
+        proposed = task.ask(evidence.prompt(_FOR_INSIGHTS), Statements.model_json_schema(), "statements")["statements"]
         checked = [each for row in proposed if (each := evidence.checked(row, 0)) and _is_a_pattern(each, memories)]
         task.commit(partial(_store, task, ids, evidence, checked[:_MOST_OF_A_BATCH], len(proposed)))
 
@@ -77,3 +94,55 @@ def _add(task: Task, transaction: Transaction, insight: Statement, grounds: Grou
         return False
     settlement.add([claim])
     return bool(settlement.commit())
+
+
+class Musing(Statement):
+    kind: ThoughtKind
+    share: bool = False
+
+
+class Musings(BaseModel):
+    thoughts: list[Musing]
+
+
+def wander(task: Task) -> None:
+    """Take a random walk, and let the chat model write one thought in the journal, or none."""
+    walks = (_walk(task) for _ in range(_STARTS if task.model else 0))
+    if not (walk := next((each for each in walks if len(each) > 1), None)):
+        return
+    evidence = Evidence([citation_of(memory) for memory in standing(task.graph, task.space, walk)])
+    rows = task.ask(evidence.prompt(_FOR_A_WALK), Musings.model_json_schema(), "thoughts")["thoughts"]
+    if rows:
+        task.commit(partial(_write, task, evidence, _checked(rows[0], evidence)))
+
+
+def _walk(task: Task) -> list[str]:
+    arrival = random.randint(1, max(task.arrivals, 1))
+    walk = [row["id"] for row in task.graph.run("journal/start", space=task.space, arrival=arrival)]
+    while 0 < len(walk) < _STEPS and (ways := task.graph.run("journal/steps", id=walk[-1], walked=walk)):
+        walk += random.choices([way["id"] for way in ways], [way["weight"] + 0.01 for way in ways])
+    return walk
+
+
+def _checked(row: object, evidence: Evidence) -> Musing | None:
+    try:
+        musing = Musing.model_validate(row)
+    except ValidationError:  # the caller counts it
+        return None
+    statement = evidence.checked(row, 0)
+    return musing.model_copy(update=dict(statement)) if statement else None
+
+
+def _write(task: Task, evidence: Evidence, musing: Musing | None, transaction: Transaction) -> Counts:
+    now, grounds = transaction.now(), Grounds(evidence.ids, musing.cites if musing else ())
+    earlier = transaction.run("journal/thoughts", space=task.space, now=now.isoformat())
+    if not musing or any(says_the_same(musing.text, row["thought"]["text"]) for row in earlier):
+        return {"rejected": 1}
+    if not grounds.stand(transaction, task.space):
+        return {}
+    thought = f"t_{uuid.uuid4().hex[:20]}"
+    times = {"now": now.isoformat(), "expires_at": (now + timedelta(days=task.settings.thought_days)).isoformat()}
+    words = {"kind": musing.kind, "text": task.capture.redact(musing.text), "is_worth_sharing": musing.share}
+    transaction.run("journal/write", id=thought, space=task.space, **words, **times)
+    grounds.carry(transaction, thought)
+    return {"thoughts": 1}

@@ -15,6 +15,9 @@ JsonObject = dict[str, Any]
 
 _LONGEST_LINE = 8_000_000  # the longest text, with every character escaped
 LONGEST_RECORD = 200_000_000  # characters
+_PARSER = ijson.get_backend("python")  # the one in C refuses or garbles the half surrogates that exports hold
+_NESTING = {"start_map": 1, "start_array": 1, "end_map": -1, "end_array": -1}
+_DEEPEST = 200
 _NOT_AN_OBJECT = 'not a JSON object such as {"text": "…"}'
 _TOO_DEEP = "its JSON is nested too deeply or holds an enormous number"
 
@@ -45,17 +48,33 @@ def object_on(line: str, longest: int = _LONGEST_LINE) -> JsonObject:
 
 
 def records_in(file: TextIO, path: str = "item") -> Iterator[Any]:
-    """The values at one of ijson's paths. Its C parser would refuse or garble the half surrogates that exports hold."""
-    count = 0
-    bytes_of = SimpleNamespace(read=lambda size: file.read(size).encode(errors="replace"))
+    """The values at one of ijson's paths."""
+    count = unfinished = 0
+
+    def read(size: int) -> bytes:
+        nonlocal unfinished
+        # Reading more as a record grows keeps a very long string from taking quadratic time.
+        text = file.read(size and max(size, unfinished))
+        if (unfinished := unfinished + len(text)) > LONGEST_RECORD:
+            raise InvalidInputError(f"more than {LONGEST_RECORD:,} characters in record {count + 1:,}")
+        return text.encode(errors="replace")
+
     try:
-        for record in ijson.get_backend("python").items(bytes_of, path, use_float=True, multiple_values=True):
-            count += 1
+        events = _PARSER.basic_parse(SimpleNamespace(read=read), use_float=True, multiple_values=True)
+        for record in _PARSER.items(_PARSER.parse(_shallow(events)), path):
+            count, unfinished = count + 1, 0
             yield record
     except (ijson.JSONError, ValueError) as error:
-        is_cut_off = isinstance(error, ijson.IncompleteJSONError)
-        fault = "the file is cut off" if is_cut_off else "not JSON"
+        fault = "the file is cut off" if isinstance(error, ijson.IncompleteJSONError) else "not JSON"
         raise InvalidInputError(f"{fault} in record {count + 1:,}; those before it were read") from error
+
+
+def _shallow(events: Iterator[tuple[str, Any]]) -> Iterator[tuple[str, Any]]:
+    depth = 0
+    for event in events:
+        if (depth := depth + _NESTING.get(event[0], 0)) > _DEEPEST:
+            raise InvalidInputError(_TOO_DEEP)
+        yield event
 
 
 def lowered(record: object) -> JsonObject:

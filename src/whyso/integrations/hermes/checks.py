@@ -8,7 +8,7 @@ from pathlib import Path
 
 from whyso.hosts.hermes_home import PluginFolder
 from whyso.integrations.hermes.config import Config
-from whyso.integrations.hermes.installing import plugin_files, read_options
+from whyso.integrations.hermes.installation import plugin_files, read_options
 from whyso.model.errors import SetupError
 from whyso.model.home import Home
 
