@@ -24,7 +24,7 @@ from whyso.runtime.staging import clear_staging, mark_complete, staging_home
 
 log = logging.getLogger(__name__)
 
-_RETRY_SECONDS = 900  # a try may read every backup
+_LONGEST_PAUSE = 900  # between failures, since a try may read every backup
 _DAY = timedelta(days=1)
 _OVERDUE = timedelta(hours=36)  # until then a backup waits for a pause, since it holds up writers
 
@@ -40,7 +40,7 @@ class Upkeep(Loop):
         self.wants_compaction = False
         self._home, self._settings, self._graph = home, settings, graph
         self._backups, self._indexing, self._spool = backups, indexing, spool
-        self._not_before = monotonic() + self._idle_seconds
+        self._not_before, self._pause = monotonic() + self._idle_seconds, 0.0
         self._warnings: list[str] = []
 
     def problems(self) -> list[str]:
@@ -51,14 +51,14 @@ class Upkeep(Loop):
 
     def _work(self) -> bool:
         if monotonic() >= self._not_before and not self._indexing.is_in_bulk:
-            self._not_before = monotonic() + _RETRY_SECONDS  # unless all goes well
+            self._not_before, self._pause = monotonic() + self._pause, _LONGEST_PAUSE  # a first failure may be brief
             try:
                 self._warnings = self._tend()
             except (WhysoError, OSError) as error:
                 log.error("Backing up or compacting failed: %s", error)
                 self._warnings = [f"Backing up or compacting failed, and will be tried again. {error}"]
             if not self._warnings:
-                self._not_before = 0
+                self._not_before = self._pause = 0
         return False
 
     def _tend(self) -> list[str]:
