@@ -2,16 +2,27 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 PIP := $(BIN)/python -m pip install --quiet --constraint constraints.txt
+UV := $(BIN)/uv pip install --quiet
+PEERS := $(VENV)/peers/hermes/.installed $(VENV)/peers/mem0/.installed
+PYTEST := $(BIN)/pytest --numprocesses 2 --dist loadfile --no-loadscope-reorder
 
-.PHONY: install demo test faults load bench lint format neo4j-manifest
+# uv compiles nothing, so without a cache each process would compile all that it imports.
+unexport PYTHONDONTWRITEBYTECODE
+
+.PHONY: install demo quick test test-tools faults load bench lint format reference neo4j-manifest
 
 install: $(VENV)/.installed
 
 demo: $(VENV)/.installed
 	@$(BIN)/whyso demo
 
-test: $(VENV)/.developing $(VENV)/peers/hermes/.installed $(VENV)/peers/mem0/.installed
-	$(BIN)/pytest --numprocesses 2 --dist loadgroup $(ARGS)
+quick: $(VENV)/.developing
+	$(PYTEST) tests/unit $(ARGS)
+
+test: test-tools
+	$(PYTEST) $(ARGS)
+
+test-tools: $(VENV)/.developing $(VENV)/neo4j.jsa $(PEERS)
 
 faults load: $(VENV)/.installed
 	$(BIN)/python -m bench.$@ $(ARGS)
@@ -30,32 +41,45 @@ format: $(VENV)/.developing
 	$(BIN)/ruff format .
 	$(BIN)/ruff check --fix .
 
+reference: $(VENV)/.developing
+	$(BIN)/python scripts/write_reference.py
+
 # Needs Maven. Run it after changing a version in scripts/neo4j-pom.xml.
 neo4j-manifest:
 	$(PYTHON) scripts/write_neo4j_manifest.py
 
-$(VENV)/.installed: pyproject.toml constraints.txt
+$(VENV)/pyvenv.cfg:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "whyso needs Python 3.11 or later: try make PYTHON=python3.12")'
+	@$(PYTHON) -m venv $(VENV) || { rm -f $@; exit 1; }
+
+$(VENV)/.installed: pyproject.toml constraints.txt | $(VENV)/pyvenv.cfg
 	@echo "Installing whyso into $(VENV) (about a minute)..."
-	@$(PYTHON) -m venv $(VENV)
 	@$(PIP) --editable .
 	@touch $@
 
-$(VENV)/.developing: $(VENV)/.installed
-	@$(PIP) --editable '.[dev]'
-	@touch $@
+$(BIN)/uv: | $(VENV)/pyvenv.cfg
+	@$(PIP) uv
 
-$(VENV)/.benchmarking: $(VENV)/.installed $(VENV)/peers/hermes/.installed $(VENV)/peers/mem0/.installed
-	@$(PIP) --editable '.[bench]'
-	@$(VENV)/peers/hermes/bin/python -m pip install --quiet numpy
-	@$(VENV)/peers/mem0/bin/python -m pip install --quiet $$(grep ^fastembed= constraints.txt)
+$(VENV)/.developing: pyproject.toml constraints.txt | $(BIN)/uv
+	@echo "Installing whyso and its tools into $(VENV)..."
+	@$(UV) --python $(VENV) --constraint constraints.txt --editable '.[dev]'
+	@touch $@ $(VENV)/.installed
+
+$(VENV)/neo4j.jsa: src/whyso/runtime/neo4j-jars.tsv tests/support/jvm.py | $(VENV)/.developing
+	@echo "Archiving Neo4j's classes, so that the tests start it sooner..."
+	@PYTHONPATH=tests $(BIN)/python -m support.jvm
+
+$(VENV)/.benchmarking: $(VENV)/.developing $(PEERS)
+	@$(UV) --python $(VENV) --constraint constraints.txt --editable '.[bench]'
+	@$(UV) --python $(VENV)/peers/hermes numpy
+	@$(UV) --python $(VENV)/peers/mem0 $$(grep ^fastembed= constraints.txt)
 	@touch $@
 
 # Their pins conflict with ours, so each has an environment of its own.
 PEER_hermes := hermes-agent==0.19.0
 PEER_mem0 := mem0ai==2.2.1
-$(VENV)/peers/%/.installed:
+$(VENV)/peers/%/.installed: | $(BIN)/uv
 	@echo "Installing $(PEER_$*) for the tests..."
-	@$(PYTHON) -m venv $(@D)
-	@$(@D)/bin/python -m pip install --quiet $(PEER_$*)
+	@$(BIN)/python -m venv --without-pip $(@D)
+	@$(UV) --python $(@D) $(PEER_$*)
 	@touch $@

@@ -1,4 +1,9 @@
-"""One real Neo4j for the run. Most tests share one service, with a space each."""
+"""Tests are in folders by what they need.
+
+unit/    nothing
+engine/  a real Neo4j, one for each worker, and the service in a thread; most tests have a space of their own in it
+system/  whole processes: the service, its own Neo4j, Hermes, a browser
+"""
 
 import os
 import uuid
@@ -6,9 +11,11 @@ from contextlib import ExitStack
 
 import neo4j as driver
 import pytest
+from support import jvm
 from support.chat import ChatEndpoint
 from support.loopback import EmbeddingEndpoint
 from support.service import Service
+from support.threaded import ThreadedService, standing_in_for_processes
 
 from bench.simulation import simulation
 from whyso.model.home import Home
@@ -22,8 +29,19 @@ for name in [name for name in os.environ if name.startswith(("WHYSO_", "HERMES_"
     if name not in ("WHYSO_CACHE", "WHYSO_NEO4J_MIRROR", "WHYSO_NEO4J_JAVA"):
         del os.environ[name]
 os.environ["HERMES_HOME"] = os.devnull  # nor at their real Hermes
-# No JVM here lives long enough to repay its optimising compiler.
-os.environ["JAVA_TOOL_OPTIONS"] = "-XX:TieredStopAtLevel=1"
+os.environ["JAVA_TOOL_OPTIONS"] = jvm.options()
+
+# The longest go first, so that the workers finish together.
+FIRST = ["system/test_faults.py", "system/test_lifecycle.py", "system/test_upkeep.py", "system/test_hermes.py"]
+FOLDERS = ["system", "engine", "unit"]
+LAST_OF_ITS_FOLDER = "engine/test_schema.py"
+
+
+class SharedNeo4j(ManagedNeo4j):
+    def _configure(self):
+        super()._configure()
+        with (self._home.neo4j / "conf" / "neo4j.conf").open("a") as conf:
+            conf.write("dbms.cypher.min_replan_interval=1h\n")  # or each emptying has every query planned again
 
 
 @pytest.fixture(scope="session")
@@ -35,7 +53,7 @@ def neo4j_home(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def neo4j(neo4j_home):
-    server = ManagedNeo4j(neo4j_home, load_settings(neo4j_home))
+    server = SharedNeo4j(neo4j_home, load_settings(neo4j_home))
     try:
         server.start()
         yield server
@@ -54,30 +72,38 @@ def cypher(neo4j):
         yield run
 
 
-@pytest.fixture(scope="session")
-def service(neo4j, tmp_path_factory):
-    shared = Service(tmp_path_factory.mktemp("service"), neo4j_uri=neo4j.bolt_url, neo4j_password=neo4j.password)
-    shared.configure(watch_seconds=0.2)
+def wipe(cypher):
+    cypher("MATCH (n) CALL (n) { DETACH DELETE n } IN TRANSACTIONS")
+
+
+@pytest.fixture(scope="module")
+def new_service(request):
+    """Makes a data folder, whose service starts when it is first used."""
+    with standing_in_for_processes():
+        yield Service if request.path.parent.name == "system" else ThreadedService
+
+
+@pytest.fixture(scope="module")
+def service(new_service, neo4j, cypher, tmp_path_factory):
+    graph = {"neo4j_uri": neo4j.bolt_url, "neo4j_password": neo4j.password}
+    shared = new_service(tmp_path_factory.mktemp("service"), watch_seconds=0.2, **graph)
     yield shared
     shared.stop()
+    wipe(cypher)
 
 
 @pytest.fixture
 def empty_graph(neo4j, service, cypher):
-    """The settings for a graph that a test has to itself. The shared service starts again when it is next used."""
-
-    def wipe():
-        cypher("MATCH (n) CALL (n) { DETACH DELETE n } IN TRANSACTIONS")
-
+    """The settings for a graph that a test has to itself. Such tests run after the others of their file."""
     service.stop()
-    wipe()
+    wipe(cypher)
     yield {"neo4j_uri": neo4j.bolt_url, "neo4j_password": neo4j.password}
-    wipe()
+    wipe(cypher)
 
 
 @pytest.fixture
-def own_service(empty_graph, tmp_path):
-    own = Service(tmp_path / "home", **empty_graph)
+def own_service(new_service, empty_graph, tmp_path):
+    own = new_service(tmp_path / "home", **empty_graph)
     yield own
     own.stop()
 
@@ -118,10 +144,12 @@ def endpoint(embedder):
         yield server
 
 
-@pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    # Together, so that the shared service is not restarted between them.
-    items.sort(key=lambda item: "empty_graph" in item.fixturenames)
-    # One process has the run's Neo4j. The other runs what needs none, or starts and kills its own.
-    for item in items:
-        item.add_marker(pytest.mark.xdist_group("shared" if "neo4j" in item.fixturenames else "apart"))
+    def place(item):
+        folder, file = item.path.parent.name, f"{item.path.parent.name}/{item.path.name}"
+        if folder == "unit" and "neo4j_home" in item.fixturenames:
+            raise pytest.UsageError(f"{item.nodeid} needs a store or the embedder, so it belongs in tests/engine.")
+        among_files = [*FIRST, file].index(file), FOLDERS.index(folder), file == LAST_OF_ITS_FOLDER, file
+        return among_files, "empty_graph" in item.fixturenames
+
+    items.sort(key=place)

@@ -30,18 +30,22 @@ def main() -> None:
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--kills", type=int, default=100, help="at least this many")
     parser.add_argument("--only", nargs="+", choices=_PARTS, default=_PARTS)
-    parser.add_argument("--short", action="store_true", help="each fault once, and every seventh store call")
+    parser.add_argument("--short", action="store_true", help="only two kills and a full disk, checked once")
     parser.add_argument("--on-a-small-disk", action="store_true", help=argparse.SUPPRESS)
     arguments = parser.parse_args()
-    os.environ["JAVA_TOOL_OPTIONS"] = "-XX:TieredStopAtLevel=1"  # no JVM here lives long
+    os.environ.setdefault("JAVA_TOOL_OPTIONS", "-XX:TieredStopAtLevel=1")  # no JVM here lives long
     if arguments.on_a_small_disk:
-        _run(arguments.seed, lambda _: iter([Faults.work] + [Faults.fill_the_disk] * (1 if arguments.short else 3)))
+        plan = [Faults.kill_twice_and_fill_the_disk] if arguments.short else [Faults.work, *[Faults.fill_the_disk] * 3]
+        _run(arguments.seed, lambda _: iter(plan))
+        return
+    if arguments.short:
+        _on_a_small_disk()
         return
     if {"kills", "damage"} & set(arguments.only):
         _run(arguments.seed, lambda faults: _plan(faults, arguments))
     if "calls" in arguments.only:
         with scratch_home() as home, simulation(home.path) as world:
-            failed = fail_each_call(world, every=7 if arguments.short else 1)
+            failed = fail_each_call(world)
         print(f"Failed store calls: {failed}; each write came out whole.")
     if "disk" in arguments.only:
         _on_a_small_disk()
@@ -52,11 +56,11 @@ def _plan(faults: Faults, arguments: argparse.Namespace) -> Iterator[Scenario]:
     if "kills" in arguments.only:
         yield Faults.first_start
         yield from _KILLING
-        while not arguments.short and faults.kills.total() < arguments.kills:
+        while faults.kills.total() < arguments.kills:
             yield chance.choices(list(_KILLING), list(_KILLING.values()))[0]
     if "damage" in arguments.only:
         yield Faults.work
-        yield from _OTHERS + (Faults.corrupt_vectors,) * (0 if arguments.short else 7)
+        yield from _OTHERS + (Faults.corrupt_vectors,) * 7
 
 
 def _run(seed: int, plan: Callable[[Faults], Iterator[Scenario]]) -> None:

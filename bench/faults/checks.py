@@ -33,7 +33,8 @@ def verify(home: Home, traffic: Traffic) -> None:
 
     def has_settled() -> bool:
         status = clients[0].status()
-        return status.pending == 0 and all(problem.part == "reflection" for problem in status.problems)
+        retried_later = ("reflection", "backup")
+        return status.pending == 0 and all(problem.part in retried_later for problem in status.problems)
 
     def index_agrees(client: Client) -> bool:
         return client.reflect("reconcile").jobs[0].outcome == "nothing_to_do" and has_settled()
@@ -43,7 +44,8 @@ def verify(home: Home, traffic: Traffic) -> None:
         await_(partial(index_agrees, client), "the index agreed with the graph")
         check_space(client, traffic.acknowledged[client.space])
     require(not (broken := clients[0].audit(every_space=True).broken), f"Invariants are broken: {broken}")
-    await_(lambda: [len(each) for each in processes_of(home)] == [1, 1], "one service and one Neo4j were left")
+    expected = [1, int(clients[0].status().neo4j.managed)]
+    await_(lambda: [len(each) for each in processes_of(home)] == expected, "one service and one Neo4j were left")
     for client in clients:
         client.close()
 

@@ -47,10 +47,10 @@ class Faults:
             await_(lambda: processes_of(self._home)[1], "Neo4j was launched")
             self._kill("the first start", within=10)
 
-    def kill(self) -> None:
+    def kill(self, victims: tuple[str, ...] = _VICTIMS) -> None:
         with self._traffic.flowing():
             self._traffic.await_writes()
-            self._kill("work", within=1)
+            self._kill("work", within=1, victims=victims)
 
     def kill_in_recovery(self) -> None:
         with self._traffic.flowing():
@@ -134,14 +134,22 @@ class Faults:
             ballast.unlink()
             sleep(1)
 
+    def kill_twice_and_fill_the_disk(self) -> None:
+        """As one fault, since a new Neo4j takes long to plan the queries of a check."""
+        with self._traffic.flowing():
+            await_(lambda: processes_of(self._home)[1], "Neo4j was launched")
+            self._kill("the first start", within=3, victims=("both",))
+        self.fill_the_disk()
+        self.kill(("Neo4j",))
+
     def _graph(self) -> Graph:
         password = neo4j_password_file(self._home).read_text().strip()
         return Graph(self._owner.status().neo4j.bolt_url, "neo4j", password, "neo4j")
 
-    def _kill(self, moment: str, within: float) -> None:
+    def _kill(self, moment: str, within: float, victims: tuple[str, ...] = _VICTIMS) -> None:
         """Only processes that name this scratch folder."""
         sleep(self._chance.uniform(0, within))
-        victim, (services, servers) = self._chance.choice(_VICTIMS), processes_of(self._home)
+        victim, (services, servers) = self._chance.choice(victims), processes_of(self._home)
         if moment != "recovery" and ready_service(self._home):
             moment = "work"  # if it was meant for another moment, it came too late
         doomed = services * (victim != "Neo4j") + servers * (victim != "the service")

@@ -1,7 +1,6 @@
 """whyso: long-term memory for agents. Only the names in `__all__` are public."""
 
 from whyso.client import Client
-from whyso.model.backups import Backups
 from whyso.model.decisions import Decision, Erased, Review
 from whyso.model.errors import (
     AuthenticationError,
@@ -14,7 +13,7 @@ from whyso.model.errors import (
 )
 from whyso.model.facts import Entity, Fact, History, Remembered
 from whyso.model.handoffs import Brief, Entry, Pending, Skill
-from whyso.model.journal import Changes, Digest, Journal
+from whyso.model.journal import Digest, Journal
 from whyso.model.memories import Added, Memory, Message
 from whyso.model.operations import Archive, Enriched, Imported, Progress, Reindexed, ServiceStatus, Watched
 from whyso.model.recall import Item, Recalled, Via, Why
@@ -28,9 +27,7 @@ __all__ = [
     "Archive",
     "Audited",
     "AuthenticationError",
-    "Backups",
     "Brief",
-    "Changes",
     "Client",
     "Compiled",
     "Decision",

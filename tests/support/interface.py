@@ -1,11 +1,10 @@
-"""The public interface, one line for each thing that a program may rely on. Run it to print them."""
+"""What the manual lets a program rely on: each thing, with its flags, fields or parameters. Run it to print them."""
 
 import inspect
-import re
 from types import SimpleNamespace
+from typing import get_args, get_type_hints
 
 import typer
-from pydantic import BaseModel
 
 import whyso
 from whyso.cli.main import app
@@ -13,66 +12,83 @@ from whyso.integrations.mem0 import Memory
 from whyso.model.reflection import JOB_NAMES
 from whyso.model.settings import Settings
 from whyso.model.tools import tool_schemas
-from whyso.service import app as service
+from whyso.service.app import create_app
+from whyso.service.routes import ROUTES
+
+MEM0 = ("__init__", "add", "search", "get", "get_all", "update", "delete", "delete_all", "history", "reset")
 
 
 def interface():
-    lines = [*_python(), *_commands(typer.main.get_command(app), "whyso"), *_routes()]
-    lines += [f"setting {name}" for name in Settings.model_fields] + [f"job {name}" for name in JOB_NAMES]
-    for tool in tool_schemas():
-        lines += _with_fields(f"tool {tool['name']}", tool["parameters"])
-    return sorted(set(lines))
+    """A * marks what is required."""
+    things = [*_commands(typer.main.get_command(app), "whyso"), *_routes(), *_methods()]
+    things += [(f"tool {tool['name']}", _required(tool["parameters"])) for tool in tool_schemas()]
+    things += [("settings", Settings.model_fields), ("jobs", JOB_NAMES), ("from whyso import", whyso.__all__)]
+    return [f"{thing}: {', '.join(sorted(parts))}".strip() for thing, parts in sorted(things, key=lambda t: t[0])]
 
 
-def commands(group=None, name="whyso"):
-    for word, command in getattr(group or typer.main.get_command(app), "commands", {}).items():
-        yield f"{name} {word}", command
-        yield from commands(command, f"{name} {word}")
+def promises(lines):
+    pairs = (line.partition(":")[::2] for line in lines)
+    return {f"{thing} {part.strip()}".strip() for thing, parts in pairs for part in ["", *parts.split(",")]}
 
 
-def _python():
-    for name in whyso.__all__:
-        kind = getattr(whyso, name)
-        yield f"python {name}"
-        yield from (f"python {name}.{field}" for field in (kind.model_fields if issubclass(kind, BaseModel) else ()))
-    for name, kind in (("Client", whyso.Client), ("mem0.Memory", Memory)):
-        for method, function in inspect.getmembers(kind, inspect.isroutine):
-            if method == "__init__" or not method.startswith("_"):
-                yield f"python {name}.{method}()"
-                for place, parameter in enumerate(inspect.signature(function).parameters.values()):
-                    position = f" at {place}" * (parameter.kind is not parameter.KEYWORD_ONLY)
-                    default = re.sub(" at 0x\\w+", "", f"={parameter.default!r}") * (
-                        parameter.default is not parameter.empty
-                    )
-                    yield from [f"python {name}.{method}({parameter.name}{default}){position}"] * (
-                        parameter.name != "self"
-                    )
+def _commands(command, words):
+    options = [each for each in command.params if each.param_type_name == "option"]
+    yield words, [flag + "*" * each.required for each in options for flag in each.opts + each.secondary_opts]
+    for word, inner in getattr(command, "commands", {}).items():
+        yield from _commands(inner, f"{words} {word}")
 
 
-def _commands(group, name):
-    for words, command in [(name, group), *commands(group, name)]:
-        yield f"cli {words}"
-        for parameter in command.params:
-            yield from (
-                f"cli {words} {flag}{' (required)' * parameter.required}"
-                for flag in parameter.opts + parameter.secondary_opts
-            )
+def _methods():
+    public = [name for name in vars(whyso.Client) if not name.startswith("_")]
+    for title, kind, names in (("Client", whyso.Client, ["__init__", *public]), ("mem0.Memory", Memory, MEM0)):
+        for name in names:
+            _, *parameters = inspect.signature(getattr(kind, name)).parameters.values()
+            yield f"{title}.{name}", [_parameter(place, each) for place, each in enumerate(parameters, 1)]
+
+
+def _parameter(place, parameter):
+    is_plain = isinstance(parameter.default, str | int | float | tuple | None)
+    default = "*" if parameter.default is parameter.empty else f"={parameter.default!r}" * is_plain
+    return f"{place} " * (parameter.kind is not parameter.KEYWORD_ONLY) + parameter.name + default
 
 
 def _routes():
-    document = service.create_app(SimpleNamespace(settings=Settings(), keyring=None, upkeep=None)).openapi()
+    document = create_app(SimpleNamespace(settings=Settings(), keyring=None, upkeep=None)).openapi()
+    records = document["components"]["schemas"]
     for path, methods in document["paths"].items():
         for method, route in methods.items():
-            yield f"http {method.upper()} {path}"
-            yield from (f"http {method.upper()} {path} ?{each['name']}" for each in route.get("parameters", ()))
-    for name, schema in document["components"]["schemas"].items():
-        yield from _with_fields(f"json {name}", schema)
+            name = f"{method.upper()} {path}"
+            if body := route.get("requestBody"):
+                yield from _fields(f"{name} body", body["content"]["application/json"]["schema"], records, _required)
+            yield name, [each["name"] + "*" * each["required"] for each in route.get("parameters", ())]
+            [(media_type, reply)] = route["responses"]["200"]["content"].items()
+            if "ndjson" in media_type:  # OpenAPI cannot say what a stream ends with
+                result = get_args(get_args(get_type_hints(ROUTES[name])["return"])[0])[-1]
+                schema = result.model_json_schema(mode="serialization")
+                yield from _fields(f"{name} result", schema, schema.get("$defs", {}), _named)
+            else:
+                yield from _fields(f"{name} reply", reply["schema"], records, _named)
 
 
-def _with_fields(name, schema):
-    return [name] + [
-        f"{name}.{key}{' (required)' * (key in schema.get('required', ()))}" for key in schema.get("properties", ())
-    ]
+def _fields(path, schema, records, names, within=()):
+    """By where they stand in the JSON, since no program sees the name of a record."""
+    if record := schema.get("$ref"):
+        schema = {} if record in within else records[record.rpartition("/")[2]]
+        within += (record,)
+    if "properties" in schema:
+        yield path, names(schema)
+    for name, field in schema.get("properties", {}).items():
+        yield from _fields(f"{path}.{name}", field, records, names, within)
+    for inner in (*schema.get("anyOf", ()), *filter(None, [schema.get("items")])):
+        yield from _fields(path, inner, records, names, within)
+
+
+def _named(schema):
+    return list(schema.get("properties", ()))
+
+
+def _required(schema):
+    return [name + "*" * (name in schema.get("required", ())) for name in _named(schema)]
 
 
 if __name__ == "__main__":

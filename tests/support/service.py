@@ -1,14 +1,18 @@
+import io
 import json
 import os
-import subprocess
 import sys
 import uuid
 from pathlib import Path
 from time import monotonic, sleep
+from types import SimpleNamespace
+from unittest.mock import patch
 
 import httpx
+import pytest
 
 from whyso import Client
+from whyso.cli.main import main
 from whyso.model.home import Home
 from whyso.runtime.launcher import ensure_service, stop_service
 
@@ -46,18 +50,18 @@ class Service:
     def environment(self):
         return os.environ | {"WHYSO_HOME": str(self.home.path), "COLUMNS": "160"}
 
-    def cli(self, *arguments, fails=False, stdin=None, **environment):
-        done = subprocess.run(
-            [WHYSO, *map(str, arguments)],
-            env=self.environment | environment,
-            input=stdin,
-            capture_output=True,
-            text=True,
-            timeout=600,
-        )
-        assert "Traceback" not in done.stderr, done.stderr
-        assert (done.returncode != 0) == fails, done.stdout + done.stderr
-        return done
+    def cli(self, *arguments, fails=False, stdin="", **environment):
+        """The `whyso` command, in this process."""
+        out, err = io.StringIO(), io.StringIO()
+        typed = {"argv": ["whyso", *map(str, arguments)], "stdin": io.TextIOWrapper(io.BytesIO(stdin.encode()))}
+        with (
+            patch.dict(os.environ, self.environment | environment),
+            patch.multiple(sys, stdout=out, stderr=err, **typed),
+            pytest.raises(SystemExit) as ended,
+        ):
+            main()
+        assert bool(ended.value.code) == fails, out.getvalue() + err.getvalue()
+        return SimpleNamespace(stdout=out.getvalue(), stderr=err.getvalue())
 
     def json(self, *arguments, **options):
         return json.loads(self.cli(*arguments, "--json", **options).stdout)
@@ -73,7 +77,7 @@ def eventually(condition, seconds=120):
     deadline = monotonic() + seconds
     while not (result := condition()):
         assert monotonic() < deadline, "the condition never held"
-        sleep(0.1)
+        sleep(0.05)
     return result
 
 

@@ -1,0 +1,183 @@
+"""The service with a Neo4j of its own: starting, racing, being killed, stopping."""
+
+import json
+import os
+import socket
+import subprocess
+
+import httpx
+import neo4j as driver
+import psutil
+import pytest
+from playwright.sync_api import expect
+from support.browser import CHROMIUM, logged_in
+from support.service import WHYSO, Service, eventually, files_holding, said, tell
+
+from whyso.runtime.neo4j_server import neo4j_pid_file
+from whyso.runtime.service_record import service_pid_file
+from whyso.runtime.staging import staging_home
+
+
+def processes_of(folder):
+    """The pids of services, and of Neo4j servers, whose data is under this folder."""
+    found = {"whyso.service": [], "org.neo4j.server.CommunityEntryPoint": []}
+    for process in psutil.process_iter(["cmdline"]):
+        words = process.info["cmdline"] or []
+        for program in found.keys() & set(words):
+            if any(str(folder) in word for word in words):
+                found[program].append(process.pid)
+    return tuple(found.values())
+
+
+@pytest.fixture(scope="module")
+def managed(tmp_path_factory):
+    service = Service(tmp_path_factory.mktemp("a hôme"))
+    yield service
+    service.stop()
+
+
+def test_clients_that_race_get_one_service(managed):
+    command = [WHYSO, "up", "--json"]
+    racers = [subprocess.Popen(command, env=managed.environment, stdout=subprocess.PIPE) for _ in range(4)]
+    states = [json.loads(racer.communicate(timeout=600)[0]) for racer in racers]
+
+    assert len({(state["url"], state["pid"]) for state in states}) == 1
+    assert processes_of(managed.home.path) == ([states[0]["pid"]], [states[0]["neo4j"]["pid"]])
+    assert states[0]["neo4j"]["version"].startswith("5.26.")
+
+
+def test_the_managed_neo4j_is_private_and_serves_browser(managed):
+    state = managed.client().status()
+
+    listeners = [
+        c for pid in (state.pid, state.neo4j.pid) for c in psutil.Process(pid).net_connections() if not c.raddr
+    ]
+    assert [listener.laddr.ip.removeprefix("::ffff:") for listener in listeners] == ["127.0.0.1"] * 3
+    assert "Neo4j Browser" in httpx.get(state.neo4j.browser_url, trust_env=False).text
+    with (
+        driver.GraphDatabase.driver(state.neo4j.bolt_url, auth=("neo4j", "neo4j")) as default_login,
+        pytest.raises(driver.exceptions.AuthError),
+    ):
+        default_login.verify_connectivity()
+    password = (managed.home.neo4j / "password").read_text()
+    with driver.GraphDatabase.driver(state.neo4j.bolt_url, auth=("neo4j", password)) as login:
+        names = ["dbms.usage_report.enabled", "client.allow_telemetry"]
+        rows = login.execute_query("SHOW SETTINGS $names YIELD value", names=names).records
+        assert [row["value"] for row in rows] == ["false", "false"]
+
+
+@pytest.mark.skipif(not CHROMIUM and not os.environ.get("CI"), reason="needs Chromium on PATH")
+def test_browser_draws_a_contest_with_its_evidence_and_reaches_no_other_site(managed):
+    tell(managed.client("browser"), "My birthday is 5 April", "My birthday is 4 May")
+    printed = managed.cli("browser", "--no-open").stdout
+    login = managed.json("browser", "contests", "--show-password")
+    assert "can write" in printed
+    assert login["password"] not in printed
+
+    with logged_in(login["url"], login["password"]) as (page, requests_elsewhere):
+        page.get_by_test_id("editor-Run").click()
+        expect(page.locator("g.node", has_text="birthday")).to_have_count(4, timeout=120_000)
+        assert page.locator('g.node circle[fill="#2F6DB5"]').count() == 2
+    assert requests_elsewhere == []
+
+
+def test_b13_erase_and_compact_leave_no_byte_and_compacting_is_safe_to_interrupt(managed):
+    client, home = managed.client("shed"), managed.home
+    tell(
+        client,
+        "The shed word is marzipan",
+        "My boat is called Marzipan.",
+        ("2026-01-01", "I live in Lisbon."),
+        "I moved to Porto.",
+    )
+    client.remember("The shed word is marzipan")
+    # Neo4j packs short strings into bits that a search of its files cannot see, so these two are long.
+    tell(client, *(f"{word} is the word{', and it really is' * 10}" for word in ("Marzipan", "Nougat")))
+    client.recall("marzipan")
+    client.reflect()
+    managed.cli("erase", "--containing", "marzipan", "--yes", "--space", "shed")
+    managed.cli("reindex")
+    before = list(client.facts(status="all")), list(client.memories()), client.recall("Where do I live?").context
+    password = (home.neo4j / "password").read_text()
+    assert files_holding("arzipan", home.path), "erasing alone leaves bytes, which is why there is compact"
+
+    compacting = subprocess.Popen([WHYSO, "compact"], env=managed.environment, stderr=subprocess.DEVNULL)
+    eventually(neo4j_pid_file(staging_home(home)).process)
+    service_pid_file(home).process().kill()
+    assert compacting.wait(timeout=60) == 1
+    managed.cli("compact")
+
+    assert (
+        list(client.facts(status="all")),
+        list(client.memories()),
+        client.recall("Where do I live?").context,
+    ) == before
+    assert files_holding("arzipan", home.path) == []
+    assert files_holding("Nougat is the word", home.path)
+    assert (home.neo4j / "password").read_text() == password
+    assert [len(pids) for pids in processes_of(home.path)] == [1, 1]
+
+
+def test_c11_kills_at_work_and_while_starting_leave_one_service_one_neo4j_and_every_write(managed):
+    client = managed.client("kills")
+    written = client.add([{"text": "written before a kill"}]).ids
+    psutil.Process(client.status().pid).kill()
+    eventually(lambda: not service_pid_file(managed.home).process())
+
+    starter = subprocess.Popen([WHYSO, "up"], env=managed.environment, stderr=subprocess.DEVNULL)
+    service = eventually(service_pid_file(managed.home).process)
+    eventually(service.children)
+    service.kill()
+    assert starter.wait(timeout=60) == 1
+
+    eventually(lambda: client.status().pending == 0)
+    state = client.status()
+    assert processes_of(managed.home.path) == ([state.pid], [state.neo4j.pid])
+    assert [memory.id for memory in client.memories()] == written
+    assert {hit.id for hit in client.recall("written before a kill").hits if "dense" in hit.signals} == set(written)
+
+
+def test_a_dead_neo4j_is_reported_and_started_again(managed):
+    client = managed.client("revived")
+    client.add(said("The kiln is gas fired"), wait=True)
+
+    neo4j_pid_file(managed.home).process().kill()
+
+    eventually(lambda: "neo4j" in [problem.part for problem in client.status().problems])
+    eventually(lambda: not client.status().problems)
+    assert "gas fired" in client.recall("kiln").context
+    assert "Neo4j has stopped with code -9" in (managed.home.logs / "service.log").read_text()
+    assert (managed.home.logs / "neo4j.log.1").stat().st_size, "what the dead one said is kept"
+
+
+def test_down_returns_when_both_are_gone(managed):
+    state = managed.client().status()
+    assert managed.json("down") == {"stopped": True}
+    assert not psutil.pid_exists(state.pid)
+    assert not psutil.pid_exists(state.neo4j.pid)
+    assert managed.json("down") == {"stopped": False}
+
+
+@pytest.mark.parametrize("setting", ["WHYSO_PORT", "WHYSO_NEO4J_BOLT_PORT"])
+def test_a_port_in_use_is_named(tmp_path, setting):
+    with socket.create_server(("127.0.0.1", 0)) as holder:
+        port = str(holder.getsockname()[1])
+        failed = Service(tmp_path).cli("up", fails=True, **{setting: port})
+    assert f"Port {port} is in use" in failed.stderr
+    assert setting in failed.stderr
+    assert processes_of(tmp_path) == ([], [])
+
+
+def test_the_demo_needs_no_java_touches_no_real_store_and_leaves_nothing(tmp_path):
+    scratch = tmp_path / "scratch"
+    scratch.mkdir()
+    mine = Service(tmp_path / "home")
+
+    environment = mine.environment | {"TMPDIR": str(scratch), "PATH": os.devnull, "JAVA_HOME": ""}
+    shown = subprocess.check_output([WHYSO, "demo"], env=environment, text=True)
+
+    assert "My neighbour Odile" in shown.partition("Related Memory")[2]
+    assert all(part in shown for part in ("before that Lisbon", "CONTESTED", "It replaced"))
+    assert processes_of(scratch) == ([], [])
+    assert not list(scratch.glob("whyso*"))
+    assert not list(mine.home.neo4j.iterdir())

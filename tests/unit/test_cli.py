@@ -1,0 +1,45 @@
+"""What the command line does without a service."""
+
+import subprocess
+import sys
+
+import pytest
+from support.service import Service
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["remember", ""], "text: is empty"),
+        (["recall", "a", "--as-of", "03/04/2026"], "day/month or month/day"),
+        (["recall", "a", "--limit", "0"], "limit"),
+        (["recall", "a", "--space", ""], "space"),
+    ],
+)
+def test_bad_arguments_are_named_without_starting_anything(tmp_path, arguments, cause):
+    stopped = Service(tmp_path)
+    assert cause in stopped.cli(*arguments, fails=True).stderr
+    assert stopped.json("status")["running"] is False
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        ("port = ", "It must be TOML"),
+        ("[neo4j]\nurl = 'bolt://localhost'", "Did you mean neo4j_uri?"),
+        ("port = 70000", "port: Input should be less than or equal to 65535"),
+        ("[neo4j]\nuri = 'bolt://localhost'", "needs neo4j_password"),
+        ("qdrant_url = 'localhost'", "must look like http://host:port"),
+    ],
+)
+def test_a_bad_setting_is_named(tmp_path, content, cause):
+    service = Service(tmp_path)
+    service.home.settings_file.write_text(content)
+    assert cause in service.cli("up", fails=True).stderr
+
+
+def test_the_cli_loads_nothing_heavy():
+    script = "import sys, whyso.cli.main; print(*sys.modules)"
+    loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout.split()
+    assert "typer" in loaded
+    assert not {"neo4j", "numpy", "fastapi", "fastembed", "qdrant_edge", "openai"} & set(loaded)

@@ -1,0 +1,86 @@
+"""The rules by which reflection tells duplicates, conflicts and updates."""
+
+import csv
+from pathlib import Path
+
+import pytest
+
+from whyso.language.comparison import relation, wording_of
+from whyso.language.updates import outdates, points_in
+
+CASES = Path(__file__).parents[1] / "cases"
+
+
+def compare(first, second):
+    return relation(wording_of(first, "User"), wording_of(second, "User"))
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "expected"),
+    [
+        ("The spare key is kept under the mat", "The spare key is stored beneath the mat.", "same"),
+        ("On Mondays I swim", "User swims on Mondays", "same"),
+        ("The boiler service is on 5 April", "The boiler service is on April 5th", "same"),
+        ("Backups are encrypted", "Backups aren't encrypted", "denial"),
+        ("The lift goes to the roof", "The lift does not go to the roof", "denial"),
+        ("Deploys happen before the standup", "Deploys happen after the standup", "opposite"),
+        ("Rex gets 10 mg of meloxicam daily", "Rex gets 20 mg of meloxicam daily", "other_amount"),
+        ("Room 12 seats 8", "Room 12 seats 10", "other_amount"),
+        ("The bin collection is on Tuesday", "The bin collection is on Thursday", "other_time"),
+        ("The lease expires on 5 April 2026", "The lease expires on 5 April 2027", "other_time"),
+        ("Always deploy on Fridays", "Never deploy on Fridays", "denial"),
+        ("The lease expires on 5 April", "The lease expires on 5 April 2027", None),
+        ("Alert when usage > 90%", "Alert when usage < 90%", None),
+        ("Dogs are not allowed, cats are allowed", "Dogs are allowed, cats are not allowed", None),
+        ("The gym is open on Saturdays", "The gym is open on Sundays", None),
+        ("The office is closed on 25 December", "The office is closed on 1 January", None),
+        ("I have a 5 year old son", "I have a 9 year old son", None),
+        ("I take the 14 bus", "I take the 22 bus", None),
+        ("Locker 41 holds the skis", "Locker 42 holds the skis", None),
+        ("Mara swims on Monday", "Mara swims on Thursday", None),
+        ("Ana manages Bo", "Bo manages Ana", None),
+        ("Mara works at Tidewell", "Mara worked at Tidewell", None),
+        ("I ran 5 km", "I ran 8 km", None),
+        ("The key is in the box", "The key is on the box", None),
+        ("I own a red scarf", "I own a blue scarf", None),
+        ("The left burner is broken", "The right burner is broken", None),
+        ("Mara speaks French", "Mara speaks German", None),
+        ("I use C++", "I use C#", None),
+    ],
+)
+def test_how_two_facts_bear_on_each_other(first, second, expected):
+    assert compare(first, second) == compare(second, first) == expected
+
+
+def test_different_statements_are_never_the_same_and_compatible_ones_never_conflict():
+    with (CASES / "statement-pairs.tsv").open(encoding="utf-8") as file:
+        rows = [row for row in csv.reader(file, delimiter="\t") if len(row) == 3][1:]
+    assert len(rows) > 50
+    assert [row for row in rows if compare(row[1], row[2]) == "same" and row[0] != "duplicate"] == []
+    assert [row for row in rows if compare(row[1], row[2]) and row[0] == "compatible"] == []
+
+
+@pytest.mark.parametrize(
+    ("earlier", "later", "expected"),
+    [
+        ("I'm aiming for 1,200 words a week", "Apparently my weekly words target went up to 1,350 words", True),
+        ("Let's do the dentist on Tuesday", "The dentist got rescheduled to Friday", True),
+        ("The retro takes place in the big meeting room", "Heads up: the retro meeting moved to the annex room", True),
+        ("The quote for the roof repair came to €4,200", "The roof repair quote came to €5,100", True),
+        ("Ana's monthly rent is €900", "Bo's monthly rent is €700", False),
+        ("Rex gets 10 mg of meloxicam daily", "Tibbles gets 20 mg of meloxicam daily", False),
+        ("Losing my job was tough", "Losing that tough job pushed me to act", False),
+        ("I take 10 mg of lisinopril every morning", "I take 500 mg of metformin every morning", False),
+        ("The front door code is 1234", "The garage door code is now 9876", False),
+        ("I spent €40 on groceries", "I spent €55 on groceries yesterday", False),
+        ("The choir concert is in the chapel", "The choir concert has not been cancelled", False),
+        ("The monthly rent is 900 euros", "Do you think the monthly rent is 950 euros?", False),
+        ("The code for locker 41 is 1234", "The code for locker 42 is 9876", False),
+        ("The report deadline is 3 April", "So the report deadline is April 3rd", False),
+        ("The report deadline is 3 April", "What if the report deadline moved to 17 April?", False),
+        ("The report deadline is 3 April", "The concert moved to 17 April", False),
+        ("The retry limit is 3", "```\nretry limit = 5\n```", False),
+    ],
+)
+def test_whether_a_message_outdates_another(earlier, later, expected):
+    assert bool(outdates(points_in(later), points_in(earlier))) == expected

@@ -1,0 +1,52 @@
+"""The gate before the block, and reading a question."""
+
+from datetime import UTC, datetime
+
+import pytest
+
+from whyso.model.recall import RecallRequest
+from whyso.recall.question import Question
+from whyso.rules.gate import Gate
+
+
+@pytest.mark.parametrize(
+    ("prompt", "names_a_speaker", "item", "opens"),
+    [
+        ("Who painted the ceiling?", False, (0.28, 0.2, 10, False), False),
+        ("What did I say about the ceiling?", False, (0.28, 0.2, 10, False), True),
+        ("What worries Ana?", True, (0.28, 0.2, 10, False), True),
+        ("Which port does staging use?", False, (0.4, 0.3, 10, True), True),
+        ("Which port does staging use?", False, (0.4, 0.7, 400, True), False),
+        ("Which port does staging use?", False, (0.6, 0.7, 400, True), True),
+        ("Which port does my staging use?", False, (0.4, 0.3, 400, True), True),
+        ("Tidewell", False, (0.1, 1.0, 400, False), True),
+    ],
+)
+def test_the_gate_trusts_a_look_back_more_than_a_chance_match_in_a_long_text(prompt, names_a_speaker, item, opens):
+    assert Gate(0.35, 500, prompt, names_a_speaker).is_opened_by(*item) == opens
+
+
+def asked(query, before=""):
+    return Question.of(RecallRequest(query=query), f"{before}{query}", UTC, datetime(2026, 3, 11, tzinfo=UTC))
+
+
+@pytest.mark.parametrize(
+    ("query", "speaker", "is_named"),
+    [
+        ("Where is the electricity bill?", "Bill", False),
+        ("What did Will buy?", "Will", True),
+        ("Is Jose's van red?", "José Silva", True),
+        ("张伟住在哪里？", "张伟", True),
+        ("张三住在哪里？", "张伟", False),
+        ("Ana住在哪里？", "Ana", True),
+    ],
+)
+def test_who_a_question_names(query, speaker, is_named):
+    assert asked(query).names(speaker) == is_named
+
+
+def test_what_time_a_question_is_about():
+    assert str(asked("And last week?", before="What did I do yesterday?\n").period.start.date()) == "2026-03-02"
+    assert asked("What did I do on 8 May 2023?").is_about(datetime.fromisoformat("2023-05-08T08:00+09:00"))
+    assert asked("Which port do I use to reach staging?").wants_the_latest
+    assert not asked("Where did I use to live?").wants_the_latest
