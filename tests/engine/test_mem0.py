@@ -36,20 +36,6 @@ def turns(*said):
     return [{"role": "assistant" if number % 2 else "user", "content": text} for number, text in enumerate(said)]
 
 
-def test_a_filter_finds_a_memory_at_any_rank(memory, space):
-    memory.add([{"role": "user", "content": f"Green tea, pot {n}"} for n in range(1100)], user_id=space, infer=False)
-    for text in ("The kettle is beside the sink", "Der Zettel mit green klebt neben der Tür im Flur"):
-        memory.add(text, user_id=space, run_id="rare", metadata={"kept": {"by": "Ana"}})
-
-    for rare in ({"run_id": "rare"}, {"kept.by": "Ana"}):
-        found = texts(memory.search("green tea", filters={"user_id": space} | rare))
-        assert sorted(found) == ["Der Zettel mit green klebt neben der Tür im Flur", "The kettle is beside the sink"]
-    memory.add("Taxes are due", user_id=space, run_id="unrelated")
-    unrelated = {"user_id": space, "run_id": "unrelated"}
-    assert texts(memory.search("green tea", filters=unrelated, threshold=0)) == ["Taxes are due"]
-    assert len(set(texts(memory.search("green tea", filters={"user_id": space}, top_k=1050)))) == 1050
-
-
 def test_deleted_memories_do_not_crowd_out_the_rest(memory, space):
     for item in memory.add(turns(*(f"Green tea, pot {n}" for n in range(30))), user_id=space)["results"]:
         memory.delete(item["id"])
@@ -108,3 +94,17 @@ def test_delete_all_erases_every_version_and_nothing_else(memory, cypher, space,
     assert (holding_it(), memory.history(home), memory.history(remark)) == ([], [], [])
     assert (bool(memory.get(mine["id"])), bool(memory.get(theirs["id"]))) == (scope != ["user_id"], True)
     assert len(texts(memory.add(said, metadata=old, **ids))) == 2, "the app may say it anew"
+
+
+def test_a_filter_finds_a_memory_at_any_rank(memory, space):
+    memory.add([{"role": "user", "content": f"Green tea, pot {n}"} for n in range(1100)], user_id=space, infer=False)
+    for text in ("The kettle is beside the sink", "Der Zettel mit green klebt neben der Tür im Flur"):
+        memory.add(text, user_id=space, run_id="rare", metadata={"kept": {"by": "Ana"}})
+
+    for rare in ({"run_id": "rare"}, {"kept.by": "Ana"}):
+        found = texts(memory.search("green tea", filters={"user_id": space} | rare))
+        assert sorted(found) == ["Der Zettel mit green klebt neben der Tür im Flur", "The kettle is beside the sink"]
+    memory.add("Taxes are due", user_id=space, run_id="unrelated")
+    unrelated = {"user_id": space, "run_id": "unrelated"}
+    assert texts(memory.search("green tea", filters=unrelated, threshold=0)) == ["Taxes are due"]
+    assert len(set(texts(memory.search("green tea", filters={"user_id": space}, top_k=1050)))) == 1050

@@ -17,6 +17,7 @@ ARCHIVE = Path(sys.prefix) / "neo4j.jsa"
 # No JVM here lives long enough to repay its optimising compiler, and each jar has been checked by its hash.
 _QUICK = "-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=128m"
 _QUICK += " -XX:+UnlockDiagnosticVMOptions -XX:-BytecodeVerificationRemote"
+_QUICK += " -XX:+UseTransparentHugePages" * (sys.platform == "linux")
 _LONGEST_LINE = 4000  # the dump fails on a longer one
 
 

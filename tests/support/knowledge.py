@@ -1,7 +1,6 @@
 """A small life for a model to write about, and a wiki's files."""
 
 from support.chat import citing
-from support.service import tell
 
 KILN = (
     ("2026-01-05", "I fired the kiln late again on Monday night."),
@@ -13,8 +12,9 @@ INSIGHT = "User tends to work on pottery during the night"
 
 
 def tell_a_life(client):
-    tell(client, *KILN, ("2026-01-01", "I live in Lisbon."), ("2026-03-01", "I moved to Porto."))
-    tell(client, ("2026-01-10", "My birthday is 5 April"), ("2026-06-02", "My birthday is 4 May"))
+    life = [*KILN, ("2026-01-01", "I live in Lisbon."), ("2026-03-01", "I moved to Porto.")]
+    life += [("2026-01-10", "My birthday is 5 April"), ("2026-06-02", "My birthday is 4 May")]
+    client.add([{"text": text, "at": at, "session": at} for at, text in life], wait=True)
 
 
 def repeating_all_it_sees(task):
