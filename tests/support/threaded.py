@@ -31,9 +31,12 @@ class ThreadedService(Service):
         if self._serving:
             serving, self._serving = self._serving, None
             self.parts.upkeep.make_way()
-            serving.result()
+            serving.result(timeout=120)
 
     def _start(self):
+        if self._serving:  # another client was first
+            return service_record.ready_service(self.home)
+
         def create_app(parts, create=process.create_app):
             self.parts = parts
             return create(parts)
