@@ -3,13 +3,13 @@
 import inspect
 
 from whyso.engine import Engine
-from whyso.engine.access import Subject, for_any_token
+from whyso.engine.access import MethodGroup, for_any_token
 
 
 def unmarked(engine):
     check = for_any_token(print).__code__  # which `for_the_owner` uses too
     methods = inspect.getmembers(engine, inspect.isroutine)
-    public = {name: method for name, method in methods if not name.startswith("_") and name not in vars(Subject)}
+    public = {name: method for name, method in methods if not name.startswith("_") and name not in vars(MethodGroup)}
     return [name for name, method in public.items() if method.__code__ is not check]
 
 
@@ -19,4 +19,4 @@ def test_every_public_method_is_for_any_token_or_for_the_owner():
             return self.parts
 
     assert (unmarked(Engine), unmarked(Careless)) == ([], ["peek"])
-    assert [name for name in vars(Subject) if not name.startswith("_")] == ["as_an_agent", "permit"]
+    assert [name for name in vars(MethodGroup) if not name.startswith("_")] == ["as_an_agent", "permit"]

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from datetime import datetime
 
 from whyso.cli.terminal import note, print_table, say
-from whyso.model.facts import Citation, Evidence, Explanation, Fact
+from whyso.model.facts import Citation, Evidence, Explanation, Fact, on_whose_word
 
 
 def day(moment: datetime | None) -> str:
@@ -48,7 +48,7 @@ def print_current_again(facts: Sequence[Fact], is_preview: bool) -> None:
 def print_explanation(belief: Explanation) -> None:
     fact = belief.fact
     say(named(fact), style="bold")
-    say(f"  {fact.status}, {fact.standing}, trust {fact.trust:.2f}, on the {fact.authority}'s word; {_period(fact)}")
+    say(f"  {fact.status}, {fact.standing}, trust {fact.trust:.2f}, {on_whose_word(fact)}; {_period(fact)}")
     _print_section(
         "Because",
         [_evidence_line(each) for each in belief.evidence if each.method != "model" or not belief.inferred_from],

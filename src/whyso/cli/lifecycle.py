@@ -119,8 +119,8 @@ def _rows(state: ServiceStatus) -> list[tuple[str, str]]:
         ("Vectors", f"Qdrant ({state.vectors.store}), {state.vectors.embedder}"),
     ]
     if model := state.model:
-        today = f"{model.calls:,} calls, {model.tokens:,} tokens, "
-        today += f"{model.accepted:,} proposals accepted, {model.rejected:,} rejected"
+        today = f"{count(model.calls, 'call', 'calls')}, {model.tokens:,} tokens, "
+        today += f"{count(model.accepted, 'proposal', 'proposals')} accepted, {model.rejected:,} rejected"
         rows.append(("Model", f"{model.name}: {model.waiting:,} to read, {model.parked:,} parked; today {today}"))
     if state.memories is not None and state.facts is not None:
         held = f"{count(state.memories, 'memory', 'memories')}, {count(state.facts, 'fact', 'facts')}"

@@ -15,8 +15,8 @@ Operation = TypeVar("Operation", bound=Callable[..., Any])
 
 
 @dataclass(frozen=True)
-class Subject:
-    """One group of the engine's methods."""
+class MethodGroup:
+    """What the engine's methods have to work with: the parts, and who is calling."""
 
     parts: Parts
     bearer: Bearer
@@ -43,7 +43,7 @@ def for_any_token(method: Operation) -> Operation:
     """Within the token's spaces. The check comes first, also where the method is a generator."""
 
     @wraps(method)
-    def checked(engine: Subject, *request: Any) -> Any:
+    def checked(engine: MethodGroup, *request: Any) -> Any:
         engine.permit(checked, getattr(request[0], "space", None) if request else None)
         return method(engine, *request)
 

@@ -4,7 +4,7 @@ import logging
 
 from whyso.beliefs import entities, explanations
 from whyso.beliefs.facts import Facts, looks_like_id
-from whyso.engine.access import Subject, for_any_token, for_the_owner
+from whyso.engine.access import MethodGroup, for_any_token, for_the_owner
 from whyso.ingest.indexing import Awaited
 from whyso.ingest.remember import Remembering
 from whyso.language.updates import are_alike
@@ -36,7 +36,7 @@ _SHARE_OF_THE_BEST = 0.7
 _LOOKED_AT, _MOST_ALIKE = 20, 5
 
 
-class Beliefs(Subject):
+class Beliefs(MethodGroup):
     @for_any_token
     def remember(self, request: RememberRequest) -> Remembered:
         """Remember a statement as a fact. Its authority is the token's, or that of the user's words that it quotes."""

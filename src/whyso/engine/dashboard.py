@@ -5,7 +5,7 @@ from typing import Any
 from whyso.beliefs import explanations
 from whyso.beliefs.facts import resolve_id
 from whyso.beliefs.review import open_reviews
-from whyso.engine.access import Subject, for_the_owner
+from whyso.engine.access import MethodGroup, for_the_owner
 from whyso.handoffs.entries import pending
 from whyso.model.decisions import ItemRequest
 from whyso.model.text import InSpace
@@ -15,7 +15,7 @@ _DAYS_OF_SPEND = 14
 _MOST_LISTED = 50
 
 
-class Dashboard(Subject):
+class Dashboard(MethodGroup):
     @for_the_owner
     def overview(self, request: InSpace) -> dict[str, Any]:
         graph = self.parts.graph

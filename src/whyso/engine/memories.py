@@ -1,6 +1,6 @@
 """A message on its way in, and a question on its way back."""
 
-from whyso.engine.access import Subject, for_any_token
+from whyso.engine.access import MethodGroup, for_any_token
 from whyso.graph.pages import list_memories
 from whyso.ingest.capture import DEFAULT_SESSION, DEFAULT_SOURCE, Incoming
 from whyso.ingest.indexing import Awaited
@@ -11,13 +11,13 @@ from whyso.model.text import PageRequest
 from whyso.rules.identity import session_id
 
 
-class Memories(Subject):
+class Memories(MethodGroup):
     @for_any_token
     def add(self, request: AddRequest) -> Added:
         """Store messages. They are durable, and findable by keyword, once this returns."""
         added = self.parts.capture.store(request.space, [Incoming(each) for each in request.messages], live=True)
         self.parts.ledger.note_use(request.space)
-        added.pending = added.added
+        added.pending = added.added  # each has left marks for the stages that parts.py lists
         if request.wait:
             added.pending, obstacles = self.parts.indexing.wait(Awaited(added.ids))
             added.warnings += obstacles

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from whyso.engine.access import Subject, for_any_token, for_the_owner
+from whyso.engine.access import MethodGroup, for_any_token, for_the_owner
 from whyso.engine.status import for_a_limited_token, status_of
 from whyso.graph.audits import run_audits
 from whyso.graph.read_only import run_read_only
@@ -15,7 +15,7 @@ from whyso.model.tokens import RevokeRequest, Token, TokenRequest, Tokens
 from whyso.vectors.embedder import embedder_name
 
 
-class Operations(Subject):
+class Operations(MethodGroup):
     @for_any_token
     def status(self, request: InSpace) -> ServiceStatus:
         """What is running, how much it holds, and what is wrong."""

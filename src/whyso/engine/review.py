@@ -3,7 +3,7 @@
 from whyso.beliefs.erasure import erase
 from whyso.beliefs.receipts import changes_in
 from whyso.beliefs.review import open_reviews
-from whyso.engine.access import Subject, for_any_token, for_the_owner
+from whyso.engine.access import MethodGroup, for_any_token, for_the_owner
 from whyso.engine.upkeep import erased_bytes_notice
 from whyso.ingest.held import HELD_TOKEN, decide_held, held_in
 from whyso.ingest.indexing import Awaited
@@ -26,7 +26,7 @@ from whyso.reflection.journal import JOURNAL_TOKEN
 from whyso.wiki.erasure import reaching_files
 
 
-class OwnersSay(Subject):
+class OwnersSay(MethodGroup):
     @for_any_token
     def review(self, request: InSpace) -> Review:
         """What needs a person."""

@@ -8,7 +8,7 @@ from concurrent.futures import Future
 from whyso.backup.export import export
 from whyso.backup.restore import restore
 from whyso.backup.upgrade import mend
-from whyso.engine.access import Subject, for_the_owner
+from whyso.engine.access import MethodGroup, for_the_owner
 from whyso.imports.formats.detect import read_path
 from whyso.ingest.indexing import EVERYTHING
 from whyso.model.backups import Backups, backups_in
@@ -29,7 +29,7 @@ _Report = Callable[[Progress], None]
 _restoring = threading.Lock()
 
 
-class Transfers(Subject):
+class Transfers(MethodGroup):
     @for_the_owner
     def import_path(self, request: ImportRequest) -> Iterator[Progress | Imported]:
         """Import a file or folder."""

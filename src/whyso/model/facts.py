@@ -58,6 +58,10 @@ class Fact(Identified):
     contested_by: list[str]
 
 
+def on_whose_word(fact: Fact) -> str:
+    return "inferred by a model" if fact.authority == "inferred" else f"on the {fact.authority}'s word"
+
+
 class Remembered(BaseModel):
     fact: Fact
     changed: list[Fact] = Field([], description="Other facts that it superseded or contested.")

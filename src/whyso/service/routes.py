@@ -79,7 +79,7 @@ class EventStream(StreamingResponse):
 def add_route(app: FastAPI, route: str, operation: Callable[..., Any]) -> None:
     method, path = route.split()
     signature = inspect.signature(operation)
-    takes = signature.parameters["request"].annotation if "request" in signature.parameters else None
+    takes = next((each.annotation for each in list(signature.parameters.values())[1:]), None)
     streams = get_origin(signature.return_annotation) is Iterator
 
     async def check(request: Request, engine: EngineOf) -> None:

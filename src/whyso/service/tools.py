@@ -7,7 +7,7 @@ from whyso.engine import Engine
 from whyso.handoffs.brief import entry_line
 from whyso.model.decisions import FeedbackRequest, ForgetRequest
 from whyso.model.errors import NotFoundError
-from whyso.model.facts import Evidence, Explanation, Fact, RememberRequest, WhyRequest
+from whyso.model.facts import Evidence, Explanation, Fact, RememberRequest, WhyRequest, on_whose_word
 from whyso.model.handoffs import Entry, HandOffRequest, PendingRequest
 from whyso.model.recall import RecallRequest, Why
 from whyso.model.text import MAX_LABEL_CHARS, InSpace, checked
@@ -100,7 +100,7 @@ def _grounds(why: Why) -> str:
 
 def _explained(belief: Explanation) -> Iterator[str]:
     fact = belief.fact
-    yield f"- {_named(fact)}: {fact.status}, {fact.standing}, trust {fact.trust:.2f}, on the {fact.authority}'s word"
+    yield f"- {_named(fact)}: {fact.status}, {fact.standing}, trust {fact.trust:.2f}, {on_whose_word(fact)}"
     yield from (f"  because {_quoted(each)}" for each in belief.evidence[-_MOST_QUOTES:] if not each.inferred_from)
     yield from (f'  inferred from "{_inert(each.text)}" [{each.short_id}]' for each in belief.inferred_from)
     yield from (f"  it replaced {_named(old)} on {_day(old.valid_to)}" for old in belief.replaced)

@@ -66,7 +66,9 @@ def records_in(file: TextIO, path: str = "item") -> Iterator[Any]:
             yield record
     except (ijson.JSONError, ValueError) as error:
         fault = "the file is cut off" if isinstance(error, ijson.IncompleteJSONError) else "not JSON"
-        raise InvalidInputError(f"{fault} in record {count + 1:,}; those before it were read") from error
+        raise InvalidInputError(
+            f"{fault} in record {count + 1:,}" + "; those before it were read" * bool(count)
+        ) from error
 
 
 def _shallow(events: Iterator[tuple[str, Any]]) -> Iterator[tuple[str, Any]]:
