@@ -27,11 +27,12 @@ def test_an_export_is_known_by_its_content(tmp_path, sample):
     assert messages(shutil.copy(sample, tmp_path / "mon fichier é.dat")) == messages(sample) != []
 
 
-def test_an_array_reads_the_same_wherever_its_chunks_end():
-    records = [{"a": [True, None, -1.5e-7, "😀\ud83d", "\ude00é"]}, *json.loads(SHARD.read_bytes())]
+def test_an_array_reads_the_same_wherever_its_chunks_end(monkeypatch):
+    monkeypatch.setattr(json_records, "_CHUNK", 7)
+    records = [{"a": [True, None, -1.5e-7, float("inf"), "😀\ud83d", "\ude00é"]}, *json.loads(SHARD.read_bytes())]
     for shift in range(80):
-        text = "[" + " " * (2**16 - shift) + json.dumps(records)[1:]
-        assert list(json_records.records_in(io.StringIO(text))) == records
+        text = "[" + " " * shift + json.dumps(records)[1:]
+        assert list(json_records.JsonStream(io.StringIO(text)).array()) == records
 
 
 def test_a_cut_off_export_keeps_its_whole_conversations(tmp_path):

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from whyso.imports.encoding import opening_of
 from whyso.imports.findings import Finding, Notice, Record, Skip
-from whyso.imports.formats.json_records import JsonObject, as_list, as_object, as_text, records_in, text_blocks
+from whyso.imports.formats.json_records import JsonObject, JsonStream, as_list, as_object, as_text, text_blocks
 from whyso.imports.source import SourceFile
 from whyso.ingest.capture import Incoming
 from whyso.model.errors import InvalidInputError
@@ -107,7 +107,7 @@ def is_chat_export(name: str, opening: str) -> bool:
 
 def read_chat_export(source: SourceFile) -> Iterator[Finding]:
     with source.open() as file:
-        for number, record in enumerate(records_in(file), start=1):
+        for number, record in enumerate(JsonStream(file).array(), start=1):
             try:
                 yield from _conversation(source, as_object(record), number)
             except InvalidInputError as error:

@@ -3,10 +3,7 @@
 import json
 import re
 from collections.abc import Iterator
-from types import SimpleNamespace
 from typing import Any, TextIO
-
-import ijson
 
 from whyso.model.errors import InvalidInputError
 from whyso.model.text import repair
@@ -15,9 +12,8 @@ JsonObject = dict[str, Any]
 
 _LONGEST_LINE = 8_000_000  # the longest text, with every character escaped
 LONGEST_RECORD = 200_000_000  # characters
-_PARSER = ijson.get_backend("python")  # the one in C refuses or garbles the half surrogates that exports hold
-_NESTING = {"start_map": 1, "start_array": 1, "end_map": -1, "end_array": -1}
-_DEEPEST = 200
+_CHUNK = 1 << 20
+_BETWEEN_VALUES = re.compile(r"[\s,:\ufeff]*")
 _NOT_AN_OBJECT = 'not a JSON object such as {"text": "…"}'
 _TOO_DEEP = "its JSON is nested too deeply or holds an enormous number"
 
@@ -47,36 +43,70 @@ def object_on(line: str, longest: int = _LONGEST_LINE) -> JsonObject:
     return record
 
 
-def records_in(file: TextIO, path: str = "item") -> Iterator[Any]:
-    """The values at one of ijson's paths."""
-    count = unfinished = 0
+class JsonStream:
+    """Python's own decoder, a record at a time. ijson refuses the NaN, and garbles the half surrogates, of exports."""
 
-    def read(size: int) -> bytes:
-        nonlocal unfinished
-        # Reading more as a record grows keeps a very long string from taking quadratic time.
-        text = file.read(size and max(size, unfinished))
-        if (unfinished := unfinished + len(text)) > LONGEST_RECORD:
-            raise InvalidInputError(f"more than {LONGEST_RECORD:,} characters in record {count + 1:,}")
-        return text.encode(errors="replace")
+    def __init__(self, file: TextIO) -> None:
+        self._file = file
+        self._decoder = json.JSONDecoder(strict=False)
+        self._text, self._start, self._records = "", 0, 0
 
-    try:
-        events = _PARSER.basic_parse(SimpleNamespace(read=read), use_float=True, multiple_values=True)
-        for record in _PARSER.items(_PARSER.parse(_shallow(events)), path):
-            count, unfinished = count + 1, 0
+    def array(self) -> Iterator[Any]:
+        self._enter("[")
+        while not self._leaves("]"):
+            record = self.value()
+            self._records += 1
             yield record
-    except (ijson.JSONError, ValueError) as error:
-        fault = "the file is cut off" if isinstance(error, ijson.IncompleteJSONError) else "not JSON"
-        raise InvalidInputError(
-            f"{fault} in record {count + 1:,}" + "; those before it were read" * bool(count)
-        ) from error
 
+    def keys(self) -> Iterator[str]:
+        """Of an object. Read each one's `value` or `array` before asking for the next."""
+        self._enter("{")
+        while not self._leaves("}"):
+            yield str(self.value())
 
-def _shallow(events: Iterator[tuple[str, Any]]) -> Iterator[tuple[str, Any]]:
-    depth = 0
-    for event in events:
-        if (depth := depth + _NESTING.get(event[0], 0)) > _DEEPEST:
-            raise InvalidInputError(_TOO_DEEP)
-        yield event
+    def next_character(self) -> str:
+        while True:
+            self._start = gap.end() if (gap := _BETWEEN_VALUES.match(self._text, self._start)) else self._start
+            if self._start < len(self._text):
+                return self._text[self._start]
+            self._read_more()
+
+    def value(self) -> Any:
+        self.next_character()
+        while True:
+            try:
+                value, end = self._decoder.raw_decode(self._text, self._start)
+            except json.JSONDecodeError as error:
+                if not error.msg.startswith("Unterminated") and error.pos < len(self._text) - len(r"\ud83d\ude00"):
+                    raise InvalidInputError(f"not JSON {self._place} ({error.msg.removesuffix(' at')})") from error
+            except (RecursionError, ValueError) as error:
+                raise InvalidInputError(f"record {self._records + 1:,}: {_TOO_DEEP}") from error
+            else:
+                if end < len(self._text) or not isinstance(value, int | float):  # a number may go on
+                    self._start = end
+                    return value
+            self._read_more()
+
+    @property
+    def _place(self) -> str:
+        return f"in record {self._records + 1:,}; those before it were read"
+
+    def _enter(self, bracket: str) -> None:
+        if not self._leaves(bracket):
+            raise InvalidInputError(f"not JSON that opens with {bracket}")
+
+    def _leaves(self, bracket: str) -> bool:
+        is_next = self.next_character() == bracket
+        self._start += is_next
+        return is_next
+
+    def _read_more(self) -> None:
+        held = len(self._text) - self._start
+        if held > LONGEST_RECORD:
+            raise InvalidInputError(f"more than {LONGEST_RECORD:,} characters {self._place}")
+        if not (more := self._file.read(max(_CHUNK, held))):  # doubling keeps the retries linear
+            raise InvalidInputError(f"the file is cut off {self._place}")
+        self._text, self._start = self._text[self._start :] + more, 0
 
 
 def lowered(record: object) -> JsonObject:

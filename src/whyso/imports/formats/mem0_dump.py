@@ -8,6 +8,7 @@ from whyso.hosts.mem0_spaces import MEM0_SCOPES, mem0_space
 from whyso.imports.findings import Document, Finding, Notice, Record, Skip, by_a_model
 from whyso.imports.formats.json_records import (
     JsonObject,
+    JsonStream,
     as_list,
     as_object,
     as_text,
@@ -15,7 +16,6 @@ from whyso.imports.formats.json_records import (
     lowered,
     numbered_lines,
     object_on,
-    records_in,
 )
 from whyso.imports.source import SourceFile
 from whyso.model.errors import InvalidInputError
@@ -54,16 +54,20 @@ def read_mem0_dump(source: SourceFile) -> Iterator[Finding]:
 
 def _records(source: SourceFile, wrapper: JsonObject) -> Iterator[object]:
     with source.open() as file:
+        stream = JsonStream(file)
         if _ONE_ON_EACH_LINE.match(source.opening):
             yield from numbered_lines(file)
         elif source.opening.startswith("["):
-            yield from records_in(file)
+            yield from stream.array()
         else:
-            for page in records_in(file, ""):
-                wrapper |= lowered(page)
-                if not isinstance(records := wrapper.pop("results", wrapper.pop("memories", None)), list):
-                    raise InvalidInputError("not a list of memories; save what mem0's get_all returns")
-                yield from records
+            for key in map(str.lower, stream.keys()):
+                if key in ("results", "memories") and stream.next_character() == "[":
+                    wrapper["has_records"] = True
+                    yield from stream.array()
+                else:
+                    wrapper[key] = stream.value()
+            if not wrapper.get("has_records"):
+                raise InvalidInputError("not a list of memories; save what mem0's get_all returns")
 
 
 def _memory(source: SourceFile, record: JsonObject) -> Finding:

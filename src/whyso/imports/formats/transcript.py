@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from whyso.imports.findings import Finding, Notice, Record
-from whyso.imports.formats.json_records import lowered, numbered_lines, object_on, records_in
+from whyso.imports.formats.json_records import JsonStream, lowered, numbered_lines, object_on
 from whyso.imports.source import SourceFile
 from whyso.ingest.capture import Incoming
 from whyso.model.errors import InvalidInputError
@@ -21,7 +21,7 @@ def read_transcript(source: SourceFile) -> Iterator[Finding]:
     unknown: set[str] = set()
     is_array, session = source.opening.startswith("["), _session_of(source)
     with source.open() as file:
-        for number, each in enumerate(records_in(file), start=1) if is_array else numbered_lines(file):
+        for number, each in enumerate(JsonStream(file).array(), start=1) if is_array else numbered_lines(file):
             line, place = (None, f"record {number:,}: ") if is_array else (number, "")
             try:
                 record = lowered(each if is_array else object_on(each))
