@@ -12,6 +12,7 @@ import httpx
 import pytest
 
 from whyso import Client
+from whyso.cli import terminal
 from whyso.cli.main import main
 from whyso.model.home import Home
 from whyso.runtime.launcher import ensure_service, stop_service
@@ -53,6 +54,7 @@ class Service:
     def cli(self, *arguments, fails=False, stdin="", **environment):
         """The `whyso` command, in this process."""
         out, err = io.StringIO(), io.StringIO()
+        terminal.out.width = terminal.err.width = int((self.environment | environment)["COLUMNS"])  # read at import
         typed = {"argv": ["whyso", *map(str, arguments)], "stdin": io.TextIOWrapper(io.BytesIO(stdin.encode()))}
         with (
             patch.dict(os.environ, self.environment | environment),
