@@ -1,0 +1,98 @@
+"""The data in this folder as examples. Each epoch sees a message in another guise, so that style gives nothing away."""
+
+import random
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+KINDS = ("rule", "preference", "health", "person", "project", "plan", "forget")
+FLAGS = ("here", "change", "prior")
+RELATIONS = ("beside", "replaces", "repeats", "conflicts")
+
+_FOLDER = Path(__file__).parent
+_SPAN = re.compile(r"⟦([a-z+]+): ?(.*?)⟧", re.DOTALL)
+_CONTRACTED = re.compile(
+    r"\b(?:(do|does|did|ca|wo|is|are|was|have|has|could|would|should)n(?=t\b)|i(?=(?:m|ve)\b)|that(?=s\b))"
+)
+
+Message = list[tuple[str, str | None]]  # its stretches, each with its tag
+
+
+@dataclass(frozen=True)
+class Pair:
+    earlier: str
+    later: str
+    relation: str
+
+
+def read_messages() -> list[Message]:
+    messages = []
+    for path in sorted(_FOLDER.glob("messages/*.txt")):
+        for line in filter(str.strip, path.read_text(encoding="utf-8").splitlines()):
+            parts = _SPAN.split(line.replace("⏎", "\n"))
+            message: Message = [(parts[0], None)]
+            for tag, span, rest in zip(parts[1::3], parts[2::3], parts[3::3], strict=True):
+                kind, *flags = tag.split("+")
+                if kind not in KINDS or not set(flags) <= set(FLAGS):
+                    raise ValueError(f"{path.name} has the unknown tag {tag}")
+                message += [(span, tag), (rest, None)]
+            messages.append(message)
+    return messages
+
+
+def read_pairs() -> list[Pair]:
+    lines = (line for path in sorted(_FOLDER.glob("pairs/*.tsv")) for line in path.read_text("utf-8").splitlines())
+    rows = (line.split("\t") for line in lines if line.strip())
+    return [Pair(row[0], *reversed(later.split(": ", 1))) for row in rows for later in row[1:]]
+
+
+def varied_messages(messages: list[Message], chance: random.Random) -> Iterator[Message]:
+    asides = [each[0][0] for each in messages if len(each) == 1 and len(each[0][0]) < 200 and "\n" not in each[0][0]]
+    for message in messages:
+        roll, spans = chance.random(), [part for part in message if part[1]]
+        if roll < 0.06 and spans:
+            message = [chance.choice(spans)]
+        elif roll > 0.85:
+            message = [*message, (_joint(message[-1][0], chance) + chance.choice(asides), None)]
+        elif roll > 0.78:
+            aside = chance.choice(asides)
+            message = [(aside + _joint(aside, chance), None), *message]
+        style = chance.choice([_as_it_is, _as_it_is, _sloppy, _tidy])
+        message = [(_mistyped(style(text), chance), tag) for text, tag in message]
+        ends_bare = re.search(r"\w\s*$", "".join(text for text, _ in message))
+        yield [*message, (".", None)] if style is _tidy and ends_bare else message
+
+
+def varied_pairs(pairs: list[Pair], chance: random.Random) -> Iterator[Pair]:
+    for pair in pairs:
+        sides = [pair.earlier, pair.later]
+        if pair.relation != "replaces" and chance.random() < 0.15:
+            sides.reverse()
+        yield Pair(*(chance.choice([_as_it_is, _sloppy, _tidy])(side) for side in sides), pair.relation)
+        if pair.relation == "replaces" and chance.random() < 0.6:  # a change, but to something else
+            yield Pair(chance.choice(pairs).earlier, pair.later, "beside")
+
+
+def _joint(before: str, chance: random.Random) -> str:
+    return " " if before.rstrip().endswith((".", "?", "!")) else chance.choice([". ", ". also ", "\n", ". oh and "])
+
+
+def _as_it_is(text: str) -> str:
+    return text
+
+
+def _sloppy(text: str) -> str:
+    return re.sub(r"[,.?!;](?=\s|$)|(?<=\w)['’](?=\w)", "", text)
+
+
+def _tidy(text: str) -> str:
+    return _CONTRACTED.sub(r"\g<0>'", text)
+
+
+def _mistyped(text: str, chance: random.Random) -> str:
+    def slip(word: re.Match[str]) -> str:
+        at, letters = chance.randrange(1, len(word[0]) - 1), word[0]
+        return letters if chance.random() > 0.015 else letters[:at] + letters[at + 1] + letters[at] + letters[at + 2 :]
+
+    return re.sub(r"[a-z]{4,}", slip, text)
