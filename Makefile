@@ -9,7 +9,7 @@ PYTEST := $(BIN)/pytest --numprocesses 2 --dist loadfile --no-loadscope-reorder
 # uv compiles nothing, so without a cache each process would compile all that it imports.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: install demo quick test test-tools faults load bench lint format reference neo4j-manifest
+.PHONY: install demo quick test test-tools faults load bench noticer lint format reference neo4j-manifest
 
 install: $(VENV)/.installed
 
@@ -30,6 +30,12 @@ faults load: $(VENV)/.installed
 # DATA is a folder of public data; docs/benchmarks.md says what it holds.
 bench: $(VENV)/.benchmarking
 	$(BIN)/python -m bench $(or $(DATA),$(error Usage: make bench DATA=FOLDER)) $(ARGS)
+
+# It takes 25 minutes of processor time. TRAINER may be any Python that has torch, onnx and our tokenizers.
+TRAINER ?= $(VENV)/peers/trainer/bin/python
+PEER_trainer := torch onnx $(shell grep ^tokenizers= constraints.txt)
+noticer: $(VENV)/.installed $(patsubst %/bin/python,%/.installed,$(filter $(VENV)/%,$(TRAINER)))
+	$(TRAINER) -m training "$$($(BIN)/python -c 'from bench.stores import onnx_file; print(onnx_file())')" src/whyso/noticer/weights.npz
 
 lint: $(VENV)/.developing
 	$(BIN)/ruff check .

@@ -9,8 +9,19 @@ from whyso.graph.connection import Row
 from whyso.rules.erasure import Seal, Words
 
 _ID = re.compile(r"\b([mfc])_[0-9a-f]{20}\b")
-_HOLD_IDS = ("about", "retracted", "brought", "claims", "state", "contradicts", "disputes", "repeats", "compatible")
-_HOLD_WORDS = ("text", "metadata", "speaker", "session", "source", "source_id", "name")
+_HOLD_IDS = (
+    "about",
+    "retracted",
+    "brought",
+    "claims",
+    "state",
+    "outdates",
+    "contradicts",
+    "disputes",
+    "repeats",
+    "compatible",
+)
+_HOLD_WORDS = ("text", "metadata", "speaker", "session", "source", "source_id", "name", "project")
 
 
 def without_traces(label: str, properties: Row, living: Collection[str], seal: Seal) -> Row:

@@ -14,12 +14,13 @@ from whyso.model.times import FARTHEST_AHEAD
 
 _BY = "upgrade"
 _AT_ONCE = 500
+_AFTER_ANY_IMPORT = 10**8  # as a mark's `due`
 
 
-def mend(graph: Graph, capture: Capture) -> list[Fact]:
+def mend(graph: Graph, capture: Capture, notices: bool) -> list[Fact]:
     """Returns the facts that hold again, since what had replaced them is erased."""
-    revived = []
-    for row in graph.run("mend/spaces"):
+    revived, level = [], 2 if notices else 1
+    for row in graph.run("mend/spaces", level=level):
         space = row["name"]
         revived += Facts(graph, space).records(graph.write(space, partial(_settle_remains, row)))
         if row["is_early"]:
@@ -29,7 +30,9 @@ def mend(graph: Graph, capture: Capture) -> list[Fact]:
             _mark_secrets(graph, capture, space)
             graph.run("mend/marks", space=space)
             graph.run("mend/short_ids", space=space)
-        graph.run("mend/finish", space=space)
+        if notices and row["is_unnoticed"]:
+            graph.run("notice/mark_all", space=space, after=_AFTER_ANY_IMPORT)
+        graph.run("mend/finish", space=space, level=level)
     return revived
 
 

@@ -1,7 +1,7 @@
 """Making a claim from a memory, and keeping it in the graph."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from datetime import datetime
 
 from whyso.graph.connection import Queries, Row
@@ -14,8 +14,8 @@ from whyso.rules.identity import digest, entity_id
 
 THE_USER = "User"
 _MEANS_THE_USER = frozenset(("user", "the user", "i", "me", "owner"))
-_TIMES = ("valid_from", "valid_to", "said_at", "said_before")
-_LISTS = ("contradicts", "disputes", "repeats", "compatible", "linked_slots", "context")
+_TIMES = ("valid_from", "valid_to", "said_at", "said_before", "due")
+_LISTS = ("outdates", "contradicts", "disputes", "repeats", "compatible", "linked_slots", "context")
 
 
 @dataclass(frozen=True)
@@ -37,6 +37,8 @@ class Source:
     stated_by: Authority | None = None  # it is one statement, on this authority
     trust: float | None = None
     is_misdated: bool = False  # the date that it came with was in the future
+    project: str | None = None
+    is_live: bool = False  # it has just been said, and the noticer has yet to read it
 
     @property
     def first_person(self) -> str:
@@ -70,6 +72,8 @@ def make_claim(
     """Authority follows from who spoke. No `entity` means the speaker."""
     name = entity or source.first_person
     subject = entity_id_of(source.space, name)
+    if source.project and meaning.is_about_the_work:  # so that it never shares a slot with another project's
+        meaning = replace(meaning, topic=f"{source.project}\n{meaning.topic}")
     # One conversation on one day is one witness, and so are all copies of one written sentence.
     occasion = (source.session if source.source != "remember" else "", source.at and source.at.date().isoformat())
     return Claim(
@@ -89,6 +93,7 @@ def make_claim(
         session=source.session,
         position=source.position,
         said_at=source.at,
+        said_in=source.project,
         said_before=source.recorded_at if source.is_misdated else None,
     )
 
@@ -101,5 +106,5 @@ def claim_to_row(claim: Claim) -> Row:
 def claim_from_row(row: Row) -> Claim:
     values: Row = {field.name: row.get(field.name) for field in fields(Claim)}
     values |= {key: values[key] and datetime.fromisoformat(values[key]) for key in _TIMES}
-    values |= {key: tuple(values[key]) for key in _LISTS}
+    values |= {key: tuple(values[key] or ()) for key in _LISTS}
     return Claim(**values)

@@ -124,7 +124,13 @@ class Decisions:
             if not (view := facts.get(item)) or not view.state.superseded_by:
                 hint = "`whyso undo` lists what agents have changed."
                 raise InvalidInputError(f"{prefix} was neither forgotten nor replaced.", hint)
+            own = set(view.state.claims)
             while view := facts.get(view.state.superseded_by):
+                # If the noticer only took it for a change, both were said, and both stand.
+                if guessed := [claim for claim in self._claims(settlement, view.id) if own & set(claim.outdates)]:
+                    for claim in guessed:
+                        settlement.update(claim, compatible=[*claim.compatible, *own])
+                    return
                 self._retract(settlement, self._claims(settlement, view.id, with_echoes=True))
 
         if decided(self._graph, self._space, [key]):

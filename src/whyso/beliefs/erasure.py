@@ -15,7 +15,7 @@ from whyso.rules.erasure import Seal, may_come_from_words, words_of
 
 _BATCH = 500
 _EXAMPLES = 10
-_STAGES = ["link", "extract", "embed", "model"]
+_STAGES = ["link", "extract", "notice", "embed", "model"]
 
 
 def erase(graph: Graph, seal: Seal, request: EraseRequest) -> Erased:

@@ -12,7 +12,7 @@ from pydantic import BaseModel
 from whyso.graph.connection import Queries, Row
 from whyso.graph.pages import parse_cursor
 from whyso.model.errors import InvalidInputError, NotFoundError
-from whyso.model.facts import Authority, Evidence, Fact, FactPage, Standing, Status
+from whyso.model.facts import Authority, Evidence, Fact, FactKind, FactPage, Standing, Status
 
 CURRENT: tuple[Status, ...] = ("active", "contested")
 BELIEVED: tuple[Status, ...] = (*CURRENT, "archived")
@@ -33,6 +33,9 @@ class State(BaseModel, frozen=True):
     superseded_by: str | None
     replaces: list[str]
     rivals: list[str]
+    kind: FactKind = "other"
+    project: str | None = None
+    due: datetime | None = None
     withdrawn: bool = False  # its claims now support another fact, or none
 
 

@@ -14,6 +14,8 @@ from whyso.rules.beliefs import Belief, settle
 from whyso.rules.claims import Claim
 from whyso.rules.identity import fact_id, space_key
 
+Link = Literal["contradicts", "outdates", "disputes", "repeats"]
+
 
 class Settlement:
     """Use it inside `Graph.write`, and end with `commit`."""
@@ -25,6 +27,7 @@ class Settlement:
         self.fact_of: dict[str, str] = {}  # by claim, after `commit`
         self.revived: dict[str, State] = {}  # the replaced facts that `commit` made current, as they stood before
         self._slots: set[str] = set()
+        self._changed: list[Claim] = []
         self._erased: set[str] = set()
 
     def add(self, claims: Sequence[Claim]) -> list[Claim]:
@@ -35,7 +38,7 @@ class Settlement:
         canonical = {row["id"]: row["canonical"] for row in merged}
         placed = [replace(c, slot=slot_of(canonical.get(c.subject, c.subject), c.topic)) for c in claims]
         self.transaction.run("beliefs/add_claims", space=self.space, claims=list(map(claim_to_row, placed)))
-        self.touch(claim.slot for claim in placed)
+        self._changed += placed
         for claim in (claim for claim in placed if claim.contradicts):
             for other in self.claims_in(claim.linked_slots):
                 if other.id in claim.contradicts:
@@ -44,9 +47,9 @@ class Settlement:
 
     def update(self, claim: Claim, **marks: object) -> None:
         self.transaction.run("beliefs/update_claims", changes=[{"id": claim.id, **marks}])
-        self.touch([claim.slot])
+        self._changed.append(claim)
 
-    def link(self, how: Literal["contradicts", "disputes", "repeats"], pairs: Sequence[tuple[Claim, Claim]]) -> None:
+    def link(self, how: Link, pairs: Sequence[tuple[Claim, Claim]]) -> None:
         """Record how the first claim of each pair bears on the second. Their slots are settled together from now on."""
         marks: dict[str, dict[str, set[str]]] = {}
         for claim, other in pairs:
@@ -63,11 +66,7 @@ class Settlement:
         self._erased.update(erased_claims)
 
     def claims_in(self, slots: Collection[str]) -> list[Claim]:
-        rows = self.transaction.run("beliefs/claims", slots=list(slots))[0]["claims"]
-        return [
-            claim_from_row(row | {"subject": subject or row["subject"], "speaker": speaker or row.get("speaker")})
-            for row, subject, speaker in rows
-        ]
+        return _as_settled(self.transaction.run("beliefs/claims", slots=list(slots)))
 
     def claims_linked_to(self, slots: Collection[str]) -> list[Claim]:
         claims: list[Claim] = []
@@ -80,11 +79,16 @@ class Settlement:
 
     def commit(self) -> list[str]:
         """The ids of the facts that changed."""
-        if not self._slots:
+        if not self._slots and not self._changed:
             return []
+        near = self._near_the_changed()
+        # A claim that is linked, or that allows one value only, needs all of its slot.
+        self._slots |= {c.slot for c in (*self._changed, *near) if c.linked_slots or c.cardinality != "many"}
         claims = self.claims_linked_to(self._slots)
         self._slots |= {slot for claim in claims for slot in claim.linked_slots}
-        rows = self.transaction.run("beliefs/states", slots=list(self._slots))
+        claims += (near := [claim for claim in near if claim.slot not in self._slots])
+        partly = {"other_slots": list({claim.slot for claim in near}), "claims": [claim.id for claim in near]}
+        rows = self.transaction.run("beliefs/states", slots=list(self._slots), **partly)
         before = {row["id"]: State.model_validate_json(row["state"]) for row in rows}
         ids = _identify([belief for group in _groups(claims) for belief in settle(group)])
         after = {fact: (_state(belief, ids), belief) for belief, fact in ids.items()}
@@ -98,6 +102,22 @@ class Settlement:
         if moved:
             self.transaction.run("beliefs/update_claims", changes=moved)
         return list(changed)
+
+    def _near_the_changed(self) -> list[Claim]:
+        """All that the changed claims can bear on, however indirectly. One more like costs the same among thousands."""
+        found: dict[str, Claim] = {}
+        asked: set[tuple[str, str, str | None, str | None]] = set()
+        frontier = self._changed
+        while new := {(c.slot, c.value_key, c.replaces, c.fact) for c in frontier if c.cardinality == "many"} - asked:
+            asked |= new
+            values = [
+                {"slot": slot, "terms": key.split(), "replaces": replaces.split() if replaces else None, "fact": fact}
+                for slot, key, replaces, fact in new
+            ]
+            near = _as_settled(self.transaction.run("beliefs/near", values=values))
+            frontier = [claim for claim in near if claim.id not in found and claim not in self._changed]
+            found |= {claim.id: claim for claim in near}
+        return list(found.values())
 
     def retire_revived(self) -> list[str]:
         """After `commit`: each keeps the end that its successor had given it. Returns their ids."""
@@ -139,7 +159,15 @@ class Settlement:
             run("beliefs/write_edges", space=self.space, facts=[_edge_row(f, *new) for f, new in changed.items()])
 
 
+_SHOWN = {"slot", "status", "standing", "trust", "authority", "witnesses", "claims", "kind", "project"}
 _WITHDRAWN = {"withdrawn": True, "status": "retracted", "superseded_by": None, "replaces": [], "rivals": []}
+
+
+def _as_settled(rows: list[Row]) -> list[Claim]:
+    return [
+        claim_from_row(row | {"subject": subject or row["subject"], "speaker": speaker or row.get("speaker")})
+        for row, subject, speaker in rows[0]["claims"]
+    ]
 
 
 def _is_revived(old: State, new: State) -> bool:
@@ -202,11 +230,14 @@ def _state(belief: Belief, ids: dict[Belief, str]) -> State:
         superseded_by=ids[belief.successor] if belief.successor else None,
         replaces=[ids[predecessor] for predecessor in belief.predecessors],
         rivals=[ids[rival] for rival in belief.rivals],
+        kind=wording.kind or "other",
+        project=wording.project if all(claim.project for claim in belief.claims) else None,
+        due=wording.due,
     )
 
 
 def _fact_row(fact: str, state: State, before: State | None, wording: Claim | None) -> Row:
-    shown = state.model_dump(include={"slot", "status", "standing", "trust", "authority", "witnesses", "claims"})
+    shown = state.model_dump(include=_SHOWN)
     words = {}
     if wording:
         words = {"text": wording.text, "subject": wording.subject_name, "predicate": wording.predicate}

@@ -29,8 +29,15 @@ def print_facts(facts: Sequence[Fact]) -> None:
     if not facts:
         note("No facts.")
         return
-    rows = [(f.short_id, f.text, f.status, f.standing, f"{f.trust:.2f}", f.authority, day(f.valid_from)) for f in facts]
-    print_table(rows, "Id", "Fact", "Status", "Standing", "Trust", "Authority", "Since")
+    rows = [
+        (f.short_id, _placed(f), f.kind, f.status, f.standing, f"{f.trust:.2f}", f.authority, day(f.valid_from))
+        for f in facts
+    ]
+    print_table(rows, "Id", "Fact", "Kind", "Status", "Standing", "Trust", "Authority", "Since")
+
+
+def _placed(fact: Fact) -> str:
+    return fact.text + f" (in {fact.project})" * bool(fact.project) + f" (for {day(fact.due)})" * bool(fact.due)
 
 
 def print_changes(facts: Sequence[Fact]) -> None:

@@ -125,6 +125,9 @@ def _rows(state: ServiceStatus) -> list[tuple[str, str]]:
     if state.memories is not None and state.facts is not None:
         held = f"{count(state.memories, 'memory', 'memories')}, {count(state.facts, 'fact', 'facts')}"
         rows += [("Space", f"{state.space}: {held}"), ("Pending", f"{state.pending:,}")]
+        rows += [("Noticer", f"{state.rereading:,} earlier messages are still to be read again")] * bool(
+            state.rereading
+        )
     if state.home:
         rows.append(("Backup", _described(state.backup)))
     if state.erased_bytes_remain:

@@ -23,6 +23,7 @@ def recall(
     explain: Annotated[bool, typer.Option("--explain", help="Show which lane or edge brought each item.")] = False,
     limit: Annotated[int, typer.Option(help="The most hits.")] = DEFAULT_LIMIT,
     budget: Annotated[int, typer.Option(help="The most tokens in the block.")] = DEFAULT_BUDGET,
+    project: Annotated[str | None, typer.Option(help="Leave out the facts of other projects.")] = None,
     as_of: AsOfOption = None,
     known_at: KnownAtOption = None,
     space: SpaceOption = DEFAULT_SPACE,
@@ -37,7 +38,7 @@ def recall(
       whyso recall "Where do I live?" --as-of 2026-02-01
     """
     with owner_client(space) as client:
-        result = client.recall(query, limit=limit, budget=budget, as_of=as_of, known_at=known_at)
+        result = client.recall(query, limit=limit, budget=budget, project=project, as_of=as_of, known_at=known_at)
     if as_json:
         print_json(result)
     else:

@@ -159,13 +159,14 @@ class Client:
         as_of: When = None,
         known_at: When = None,
         session: str | None = None,
+        project: str | None = None,
         record: bool = True,
         seen: Sequence[str] = (),
         recent: Sequence[str] = (),
     ) -> Recalled:
         """Find what bears on `query`. The result's `context` is the block to put in a prompt."""
         fields = {"limit": limit, "budget": budget, "as_of": as_of, "known_at": known_at, "session": session}
-        conversation = {"record": record, "seen": seen, "recent": recent}
+        conversation = {"project": project, "record": record, "seen": seen, "recent": recent}
         return self._post("/v1/recall", RecallRequest, Recalled, query=query, **fields, **conversation)
 
     def memories(self) -> Iterator[Memory]:

@@ -6,6 +6,7 @@ import socket
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
+from functools import cache
 
 from whyso.backup.folder import BackupFolder
 from whyso.backup.upgrade import mend
@@ -18,12 +19,15 @@ from whyso.graph.tokens import Keyring
 from whyso.imports.run import Import
 from whyso.imports.watch import Watcher
 from whyso.ingest.capture import Capture
+from whyso.ingest.compare import CompareStage
 from whyso.ingest.embed import EmbedStage, Follower, UnembedStage
 from whyso.ingest.enrich.reader import ModelReader
 from whyso.ingest.extract import ExtractStage
+from whyso.ingest.forget import Forgetting
 from whyso.ingest.indexing import Indexing
 from whyso.ingest.link import LinkStage
 from whyso.ingest.marks import Stage
+from whyso.ingest.notice import Noticer, NoticeStage
 from whyso.ingest.spool import Spool
 from whyso.llm.allowance import Allowance
 from whyso.model.errors import SetupError
@@ -34,6 +38,7 @@ from whyso.model.recall import RecallRequest
 from whyso.model.reflection import JobName
 from whyso.model.settings import Settings
 from whyso.model.times import Clock, utc_now
+from whyso.noticer.encoder import Encoder
 from whyso.recall.profile import Profiles
 from whyso.recall.search import Search
 from whyso.reflection.jobs import JOBS
@@ -43,10 +48,10 @@ from whyso.reflection.runner import Reflection
 from whyso.reflection.task import Job, Tools
 from whyso.rules.erasure import Seal
 from whyso.rules.identity import digest
-from whyso.runtime.downloads import fetch_embedder
+from whyso.runtime.downloads import fetch_embedder, fetch_noticers_base
 from whyso.runtime.neo4j_server import ManagedNeo4j
 from whyso.runtime.scheduler import scheduling
-from whyso.vectors.embedder import Embedder, EndpointEmbedder, LocalEmbedder
+from whyso.vectors.embedder import Embedder, EndpointEmbedder, LocalEmbedder, embedder_name
 from whyso.vectors.index import IndexLog, VectorIndex
 from whyso.vectors.qdrant_embedded import EmbeddedQdrant
 from whyso.vectors.store import VectorStore
@@ -70,12 +75,18 @@ class Parts:
         self.keyring = Keyring(graph, home, settings)
         self.reader = ModelReader(graph, index, settings, leases)
         self.capture = Capture(graph, settings.zone, settings.secrets(), _seal(graph, home), self.reader.mark_live)
-        embed = EmbedStage(graph, index, settings.embedder_similar_cosine)
-        stages: list[Stage] = [LinkStage(graph), ExtractStage(graph), embed, UnembedStage(graph, index)]
+        embed = EmbedStage(graph, index, settings.embedder_similar_cosine, settings.noticer)
+        self.profiles = Profiles(graph, home)
+        noticer = Noticer((lambda: Encoder(fetch_noticers_base(settings))) if settings.noticer else None)
+        default = Settings(cache=settings.cache)
+        is_default = embedder_name(settings) == embedder_name(default) and not settings.embedder_base_url
+        base = index.embedder if is_default else cache(lambda: _embedder(default))
+        notice = NoticeStage(graph, noticer, Forgetting(graph, index, self.profiles.refresh))
+        stages: list[Stage] = [LinkStage(graph), ExtractStage(graph), notice, embed]
+        stages += [CompareStage(graph, index, noticer, base), UnembedStage(graph, index)]
         self.indexing = Indexing(graph, stages, leases, Follower(graph, index), self.reader)
         self.spool = Spool(home.spool)
         self.watcher = Watcher(graph, self.store.id, home.watched_file, settings.watch_seconds, self.importing)
-        self.profiles = Profiles(graph, home)
         model = Allowance(graph, settings) if self.reader.is_set else None
         self.wikis = Wikis(graph, self.capture, self.indexing, model, Outputs(home.outputs_file))
         self.journals = Journals(graph, self.capture, settings)
@@ -130,7 +141,7 @@ def open_parts(home: Home, settings: Settings, clock: Clock = utc_now) -> Iterat
         for background in (parts.indexing, parts.ledger):
             closing.callback(background.stop)
             background.start()
-        mend(graph, parts.capture)
+        mend(graph, parts.capture, settings.noticer)
         if settings.reflection_in_service:
             closing.enter_context(scheduling(parts.run_if_due, settings.reflection_poll_seconds))
         closing.callback(parts.reflection.stop)

@@ -18,13 +18,13 @@ def status_of(parts: Parts, space: str) -> ServiceStatus:
         elsewhere = parts.spool.waiting()  # first, or one on its way in could be missed by both counts
         counts = parts.graph.run("store/count", space=space)[0]
         erased_bytes_remain: bool | None = describe_store(parts.graph).has_erased_bytes
-        backlog = parts.indexing.backlog()
+        backlog, rereading = parts.indexing.backlog(), parts.graph.run("notice/backlog")[0]["items"]
         model, model_problems = parts.reader.status()
         jobs, job_problems = parts.reflection.status()
         elsewhere += parts.indexing.follower.behind()  # last, for the same reason
         pending = elsewhere + (parts.graph.run("pending/count")[0]["items"] if model else backlog.items)
     except WhysoError as error:
-        counts, pending, model, jobs, erased_bytes_remain = {}, None, None, [], None
+        counts, pending, model, jobs, erased_bytes_remain, rereading = {}, None, None, [], None, 0
         problems.append(Problem(part="neo4j", message=str(error)))
     else:
         problems += [Problem(part="model", message=cause) for cause in model_problems]
@@ -60,6 +60,7 @@ def status_of(parts: Parts, space: str) -> ServiceStatus:
         memories=counts.get("memories"),
         facts=counts.get("facts"),
         pending=pending,
+        rereading=rereading,
         backup=latest_of(backups_in(parts.home)),
         erased_bytes_remain=erased_bytes_remain,
         jobs=jobs,

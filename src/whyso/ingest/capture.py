@@ -4,7 +4,7 @@ import json
 import uuid
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from datetime import datetime, tzinfo
+from datetime import datetime, timedelta, tzinfo
 from functools import partial
 from zoneinfo import ZoneInfo
 
@@ -23,6 +23,7 @@ from whyso.rules.redaction import redact, redact_json
 
 DEFAULT_SOURCE = "chat"
 DEFAULT_SESSION = "default"
+_STILL_LIVE = timedelta(days=1)  # an older message is history, also if it does not come from a file
 _CHARS_PER_TRANSACTION = 1_000_000  # well within Neo4j's transaction memory
 
 
@@ -135,6 +136,8 @@ class Capture:
     def _searchable_row(self, space: str, incoming: Incoming, default_time: datetime | None) -> Row:
         row = self._row(space, incoming, default_time)
         row["properties"] |= _for_search(row["properties"], self.redact(incoming.title)) | incoming.properties
+        if default_time and row["at"] and default_time - datetime.fromisoformat(row["at"]) < _STILL_LIVE:
+            row["properties"]["is_live"] = row["properties"]["role"] == "user" or None
         return row
 
     def _row(self, space: str, incoming: Incoming, default_time: datetime | None) -> Row:
@@ -162,6 +165,7 @@ class Capture:
                 "source_id": redact(source_id, self._secrets),
                 "role": incoming.role or message.role,
                 "speaker": speaker,
+                "project": redact((message.project or "").strip(), self._secrets) or None,
                 "text": text,
                 "wording": identity.digest(space, text),
                 "content": identity.digest(space, text, at and at.timestamp()),
@@ -191,7 +195,8 @@ def _for_search(memory: Row, title: str) -> Row:
     return {
         "terms": " ".join(terms),
         "term_count": len(terms),
-        "worth_reading": is_for_a_model and is_worth_reading(text),
+        "worth_reading": is_for_a_model
+        and (not is_small_talk(text) if memory["role"] == "user" else is_worth_reading(text)),
         "small_talk": is_small_talk(text),
     }
 

@@ -50,7 +50,8 @@ class NearestItems:
 class EmbedStage:
     name = "embed"
 
-    def __init__(self, graph: Graph, index: VectorIndex, similar_cosine: float) -> None:
+    def __init__(self, graph: Graph, index: VectorIndex, similar_cosine: float, compares: bool) -> None:
+        self._compares = compares
         self._graph = graph
         self._index = index
         self._nearest = NearestItems(index.store)
@@ -76,6 +77,8 @@ class EmbedStage:
 
     def _commit(self, space: str, items: list[Marked], edges: list[Association], transaction: Transaction) -> None:
         add_associations(transaction, space, edges)
+        if self._compares and (facts := [item.id for item in items if item.is_fact and not item.again]):
+            transaction.run("pending/pass_on", stage=self.name, next="compare", ids=facts)
         transaction.run("pending/clear", stage=self.name, ids=[item.id for item in items])
         transaction.run("pending/replaced_meanwhile", ids=[item.id for item in items if not item.is_replaced])
         self._index.note_change(transaction, [item.id for item in items])

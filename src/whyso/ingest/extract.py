@@ -36,6 +36,8 @@ class ExtractStage:
             settlement = Settlement(transaction, space, "rule")
             settlement.add(claims)
             settlement.commit()
+            turns = [source.id for source in sources if source.role == "user"]
+            transaction.run("pending/pass_on", stage=self.name, next="notice", ids=turns)
             transaction.run("pending/clear", stage=self.name, ids=[item.id for item in items])
 
         self._graph.write(space, commit)

@@ -91,7 +91,7 @@ class Indexing:
         for backlog in self._shrinking(awaited):
             yield Progress(stage=stage, done=max(total - backlog.items, 0), total=total)
         unread, obstacles = 0, list[str]()
-        if awaited.ids and self._reader.is_set and "extract" not in backlog.stages:
+        if awaited.ids and self._reader.is_set and {"extract", "notice"}.isdisjoint(backlog.stages):
             unread, obstacles = self._reader.read_now(awaited.ids)
             if not backlog.items:  # for the vectors of the model's facts
                 *_, backlog = self._shrinking(awaited)

@@ -16,7 +16,7 @@ from whyso.ingest.loop import Loop, as_bug, describe
 from whyso.rules.identity import past_shelf
 
 INDEXING_STAGES = ["link", "extract", "embed"]
-BACKLOG_STAGES = [*INDEXING_STAGES, "unembed"]
+BACKLOG_STAGES = [*INDEXING_STAGES, "notice", "compare", "unembed"]
 
 log = logging.getLogger(__name__)
 

@@ -7,7 +7,7 @@ from itertools import count, takewhile
 
 import regex
 
-from whyso.beliefs.claims import Source, load_sources, make_claim
+from whyso.beliefs.claims import Source, claim_from_row, load_sources, make_claim
 from whyso.beliefs.decisions import Decisions
 from whyso.beliefs.explanations import facts_named
 from whyso.beliefs.facts import Facts, View
@@ -155,7 +155,7 @@ class Remembering:
         rows = self._graph.run("beliefs/user_words", search=any_term(request.space, terms), words=words)
         sources = {source.id: source for source in load_sources(self._graph, request.space, (r["id"] for r in rows))}
         for source in (sources[row["id"]] for row in rows if row["id"] in sources):
-            for span in assertions_in(source.text):
+            for span in [*(Span(c.start, c.quote) for c in self._noticed_in(source)), *assertions_in(source.text)]:
                 is_quoted = words.lower() in span.text.lower() or span.text.lower().rstrip(".!") in words.lower()
                 subject = request.subject or source.first_person
                 if not is_quoted or unsupported(request.text, subject, request.value, span.text, source, ""):
@@ -164,9 +164,14 @@ class Remembering:
                     return source, span
         return None
 
-    @staticmethod
-    def _as_already_heard(claim: Claim, source: Source) -> Claim:
+    def _noticed_in(self, source: Source) -> list[Claim]:
+        claims = (claim_from_row(row["claim"]) for row in self._graph.run("beliefs/claims_of", memories=[source.id]))
+        return [claim for claim in claims if claim.method == "noticed" and not claim.retracted_as]
+
+    def _as_already_heard(self, claim: Claim, source: Source) -> Claim:
         """Pointing at words that are a fact already must not reword that fact."""
+        if noticed := next((each for each in self._noticed_in(source) if each.quote == claim.quote), None):
+            return noticed
         heard = (each for each in claims_by_rule(source) if each.start == claim.start and not each.tentative)
         return next((h for h in heard if restates(claim, h) and claim.valid_from in (None, h.valid_from)), claim)
 

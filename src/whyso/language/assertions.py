@@ -33,6 +33,14 @@ _HANDS_OVER = regex.compile(
     r"|e-?mail|message|letter|text|sentence|quote|draft|bio)\b[^.:\n]{0,40}):(?=\s)",
     _FLAGS,
 )
+# A letter, to the name under it; or what follows a request to work on a text, unless that is in quotes of its own.
+_PASTED = regex.compile(
+    r"(?:^(?:from|subject|to):[ \t]|(?<=\n|: )(?:dear|hi|hello|hey) [^\n,]{1,40},)(?s:.*?)"
+    r"(?:^(?:(?:kind |best |warm )?regards|best|thanks|thank you|cheers|(?:yours )?sincerely),?[ \t]*\n[^\n]*|\Z)"
+    r"|(?<=\b(?:translate|proofread|rewrite|rephrase|paraphrase|summari[sz]e|correct|wrote|writes|says|reads|sent)\b"
+    r"[^.:\n]{0,60}:)(?=\s++[^\"“'‘>`])(?s:.*)",
+    _FLAGS,
+)
 _SENTENCE_END = regex.compile(r"(?<!\b(?:Mr|Mrs|Ms|Dr|St|vs|e\.g|i\.e))[.!?…]++(?=\s|\Z)|[。！？]|\n")
 # A line break in the middle of a sentence.
 _WRAPPED = regex.compile(
@@ -61,7 +69,7 @@ _ORDER = regex.compile(
     r"(?i)(?:please |now )*(?:check|run|show|list|find|open|read|send|fetch|get|give|tell|explain|search|look|try|make"
     r"|create|add|fix|delete|remove|print|report|poll|ping|verify|restart|refresh|continue|help|go)\b"
 )
-_READ_FOR_WORTH = 6000
+_READ_AT_ONCE = 6000
 _LONGEST_SENTENCE = 600
 
 
@@ -75,8 +83,32 @@ class Span:
         return self.start + len(self.text)
 
 
+def is_taken_back(text: str) -> bool:
+    return _TAKEN_BACK.search(text) is not None
+
+
+def borrowed_in(text: str) -> list[tuple[int, int]]:
+    """The stretches whose form shows that they are not the speaker's own: quoted, fenced, pasted or handed over."""
+    return [found.span() for pattern in (_NOT_THE_SPEAKERS, _PASTED) for found in pattern.finditer(text)]
+
+
+def without_borrowed(text: str) -> str:
+    return _NOT_THE_SPEAKERS.sub(" ", text)
+
+
+def own_sentences(text: str) -> list[Span]:
+    """The speaker's own sentences, sure or not."""
+    borrowed = borrowed_in(text)
+    own = (span for span in _sentences(text) if not any(start <= span.start < end for start, end in borrowed))
+    cut = (
+        Span(s.start, text[s.start : min([s.end, *(a for a, b in borrowed if s.start < a < s.end <= b)])].rstrip())
+        for s in own
+    )
+    return [] if is_taken_back(text) else list(cut)
+
+
 def assertions_in(text: str) -> list[Span]:
-    if _TAKEN_BACK.search(text):
+    if is_taken_back(text):
         return []
     own = _NOT_THE_SPEAKERS.sub(lambda match: "\0" * (len(match[0]) - 1) + _after(match[0]), text)
     handed_over = _HANDS_OVER.search(own := _WRAPPED.sub(" ", own))
@@ -104,7 +136,8 @@ def is_worth_reading(text: str) -> bool:
         (len(sentence.text.split()) >= 3 or len(terms_of(sentence.text)) > 5 or _PERSONAL.search(sentence.text))
         and (_PERSONAL.search(sentence.text) or not _ORDER.match(sentence.text))
         and not is_small_talk(sentence.text)
-        for sentence in assertions_in(text[:_READ_FOR_WORTH])
+        for start in range(0, len(text), _READ_AT_ONCE)
+        for sentence in assertions_in(text[start : start + _READ_AT_ONCE])
     )
 
 

@@ -21,17 +21,17 @@ _OPENS_PROSE = re.compile(
 
 
 def shortfall(
-    statement: str, evidence: str, share: float, *, given: str = "user", is_prose: bool = False, credit: int = 0
+    statement: str, evidence: str, share: float, *, given: str = "user", is_prose: bool = False
 ) -> Literal["unsupported", "wrong_number"] | None:
     """None if the evidence has every name and number of the statement, and this share of its terms.
 
-    The words of `given` need no support, and give none. `credit` counts as so many terms found.
+    The words of `given` need no support, and give none.
     """
     free, known = set(terms_of(given)), set(terms_of(evidence))
     said = set(terms_of(statement)) - free
     named = names_in(_OPENS_PROSE.sub("", statement)) if is_prose else [n for n in names_in(statement) if n.certain]
     names = {term for name in named for term in terms_of(name.text) if not term.isdigit()} - free
-    if not names <= known or len(said & known) + credit < max(share * len(said), 1):
+    if not names <= known or len(said & known) < max(share * len(said), 1):
         return "unsupported"
     return (
         None if _numbers(_ONE_AS_NO_NUMBER.sub(" ", statement)) <= _numbers(f"{given} {evidence}") else "wrong_number"

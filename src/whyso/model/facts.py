@@ -13,7 +13,8 @@ from whyso.model.times import Time
 Status = Literal["active", "contested", "superseded", "retracted", "archived"]
 Standing = Literal["provisional", "crystallized", "permanent"]
 Authority = Literal["owner", "user", "document", "assistant", "inferred"]
-Method = Literal["rule", "explicit", "model"]
+Method = Literal["rule", "noticed", "explicit", "model"]
+FactKind = Literal["rule", "preference", "health", "person", "project", "plan", "other"]
 
 
 class RememberRequest(InSpace):
@@ -42,6 +43,9 @@ class RememberRequest(InSpace):
 
 class Fact(Identified):
     text: str
+    kind: FactKind = Field("other", description="A `rule` is a standing instruction.")
+    project: str | None = Field(None, description="The one project in which it holds, if not in all.")
+    due: datetime | None = Field(None, description="When a plan is for. Once that is over, it is history.")
     status: Status
     standing: Standing
     trust: float

@@ -39,6 +39,7 @@ class Message(Request):
     seq: int | None = Field(None, ge=0, lt=10**15, description="Its place there. Default: order of arrival.")
     role: Role = "user"
     speaker: Label | None = None
+    project: Label | None = Field(None, description="The piece of work that it was said in, such as a repository.")
     at: Time | None = Field(None, description="When it was said.")
     tz: Zone | None = Field(None, description="The speaker's zone, such as Asia/Tokyo.")
     metadata: Annotated[dict[str, Any], AfterValidator(_check_metadata)] | None = None
@@ -69,6 +70,7 @@ class Memory(BaseModel):
     status: Literal["active", "retracted", "archived", "superseded", "proposed"]
     role: StoredRole
     speaker: str | None = None
+    project: str | None = None
     at: datetime | None = None
     valid_to: datetime | None = Field(None, description="When an edit replaced it, or its source says that it ends.")
     derived: bool = Field(False, description="A model wrote it from something else, so it is no evidence.")

@@ -56,6 +56,7 @@ class ServiceStatus(BaseModel):
     memories: int | None = Field(description="In `space`. Counts are null while Neo4j is down.")
     facts: int | None
     pending: int | None = Field(description="Memories of any space that are not yet fully processed.")
+    rereading: int = Field(0, description="Those of them that are being read again by the noticer.")
     backup: Backup | None = Field(None, description="The newest.")
     erased_bytes_remain: bool | None = Field(None, description="The store's files may still hold what was erased.")
     jobs: list[JobStatus]

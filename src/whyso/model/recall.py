@@ -28,6 +28,7 @@ class RecallRequest(InSpace):
     as_of: Time | None = Field(None, description="What was true then: later messages are left out.")
     known_at: Time | None = Field(None, description="What had been stored by then.")
     session: Label | None = Field(None, description="The conversation that is asking.")
+    project: Label | None = Field(None, description="Facts of other projects are left out, unless `query` names them.")
     record: bool = Field(True, description="False promises that this recall writes nothing.")
     seen: Seen = Field([], description="The `shown` of earlier replies. Those lines are left out unless they changed.")
     recent: list[Query] = Field([], max_length=20, description="The turns before, which a vague query borrows from.")

@@ -93,6 +93,8 @@ class Settings(BaseModel):
     qdrant_shards: int | None = Field(None, ge=1)
     qdrant_replicas: int | None = Field(None, ge=1)
 
+    noticer: bool = False
+
     embedder_model: str = DEFAULT_EMBEDDER
     embedder_file: str | None = None
     embedder_pooling: Literal["mean", "cls"] = "mean"

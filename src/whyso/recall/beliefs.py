@@ -85,7 +85,7 @@ class BeliefLayer:
         )
         candidate.evidence = view.evidence
         candidate.replaced = [old.claims[0] for other in view.state.replaces if (old := self._facts.get(other))]
-        candidate.is_verbatim = view.claims[0]["method"] == "explicit"
+        candidate.is_verbatim = view.claims[0]["method"] in ("explicit", "noticed")
         return True
 
     def _dress_memory(self, memory: Candidate) -> bool:

@@ -55,7 +55,11 @@ def _contest_line(sides: list[Candidate], weights: Mapping[str, float], room: in
 def _fact_notes(fact: Candidate) -> Iterator[str]:
     assert fact.belief is not None
     belief = fact.belief
-    if belief.valid_to:
+    if belief.project:
+        yield f"in {_brief(belief.project)}"
+    if belief.due:
+        yield f"planned for {_date(belief.due)}, said {_date(fact.evidence[0].at)}"
+    elif belief.valid_to:
         yield f"from {_date(belief.valid_from)} until {_date(belief.valid_to)}"
     elif belief.valid_from and belief.predicate != "did":
         is_only_said = belief.valid_from == fact.evidence[0].at and not fact.replaced
@@ -65,7 +69,7 @@ def _fact_notes(fact: Candidate) -> Iterator[str]:
         old = fact.replaced[-1]
         is_same_kind = old["predicate"] == belief.predicate and old["value"] and old["value"] != belief.value
         yield f"before that {_brief(old['value'] if is_same_kind and not old['negated'] else old['text'])}"
-    if belief.authority not in ("owner", "user"):
+    if belief.authority not in ("owner", "user") or (fact.is_verbatim and fact.evidence[-1].speaker):
         yield _said_by(fact)
 
 

@@ -95,9 +95,14 @@ class Search:
         candidates = self._lanes.measured(new, lambda ids: self._beliefs.admit(self._loader.load(ids)), by_meaning)
         if among := self._among:  # the hop leads to others
             candidates = [c for c in candidates if c.id in among or any(e.memory in among for e in c.evidence)]
+        candidates = [each for each in candidates if not self._is_of_another_project(each)]
         self._asked_for.update(new)
         self._found |= {candidate.id: candidate for candidate in candidates}
         return candidates
+
+    def _is_of_another_project(self, candidate: Candidate) -> bool:
+        project, here = candidate.belief and candidate.belief.project, self._request.project
+        return bool(project and here and project != here and project.lower() not in self._question.text.lower())
 
     def _hop(self, anchors: list[Candidate], fusion: Fusion) -> list[Edge]:
         if anchors and self._weights.hops:

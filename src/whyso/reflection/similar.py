@@ -9,7 +9,7 @@ from whyso.beliefs.claims import THE_USER, claim_from_row
 from whyso.graph.connection import Queries
 from whyso.language.comparison import Relation, Wording, relation, wording_of
 from whyso.reflection.task import Task
-from whyso.rules.claims import Claim
+from whyso.rules.claims import Claim, share_a_scope
 from whyso.vectors.store import Scope
 
 _NEAREST = 16  # memories are among them
@@ -75,6 +75,7 @@ def similar_pairs(task: Task, ids: Sequence[str], floor: float) -> list[Pair]:
         if own in facts and other in facts
         if facts[other].arrival < facts[own].arrival and other not in facts[own].ruled_on
         if _may_share_a_subject(facts[own].claim, facts[other].claim)
+        if share_a_scope(facts[own].claim, facts[other].claim)
     ]
     return sorted(pairs, key=lambda pair: (-pair.cosine, pair.later.arrival, pair.earlier.arrival))
 

@@ -45,21 +45,45 @@ class Belief:
         return bool(self.successor or self.predecessors or self.rivals)
 
 
+class _Heard:
+    """The beliefs so far, kept so that a claim is weighed only against those that it can bear on."""
+
+    def __init__(self) -> None:
+        self.beliefs: dict[Belief, int] = {}
+        self._by_value: dict[frozenset[str], set[Belief]] = defaultdict(set)
+        self._open: set[Belief] = set()
+        self._far_reaching: set[Belief] = set()
+
+    def note(self, belief: Belief, claim: Claim) -> None:
+        self.beliefs.setdefault(belief, len(self.beliefs))
+        self._by_value[claim.terms].add(belief)
+        self._open.add(belief)
+        self._far_reaching.update([] if claim.only_adds else [belief])
+
+    def near(self, claim: Claim) -> list[Belief]:
+        if claim.is_overheard:  # it may echo what has been replaced
+            return list(self.beliefs)
+        others = self._far_reaching if claim.only_adds else self._open
+        others -= {belief for belief in others if belief.successor}
+        return sorted(others | self._by_value[claim.terms], key=self.beliefs.__getitem__)
+
+
 def settle(claims: Iterable[Claim]) -> list[Belief]:
-    beliefs: list[Belief] = []
+    heard = _Heard()
     retracted = defaultdict(list)
-    for claim in sorted(claims, key=_as_said):
+    for claim in sorted(claims, key=as_said):
         if claim.retracted_as:
             retracted[claim.retracted_as].append(claim)
         else:
-            _hear(claim, beliefs)
-    kept = [belief for belief in beliefs if belief.bears_on_another or not belief.wording.tentative]
+            _hear(claim, heard)
+    kept = [belief for belief in heard.beliefs if belief.bears_on_another or not belief.wording.tentative]
     return kept + [
         Belief(group, group[0].begins, group[0].valid_to) for fact, group in retracted.items() if fact != UNBELIEVED
     ]
 
 
-def _hear(claim: Claim, beliefs: list[Belief]) -> None:
+def _hear(claim: Claim, heard: _Heard) -> None:
+    beliefs = heard.near(claim)
     standing = [belief for belief in beliefs if _still_stands(belief, claim)]
     if echoed := _echoed(claim, beliefs if claim.is_overheard else standing):
         echoed.echoes.append(claim)
@@ -70,12 +94,13 @@ def _hear(claim: Claim, beliefs: list[Belief]) -> None:
         _add_evidence(own, claim)
     elif opposed or not _matters_only_in_conflict(claim):
         own = Belief([claim], claim.begins, claim.valid_to)
-        beliefs.append(own)
     else:
         return
+    heard.note(own, claim)
     for other in opposed:
         # Reflection only suspects a conflict, so it retires nothing unless the speaker stated a change.
-        is_certain = claim.change or claim.overrides or any(conflicts(claim, held) for held in other.claims)
+        is_stated = claim.change and claim.method != "noticed"  # its words may tell of another change
+        is_certain = is_stated or claim.overrides or any(conflicts(claim, held) for held in other.claims)
         if is_certain and _is_history(claim, other) and len(own.claims) == 1:
             _supersede(own, by=other, at=other.valid_from)
         elif is_certain and supersedes(claim, other):
@@ -89,7 +114,11 @@ def supersedes(claim: Claim, belief: Belief) -> bool:
     """A stated change, or a later value of a single-valued predicate, from a source with the right to say so."""
     if claim.overrides:
         return True
-    if claim.valid_to or not _has_the_right(claim, belief):
+    if not _has_the_right(claim, belief):
+        return False
+    if any(held.id in claim.outdates for held in belief.claims):
+        return True
+    if claim.valid_to and not claim.due:  # what holds for a while suspends nothing, but a plan can be moved
         return False
     return claim.change or (claim.cardinality == "one" and _is_known_to_follow(claim, belief.claims[-1]))
 
@@ -169,6 +198,6 @@ def _supersede(old: Belief, by: Belief, at: datetime | None) -> None:
     by.predecessors.append(old)
 
 
-def _as_said(claim: Claim) -> tuple[object, ...]:
+def as_said(claim: Claim) -> tuple[object, ...]:
     moment = claim.said_at.timestamp() if claim.said_at else float("-inf")
     return (moment, claim.session, claim.position, claim.start, claim.id)

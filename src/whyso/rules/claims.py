@@ -5,7 +5,7 @@ from datetime import datetime
 from functools import cached_property
 from typing import Literal
 
-from whyso.model.facts import Authority, Method
+from whyso.model.facts import Authority, FactKind, Method
 
 # many: values add up (likes). one: a later value replaces (lives in). fixed: another value means an error (birthday).
 Cardinality = Literal["many", "one", "fixed"]
@@ -30,6 +30,7 @@ class Meaning:
     tentative: bool = False  # too slight to be a fact, unless it bears on another
     valid_from: datetime | None = None
     valid_to: datetime | None = None
+    is_about_the_work: bool = False  # it holds only in the project in which it is said
 
     @cached_property
     def terms(self) -> frozenset[str]:
@@ -57,6 +58,12 @@ class Claim(Meaning):
     said_before: datetime | None = None  # of an undated statement: when it arrived
     trust: float | None = None  # what its source had come to, instead of its authority's
 
+    kind: FactKind | None = None  # until the noticer has read it
+    due: datetime | None = None  # when a plan is for
+    said_in: str | None = None  # a project
+    is_late: bool = False  # it was noticed only when the store was read again
+
+    outdates: tuple[str, ...] = ()  # claims that the noticer is sure that it replaces
     contradicts: tuple[str, ...] = ()  # claims that a model or the owner set against it
     disputes: tuple[str, ...] = ()  # claims that reflection found it to conflict with
     repeats: tuple[str, ...] = ()  # claims that reflection found to say the same
@@ -79,7 +86,16 @@ class Claim(Meaning):
 
     @property
     def linked_claims(self) -> tuple[str, ...]:
-        return (*self.contradicts, *self.disputes, *self.repeats)
+        return (*self.contradicts, *self.outdates, *self.disputes, *self.repeats)
+
+    @property
+    def project(self) -> str | None:
+        return self.said_in if self.is_about_the_work else None
+
+    @property
+    def only_adds(self) -> bool:
+        """Two such claims meet only if they have the same value."""
+        return self.cardinality == "many" and not (self.negated or self.replaces or self.linked_slots)
 
     @property
     def is_about_self(self) -> bool:
@@ -104,13 +120,20 @@ def restates(claim: Claim, other: Claim) -> bool:
     )
 
 
+def share_a_scope(later: Claim, earlier: Claim) -> bool:
+    """What holds in one project cannot outdate what was said elsewhere, nor be outdated from another project."""
+    return later.project in (None, earlier.said_in) and (
+        earlier.project is None or later.said_in in (None, earlier.project)
+    )
+
+
 def is_disputed(claim: Claim, other: Claim) -> bool:
     return other.id in claim.disputes or claim.id in other.disputes
 
 
 def conflicts(later: Claim, earlier: Claim) -> bool:
     """Whether they cannot both hold at once."""
-    if earlier.id in later.contradicts or later.id in earlier.contradicts:
+    if earlier.id in (*later.contradicts, *later.outdates) or later.id in earlier.contradicts:
         return True
     if later.slot != earlier.slot or (later.negated and earlier.negated):
         return False

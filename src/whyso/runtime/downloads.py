@@ -103,10 +103,22 @@ def fetch_embedder(settings: Settings, on_progress: OnProgress | None = None) ->
     if own_folder.is_absolute():
         return own_folder / settings.onnx_file
     if settings.embedder_model == DEFAULT_EMBEDDER and not settings.embedder_file:
-        downloads = _default_downloads(settings)
-        fetch_all(downloads, "Downloading the embedder", on_progress)
-        return downloads[0].target.with_name(PurePosixPath(settings.onnx_file).name)
+        return _fetch_default(settings, on_progress)
     return _fetch_from_hub(settings)
+
+
+def fetch_noticers_base(settings: Settings, on_progress: OnProgress | None = None) -> Path:
+    """It is the default embedder, whichever embedder is in use."""
+    try:
+        return _fetch_default(settings, on_progress)
+    except SetupError as error:
+        raise SetupError(error.message, f"{error.remedy} To do without the noticer, set noticer = false.") from error
+
+
+def _fetch_default(settings: Settings, on_progress: OnProgress | None) -> Path:
+    downloads = _default_downloads(settings)
+    fetch_all(downloads, "Downloading the embedder", on_progress)
+    return downloads[0].target.with_name("model_quantized.onnx")
 
 
 def _default_downloads(settings: Settings) -> list[Download]:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 
 from whyso.imports.findings import Finding, Record
 from whyso.imports.formats.json_records import JsonObject, as_object, as_text, numbered_lines, object_on, text_blocks
@@ -10,7 +10,7 @@ from whyso.imports.source import SourceFile
 from whyso.ingest.capture import Incoming
 from whyso.model.errors import InvalidInputError
 from whyso.model.memories import Message
-from whyso.model.text import checked
+from whyso.model.text import MAX_LABEL_CHARS, checked
 from whyso.rules.identity import digest
 from whyso.rules.redaction import redact
 
@@ -79,6 +79,7 @@ def _message(line: JsonObject, role: str, text: str, source: SourceFile) -> Mess
         "text": text,
         "at": at,
         "tz": source.request.tz,
+        "project": PureWindowsPath(folder).name[:MAX_LABEL_CHARS] or None,  # it reads either kind of slash
         "metadata": {"cwd": folder} if folder else None,
     }
     message = checked(Message, place | said | {"id": line.get("uuid") or None})

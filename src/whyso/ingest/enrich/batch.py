@@ -5,6 +5,7 @@ import time
 import uuid
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 
 from pydantic import TypeAdapter
 
@@ -14,7 +15,7 @@ from whyso.beliefs.settlement import Settlement
 from whyso.graph.connection import Graph, Row, Transaction
 from whyso.ingest.enrich.graphiti import Graphiti
 from whyso.ingest.enrich.judgements import judge_claims
-from whyso.ingest.enrich.proposals import Proposal, check
+from whyso.ingest.enrich.proposals import MOST_CHARS_READ, Proposal, check, starts_of_parts
 from whyso.language.terms import terms_of
 from whyso.llm.allowance import Allowance
 from whyso.model.settings import Settings
@@ -65,7 +66,7 @@ class Batch:
         saved = [self._marks[source.id]["proposals"] for source in targets]
         proposals = [proposal for each in saved if each for proposal in _PROPOSALS.validate_json(each)]
         if unread := [source for source, each in zip(targets, saved, strict=True) if not each]:
-            new = self._graphiti.extract(unread, timeline)
+            new = [each for part in _parts(unread) for each in self._graphiti.extract(part, timeline)]
             self._rejected["malformed"] += self._graphiti.malformed_rows
             marks = [
                 {
@@ -119,8 +120,16 @@ class Batch:
         self._allowance.count(transaction, accepted=self._accepted, rejected=self._rejected.total())
 
 
+def _parts(sources: list[Source]) -> list[list[Source]]:
+    if len(sources) > 1 or len(text := sources[0].text) <= MOST_CHARS_READ:
+        return [sources]
+    return [[replace(sources[0], text=text[start : start + MOST_CHARS_READ])] for start in starts_of_parts(len(text))]
+
+
 def _repeats(claim: Claim, other: Claim) -> bool:
-    if (claim.memory, claim.start) != (other.memory, other.start):
+    if claim.memory != other.memory or claim.end <= other.start or other.end <= claim.start:
         return False
     says = set(terms_of(claim.value or claim.text)) - set(terms_of(claim.subject_name))
+    if other.method == "noticed":  # the person's own words say it, if they have most of these
+        return len(says.intersection(terms_of(other.text))) >= 0.6 * len(says)
     return restates(claim, other) or (claim.subject == other.subject and says <= set(terms_of(other.text)))

@@ -11,7 +11,7 @@ from whyso.graph.connection import Graph
 from whyso.language.names import names_in
 from whyso.language.terms import terms_of
 from whyso.model.errors import WhysoError
-from whyso.rules.claims import Claim, conflicts, restates
+from whyso.rules.claims import Claim, conflicts, restates, share_a_scope
 from whyso.vectors.index import VectorIndex
 from whyso.vectors.store import Scope
 
@@ -69,7 +69,7 @@ def _similar(graph: Graph, index: VectorIndex, space: str, claim: Claim) -> list
     found = [(likeness[v.id], by_id[v.claims[0]["id"]]) for v in nearest if v.claims[0]["id"] in by_id]
     if any(restates(claim, held) or conflicts(claim, held) for _, held in found):
         return []  # the rules settle it
-    return [(score, held) for score, held in found if held.memory != claim.memory]
+    return [(score, held) for score, held in found if held.memory != claim.memory and share_a_scope(claim, held)]
 
 
 def _likeness(index: VectorIndex, space: str, claim: Claim, views: list[View]) -> dict[str, float]:

@@ -4,21 +4,25 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import date, datetime, time
+from itertools import pairwise
 
 from pydantic import BaseModel
 
 from whyso.beliefs.claims import Source, entity_key, make_claim
-from whyso.ingest.quotes import Rejection, is_literal, unsupported
-from whyso.language.assertions import Span, assertions_in
+from whyso.ingest.quotes import Rejection, is_a_yes, is_literal, unsupported
+from whyso.language.assertions import Span, own_sentences
 from whyso.language.dates import find_past_time, mentions_a_time
+from whyso.language.senses import is_short_for
 from whyso.language.statements import explicit
 from whyso.language.terms import terms_of
 from whyso.model.times import utc_now
 from whyso.rules.claims import Claim
 
-MOST_CHARS_READ = 6000  # of one memory
+MOST_CHARS_READ = 16_000  # in one call, for a model with a small context
 _CONTEXT_TURNS = 3
 _LONGEST_FACT = 500
+_LONGEST_QUOTE = 600
+_MOST_TRIED = 12
 
 
 class Proposal(BaseModel):
@@ -31,16 +35,24 @@ class Proposal(BaseModel):
     valid_to: date | None = None
 
 
+def starts_of_parts(length: int) -> range:
+    """The parts of a long message overlap, so that each sentence is whole in one."""
+    return range(0, max(length - _LONGEST_QUOTE, 1), MOST_CHARS_READ - _LONGEST_QUOTE)
+
+
 def check(proposal: Proposal, targets: Sequence[Source], timeline: Sequence[Source]) -> Claim | Rejection:
     """A model gives no quote and miscounts turns, so we look for the sentence that bears it out."""
     if len(proposal.text) > _LONGEST_FACT:
         return "malformed"
     wanted = set(terms_of(f"{proposal.text} {proposal.value}"))
-    sentences = [(source, span) for source in targets for span in assertions_in(source.text)]
-    matching = [(source, span) for source, span in sentences if wanted & set(terms_of(span.text))]
-    matching.sort(key=lambda found: (found[0].id not in proposal.memories, -len(wanted & set(terms_of(found[1].text)))))
+    quotes = [(source, span) for source in targets for span in _quotable(source.text)]
+    shared = {found: _overlap(wanted, found[1].text) for found in quotes}
+    matching = [
+        found for found in quotes if shared[found] or (found[0].id in proposal.memories and is_a_yes(found[1].text))
+    ]
+    matching.sort(key=lambda found: (found[0].id not in proposal.memories, -shared[found], len(found[1].text)))
     rejection: Rejection | None = None
-    for source, span in matching:
+    for source, span in matching[:_MOST_TRIED]:
         place = next((number for number, turn in enumerate(timeline) if turn.id == source.id), 0)
         earlier = timeline[max(place - _CONTEXT_TURNS, 0) : place]
         for context in ([], earlier):
@@ -50,6 +62,18 @@ def check(proposal: Proposal, targets: Sequence[Source], timeline: Sequence[Sour
                 return replace(_claim(proposal, source, span), context=tuple(turn.id for turn in context))
         rejection = rejection or failed
     return rejection or "no_source"
+
+
+def _overlap(wanted: set[str], quote: str) -> int:
+    said = set(terms_of(quote))
+    return 2 * len(wanted & said) or any(is_short_for(short, full) for short in said for full in wanted - {"user"})
+
+
+def _quotable(text: str) -> list[Span]:
+    """Each of the speaker's sentences, and each two that follow each other."""
+    single = own_sentences(text)
+    double = [Span(a.start, text[a.start : b.end]) for a, b in pairwise(single) if b.start - a.end <= 2]
+    return [span for span in single + double if len(span.text) <= _LONGEST_QUOTE]
 
 
 def _claim(proposal: Proposal, source: Source, span: Span) -> Claim:

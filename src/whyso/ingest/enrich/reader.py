@@ -9,7 +9,7 @@ from itertools import accumulate
 from whyso.graph.connection import Graph, Queries, Row, Transaction
 from whyso.graph.leases import Leases
 from whyso.ingest.enrich.judgements import MOST_JUDGEMENTS
-from whyso.ingest.enrich.proposals import MOST_CHARS_READ
+from whyso.ingest.enrich.proposals import MOST_CHARS_READ, starts_of_parts
 from whyso.ingest.loop import Loop, as_bug, describe
 from whyso.llm.allowance import Allowance, AllowanceSpentError
 from whyso.model.errors import SetupError
@@ -21,7 +21,6 @@ log = logging.getLogger(__name__)
 
 _BATCH_TURNS = 10
 _WHOLE_BATCH_TURNS = 30
-_BATCH_CHARS = 16_000
 _MOST_ATTEMPTS = 5
 _MOST_CALLS_PER_BATCH = 3 + MOST_JUDGEMENTS  # facts, their dates, names
 
@@ -142,14 +141,13 @@ class ModelReader(Loop):
 
 
 def _how_many_fit(sizes: Sequence[int]) -> int:
-    """In one call to a model with a small context."""
-    totals = accumulate(min(size, MOST_CHARS_READ) for size in sizes[:_WHOLE_BATCH_TURNS])
-    return sum(total <= _BATCH_CHARS for total in totals)
+    """A message that is too long for one call goes alone, and is read in parts."""
+    return sum(total <= MOST_CHARS_READ for total in accumulate(sizes[:_WHOLE_BATCH_TURNS])) or 1
 
 
 def _batches_for(sizes: Sequence[int]) -> int:
     batches = start = 0
     while start < len(sizes):
+        batches += len(starts_of_parts(sizes[start]))
         start += _how_many_fit(sizes[start : start + _WHOLE_BATCH_TURNS])
-        batches += 1
     return batches

@@ -78,11 +78,16 @@ def _whole(reading: Reading, speaker: str) -> Meaning:
     text = regex.sub(r"\b(?:my|our)\b", lambda _: "their" if subject.is_personal else f"{speaker}'s", meaning.text)
     aspect = subject.aspect.replace("'s", "")
     predicate = f"{aspect}: {meaning.predicate}" if aspect else meaning.predicate
-    return replace(meaning, text=f"{who} {text}", topic=f"{key_of(aspect)}|{meaning.topic}", predicate=predicate)
+    is_personal = subject.entity is None or meaning.predicate in _SAID_OF_PEOPLE
+    is_about_the_work = meaning.predicate == "uses" or not is_personal
+    topic = f"{key_of(aspect)}|{meaning.topic}"
+    return replace(meaning, text=f"{who} {text}", topic=topic, predicate=predicate, is_about_the_work=is_about_the_work)
 
 
+_SAID_OF_PEOPLE = frozenset(
+    "lives_in works_at works_as age born allergic_to married_to speaks drives likes prefers teaches studies".split()  # noqa: SIM905
+)
 # One capitalised word may be a name or just a noun that opens the sentence. These predicates tell.
-_SAID_OF_NAMES = frozenset(
-    """lives_in works_at works_as age born allergic_to married_to speaks uses port runs leads manages maintains
-    date weekday time drives likes prefers teaches studies""".split()  # noqa: SIM905
+_SAID_OF_NAMES = _SAID_OF_PEOPLE.union(
+    ("uses", "port", "runs", "leads", "manages", "maintains", "date", "weekday", "time")
 )

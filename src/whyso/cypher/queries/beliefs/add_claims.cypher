@@ -6,3 +6,7 @@ WHERE memory.space = $space AND memory.status <> 'retracted' AND memory.replaced
 MERGE (claim:Claim {id: new.id})
 ON CREATE SET claim = new, claim.space = $space
 MERGE (claim)-[:QUOTES]->(memory)
+// The noticer says of what kind each is.
+WITH DISTINCT memory, claim.kind IS NULL AS is_unsorted WHERE is_unsorted
+MERGE (mark:Pending {target: memory.id, stage: 'notice'})
+ON CREATE SET mark.space = $space, mark.arrival = memory.arrival, mark.due = 0, mark.attempts = 0

@@ -14,7 +14,7 @@ WITH memory, session, [
   | {memory: other.id, tier: edge.tier, origin: session.origin, heading: split(memory.text, '\n')[0]}
 ] AS referrers
 FOREACH (mark IN COLLECT {
-  MATCH (mark:Pending {target: memory.id}) WHERE mark.stage IN ['link', 'extract', 'model'] RETURN mark
+  MATCH (mark:Pending {target: memory.id}) WHERE mark.stage IN ['link', 'extract', 'notice', 'model'] RETURN mark
 } | DELETE mark)
 FOREACH (edge IN [(memory)-[edge:RELATED]-() | edge] | DELETE edge)
 FOREACH (edge IN [(memory)-[edge:NEXT]-() | edge] | DELETE edge)

@@ -2,8 +2,8 @@
 MATCH (memory:Memory)
 WHERE memory.space = $space AND memory.arrival > 0 AND (
   $everything OR memory.id IN $ids OR memory.session = $session
-  OR any(text IN [memory.text, memory.metadata, memory.speaker, memory.session, memory.source, memory.source_id]
-                 + [(memory)-[:IN_SESSION]->(session) | session.origin]
+  OR any(text IN [memory.text, memory.metadata, memory.speaker, memory.session, memory.source, memory.source_id,
+                  memory.project] + [(memory)-[:IN_SESSION]->(session) | session.origin]
          WHERE normalize(text, NFKC) =~ $containing)
   OR (($containing IS NOT NULL OR $ids <> []) AND EXISTS {
     MATCH (memory)<-[:QUOTES]-(claim)

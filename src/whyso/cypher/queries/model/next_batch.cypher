@@ -5,7 +5,8 @@ WITH mark ORDER BY mark.position
 WITH mark.session AS session, collect(mark) AS marks, min(mark.due) AS due
 WHERE due <= $now OR size(marks) >= $batch
 WITH session, due, marks[..CASE WHEN marks[0].whole THEN $whole_batch ELSE $batch END] AS marks
-WHERE none(mark IN marks WHERE EXISTS { (:Pending {target: mark.target, stage: 'extract'}) })
+WHERE none(mark IN marks WHERE EXISTS { (:Pending {target: mark.target, stage: 'extract'}) }
+                            OR EXISTS { (:Pending {target: mark.target, stage: 'notice'}) })
 WITH session, marks ORDER BY due LIMIT 1
 UNWIND marks AS mark
 MATCH (memory:Memory {id: mark.target})

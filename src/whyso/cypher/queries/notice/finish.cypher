@@ -1,0 +1,18 @@
+// The noticer has read these memories. Those that it found nothing in are not worth a call to the chat model.
+// While it is switched off, the space is left to be read again.
+CALL () {
+  MATCH (space:Space {space: $space, mended: 2}) WHERE $is_off
+  SET space.mended = 1
+}
+CALL () {
+  UNWIND $idle AS id
+  MATCH (memory:Memory {id: id})
+  SET memory.worth_reading = false
+  WITH id MATCH (mark:Pending {target: id, stage: 'model'})
+  DELETE mark
+}
+UNWIND $ids AS id
+MATCH (mark:Pending {target: id, stage: 'notice'})
+DELETE mark
+WITH id MATCH (memory:Memory {id: id})
+SET memory.is_live = null

@@ -1,0 +1,5 @@
+// Those of these items that a stage has just finished with go on to the next, in the same order.
+UNWIND $ids AS id
+MATCH (done:Pending {target: id, stage: $stage})
+MERGE (mark:Pending {target: id, stage: $next})
+SET mark.space = done.space, mark.arrival = done.arrival, mark.due = done.due, mark.attempts = 0

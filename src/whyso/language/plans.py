@@ -1,0 +1,108 @@
+"""The date of a plan, read on the speaker's calendar against the moment at which it was said."""
+
+import re
+from datetime import datetime, timedelta
+
+from dateutil.relativedelta import relativedelta
+
+from whyso.language.dates import MONTH, MONTHS, NUMBER_WORDS, WEEKDAYS, Period
+
+_DAY = timedelta(days=1)
+_JUST_PAST = timedelta(days=45)  # "since 3 May", said in June, does not mean next May
+_NTH = r"(?:st|nd|rd|th)"
+_WEEKDAY = rf"{'|'.join(WEEKDAYS)}|mon|tues?|weds?|thur?s?|fri|(?<=on |is |to )(?:sat|sun)|(?<=next |this )(?:sat|sun)"
+_FUTURE = re.compile(
+    r"(?i)\b(?:(?P<iso>\d{4}-\d\d-\d\d)"
+    rf"|(?:(?P<day>\d\d?){_NTH}?(?: ?(?:-|to) ?(?P<last_day>\d\d?){_NTH}?)?(?: of)? ?(?P<month>{MONTH})"
+    rf"|(?P<month_first>{MONTH})\.? (?:the )?(?P<day_last>\d\d?){_NTH}?(?![:.]\d| ?[ap]m))(?:,? (?P<year>20\d\d))?"
+    r"|(?P<one>\d\d?)/(?P<other>\d\d?)(?:/(?P<slashed_year>(?:20)?\d\d))?"
+    rf"|(?:the|{_WEEKDAY}) (?P<nth>\d\d?){_NTH}(?! (?:of )?{MONTH}\b| (?:floor|time|year|birthday))"
+    r"(?P<of_next> of next month)?"
+    rf"|(?:in|of|mid|early|late|next|this|by|until|till|for|to|from)[ -](?P<whole_month>{MONTH})"
+    rf"(?! (?:the )?\d\d?(?:{_NTH}|\b))"
+    r"(?: (?P<its_year>20\d\d))?"
+    r"|(?P<tomorrow>(?:day after )?(?:tomorrow|tmrw?|tomoz))"
+    rf"|in (?:about )?(?P<count>\d{{1,3}}|an?|{'|'.join(NUMBER_WORDS)}) ?(?P<unit>day|week|wk|fortnight|month|year)s?"
+    r"|(?P<which>this|next|the|end of the) (?P<period>weekend|wkend|(?:(?<!the )|(?<=of the ))(?:week|month|year))"
+    rf"|(?P<next>next )?(?P<weekday>{_WEEKDAY})"
+    r")\b"
+)
+_RECURS = re.compile(rf"(?i)\b(?:every|each|weekly|monthly|yearly|for good|from now on|(?:{'|'.join(WEEKDAYS)})s)\b")
+_MOVED = re.compile(r"(?i)\b(?:to|till|until|now)\b")
+_LEFT_BEHIND = re.compile(r"(?i)\b(?:not|instead of|was|last|since)(?: on| the)* $")
+
+
+def date_of_a_plan(text: str, said_at: datetime) -> Period | None:
+    """The day, week or month. Of several, the most exact; then the last, as in "moved from the 3rd to the 9th"."""
+    if _RECURS.search(text):
+        return None
+    today, dates = said_at.replace(hour=0, minute=0, second=0, microsecond=0), []
+    for found in _FUTURE.finditer(text):
+        try:
+            period = _on_the_calendar(found, today) or _from_today(found, today)
+        except ValueError:  # no such day, or two ways to read it
+            return None
+        if period and period.end > today and not _LEFT_BEHIND.search(text[: found.start()]):
+            dates.append((_exactness(found), period, found))
+    if not dates:
+        return None
+    exactness, period, _ = max(reversed(dates), key=lambda date: date[0])
+    if exactness == 2 and sum(found["weekday"] is not None for _, _, found in dates) > 1 and not _MOVED.search(text):
+        return None  # a rota
+    week = next((each for _, each, found in dates if found["period"] == "week"), None)
+    if exactness == 2 and week and period.start < week.start:  # "thursday next week"
+        return Period(period.start + 7 * _DAY, period.end + 7 * _DAY)
+    return period
+
+
+def _exactness(found: re.Match[str]) -> int:
+    return 1 if found["whole_month"] or found["period"] else 2 if found["weekday"] else 3
+
+
+def _on_the_calendar(found: re.Match[str], today: datetime) -> Period | None:
+    if found["iso"]:
+        return _days(datetime.fromisoformat(found["iso"]).replace(tzinfo=today.tzinfo))
+    if found["nth"]:
+        day = int(found["nth"])
+        month = today.replace(day=1) + relativedelta(months=bool(found["of_next"]) or day < today.day)
+        return _days(month.replace(day=day))
+    if found["one"]:
+        month_number, day = sorted((int(found["one"]), int(found["other"])))
+        if month_number < day <= len(MONTHS):
+            raise ValueError("either could be the month")
+    elif name := found["month"] or found["month_first"] or found["whole_month"]:
+        month_number = next(number for number, each in enumerate(MONTHS, 1) if each.startswith(name[:3].lower()))
+        day = int(found["day"] or found["day_last"] or 0)
+    else:
+        return None
+    year = found["year"] or found["its_year"] or found["slashed_year"]
+    start = today.replace(year=2000 + int(year[-2:]) if year else today.year, month=month_number, day=day or 1)
+    length = relativedelta(days=max(int(found["last_day"] or 0) - day, 0) + 1) if day else relativedelta(months=1)
+    if not year and start + length < today - _JUST_PAST:
+        start += relativedelta(years=1)
+    return Period(start, start + length)
+
+
+def _from_today(found: re.Match[str], today: datetime) -> Period | None:
+    if found["tomorrow"]:
+        return _days(today + _DAY * (1 + ("after" in found["tomorrow"].lower())))
+    if found["weekday"]:
+        number = next(n for n, name in enumerate(WEEKDAYS) if name.startswith(found["weekday"][:3].lower()))
+        ahead = (number - today.weekday()) % 7 or 7
+        return _days(today + _DAY * (ahead + 7 * bool(found["next"] and number > today.weekday())))
+    if found["unit"]:
+        count = int(found["count"]) if found["count"].isdigit() else NUMBER_WORDS.get(found["count"].lower(), 1)
+        days = {"day": 1, "week": 7, "wk": 7, "fortnight": 14, "month": 30, "year": 365}[found["unit"].lower()]
+        start = today + _DAY * days * count
+        return Period(start, start + _DAY * max(days // 2, 1))  # "in two months" is no exact day
+    steps, unit = int(found["which"].lower() == "next"), found["period"].lower()
+    if unit == "month":
+        return Period(start := today.replace(day=1) + relativedelta(months=steps), start + relativedelta(months=1))
+    if unit == "year":
+        return Period(start := today.replace(year=today.year + steps, month=1, day=1), start + relativedelta(years=1))
+    monday = today + _DAY * (7 * steps - today.weekday())
+    return Period(monday + 5 * _DAY * (unit != "week"), monday + 7 * _DAY)
+
+
+def _days(start: datetime) -> Period:
+    return Period(start, start + _DAY)

@@ -1,0 +1,211 @@
+"""From the encoder's marks to clauses: the speaker's own words, cut so that each makes sense alone."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import groupby, pairwise
+
+import numpy as np
+import regex
+
+from whyso.language.assertions import Span, borrowed_in, is_taken_back
+from whyso.language.languages import is_english
+from whyso.noticer.encoder import Encoder, Marks, Scores
+
+SURE = 0.5  # docs/benchmarks.md has the curve that it was chosen on
+_PASSAGE_CHARS = 400
+_MOST_CLAUSES = 40
+_SUREST_TOKENS = 5
+# A few words too many do less harm than half a rule, so a clause is cut wide.
+_CORE, _FRINGE = 0.5, 0.12  # shares of the highest mark
+_LONGEST_GAP, _NEAR = 4, 6  # words
+_BREAKS = [regex.compile(pattern) for pattern in (r"\n\s*\n", r"[.!?]\s|\n", r"[,;]\s", r"\s")]
+_ENDS_A_SENTENCE = regex.compile(r"(?<!\b(?:mr|mrs|ms|dr|st|vs|e\.g|i\.e))[.!?…]['\"”)]*$", regex.IGNORECASE)
+_ENDS_A_PHRASE = regex.compile(r"[,;:.!?…)—–-]['\"”]*$")
+_TURNS_THE_SENSE = regex.compile(
+    r"(?i)(?:no|not|never|nobody|nothing|none|neither|nor|without|stop|quit|avoid|unless|except|only|if|when|whenever"
+    r"|cannot|(?:do|does|did|ca|wo|is|are|was|have|has|should|would|could|must)n['’]?t)\W*"
+)
+_BINDS = regex.compile(r"(?i)\b(?:always|never|ever|must|ha(?:s|ve) to|no exceptions|from now on|going forward)\b")
+_LIMITS_IT = regex.compile(r"(?i)unless|except|until|if|when|without")
+_LEADS_ON = regex.compile(r"(?i)an?|the|to|of|in|on|at|for|with|from|is|are|my|our|never|always|not|dont|be|by")
+_LEANS_BACK = regex.compile(r"(?i)(?:it|that|they|their|he|she|his|her)(?:['’]?(?:s|re))?")
+_FILLER = r"and|but|so|also|oh|ok|okay|btw|fyi|because|bc|cos|cuz|anyway|yeah|well|lol|ugh|um"
+_TRIMMED = regex.compile(
+    rf"(?is)(?:(?:{_FILLER})\b[,:]?\s+|[\s(*•,;:.—–-]+(?=\s)|[\s(*•])*+(?P<words>.+?)"
+    r"(?:[\s,;:.!—–-]+(?:and|but|so|or|because|btw|fyi|lol))*[\s,;:.!(—–-]*"
+)
+# To take "forget that I smoke" for a fact would be the very opposite of what is asked, so plain forms go by rule.
+_ASKS_TO_FORGET = regex.compile(
+    r"(?i)(?<=(?:^|[.!?,\n]|\b(?:please|pls|can (?:you|u)|could you|and|also|actually|just))\s*)"
+    r"(?:forget (?:about )?(?:that (?:i|i['’]?m|my|we|our)|my|our|(?:what|everything|anything) i"
+    r"|i (?:ever|said|told))\b"
+    r"|stop remembering\b|(?:delete|erase|remove|wipe) (?=[^.!?\n]{1,100} from (?:your )?memory))[^.!?,;\n]*"
+)
+_A_WORD_OF_FORGETTING = regex.compile(
+    r"(?i)\b(?:forget|delete|erase|remove|wipe|scrub|memory|remember|store|keep|save)"
+)
+_IS_NOT_MEANT = regex.compile(
+    r"(?i)\b(?:for (?:now|today|a (?:sec|min|moment))|this (?:time|once))|\b(?:don['’]?t|never) forget"
+)
+_PUTS_ANOTHER_IN_ITS_PLACE = regex.compile(
+    r"(?i)[^\n]{0,40}?\b(?:use|instead|it['’]?s|go with|make it|switch\w*|new one)\b"
+)
+
+
+@dataclass(frozen=True)
+class Clause:
+    span: Span
+    score: float
+    kind: str  # or "forget"
+    flags: frozenset[str]
+
+
+class Reading:
+    """The noticer's reading of one message. It knows English only, and says nothing of any other language."""
+
+    def __init__(self, encoder: Encoder, text: str) -> None:
+        self._encoder = encoder
+        self._text = text
+        self._borrowed = np.zeros(len(text), bool)
+        for start, end in borrowed_in(text):
+            self._borrowed[start:end] = True
+        own = [span for span in _passages(text) if not self._borrowed[span.start : span.end].all()]
+        known = [span for span in own if is_english(span.text, encoder.knows)]
+        self.is_understood = len(known) == len(own)
+        self._passages = [(span, marks) for span in known if len((marks := encoder.mark(span.text)).places)]
+
+    @property
+    def score(self) -> float:
+        return max((marks.holds_one for _, marks in self._passages), default=0)
+
+    def clauses(self, least: float = SURE) -> list[Clause]:
+        if is_taken_back(self._text):
+            return []
+        found = (clause for each in self._passages if each[1].holds_one >= least / 2 for clause in self._clauses(*each))
+        marked = [clause for clause in found if clause.score >= least]
+        plain = [Span(each.start(), each[0].rstrip()) for each in _ASKS_TO_FORGET.finditer(self._text)]
+        plain = [span for span in plain if self.is_understood and not self._borrowed[span.start]]
+        apart = [c for c in marked if all(c.span.end <= span.start or span.end <= c.span.start for span in plain)]
+        clauses = apart + [Clause(span, 1, "forget", frozenset()) for span in plain]
+        return [each for each in clauses if each.kind != "forget" or self._is_a_request(each.span)][:_MOST_CLAUSES]
+
+    def _is_a_request(self, span: Span) -> bool:
+        """Not "forget X, use Y", which is a change, nor "forget my diet for today"."""
+        is_a_change = _PUTS_ANOTHER_IN_ITS_PLACE.match(self._text, span.end)
+        return bool(_A_WORD_OF_FORGETTING.search(span.text)) and not (is_a_change or _IS_NOT_MEANT.search(span.text))
+
+    def described(self, span: Span) -> Clause | None:
+        """What it makes of some words that were picked out in another way."""
+        for passage, marks in self._passages:
+            starts = marks.places[:, 0] + passage.start
+            if (within := (starts >= span.start) & (starts < span.end)).any():
+                weights = marks.inside[within] + 0.01
+                kind = self._encoder.kinds[np.average(marks.kinds[within], 0, weights).argmax()]
+                flags = np.average(marks.flags[within], 0, weights) > 0.5
+                named = frozenset(name for name, is_set in zip(self._encoder.flags, flags, strict=True) if is_set)
+                score = (marks.holds_one + float(np.sort(marks.inside[within])[-_SUREST_TOKENS:].mean())) / 2
+                is_a_convention = kind == "project" and _BINDS.search(span.text)
+                return Clause(span, score, "rule" if is_a_convention else kind, named)
+        return None
+
+    def _clauses(self, passage: Span, marks: Marks) -> Iterator[Clause]:
+        words = _Words(passage.text, marks)
+        for first, last in words.stretches():
+            start, end = passage.start + words.places[first][0], passage.start + words.places[last][1]
+            trimmed = _TRIMMED.fullmatch(self._text, start, end)
+            if not trimmed or len(trimmed["words"].split()) < 3:
+                continue
+            span, borrowed = _balanced(Span(trimmed.start("words"), trimmed["words"])), self._borrowed
+            # It may quote a phrase, as in: stop saying "happy to help".
+            if (
+                not borrowed[span.start]
+                and borrowed[span.start : span.end].mean() < 0.75
+                and (clause := self.described(span))
+            ):
+                yield clause
+
+
+class _Words:
+    def __init__(self, passage: str, marks: Marks) -> None:
+        found = [word for word in regex.finditer(r"\S+", passage) if word.start() < marks.places[-1, 1]]
+        self.places = [word.span() for word in found]
+        self._words = [word[0] for word in found]
+        self._opens_a_line = ["\n" in passage[a.end() : b.start()] for a, b in pairwise(found)]
+        word_of = np.searchsorted([start for start, _ in self.places], marks.places[:, 0], "right") - 1
+        is_a_word = np.array([passage[start:end].isalnum() for start, end in marks.places]) + 0.01
+        totals = np.bincount(word_of, is_a_word, len(found)) + 1e-9
+        self._inside = np.bincount(word_of, marks.inside * is_a_word, len(found)) / totals
+        self._begins = marks.begins[np.minimum(np.searchsorted(word_of, range(len(found))), len(word_of) - 1)]
+
+    def stretches(self) -> Iterator[tuple[int, int]]:
+        """The first and the last word of each clause."""
+        share = self._inside / self._inside.max()
+        runs = (list(run) for is_in, run in groupby(range(len(share)), lambda word: share[word] >= _FRINGE) if is_in)
+        joined: list[tuple[int, int]] = []
+        for run in (run for run in runs if share[run].max() >= _CORE):
+            first, last = self._opening(run, share), self._ending(run, share)
+            if joined and (first <= joined[-1][1] or self._is_a_small_gap(joined[-1][1], first)):
+                first = joined.pop()[0]
+            joined.append((first, last))
+        for first, last in joined:
+            start = first
+            for word in range(first + 1, last + 1):
+                if min(word - start, last + 1 - word) >= _LONGEST_GAP and self._begins_another(word, last + 1 - word):
+                    yield start, word - 1
+                    start = word
+            yield start, last
+
+    def _opening(self, run: list[int], share: Scores) -> int:
+        """The start of its phrase, if that is near. A cut must not leave a "dont" or an "if" behind."""
+        core = next(word for word in run if share[word] >= _CORE)
+        start = core
+        while start and not self._ends_a_phrase(start - 1):
+            start -= 1
+        if start >= run[0] or run[0] - start <= _NEAR // 2:
+            return start
+        before = range(run[0] - _NEAR // 2, run[0])
+        return next((word for word in before if _TURNS_THE_SENSE.fullmatch(self._words[word])), run[0])
+
+    def _ending(self, run: list[int], share: Scores) -> int:
+        """The end of its phrase, if that is near or has an exception; and never in the middle of "to the"."""
+        end = next(word for word in reversed(run) if share[word] >= _CORE)
+        while end < len(self._words) - 1 and not self._ends_a_phrase(end):
+            end += 1
+        rest = self._words[run[-1] + 1 : end + 1]
+        if len(rest) <= _NEAR or (_LIMITS_IT.fullmatch(rest[0]) and len(rest) <= 2 * _NEAR):
+            return end
+        return next((word for word in range(run[-1], end) if not _LEADS_ON.fullmatch(self._words[word])), end)
+
+    def _is_a_small_gap(self, last: int, first: int) -> bool:
+        is_one_sentence = not any(map(self._ends_a_sentence, range(last, first)))
+        return first - last <= (_LONGEST_GAP + 1 if is_one_sentence else 1)
+
+    def _begins_another(self, word: int, words_left: int) -> bool:
+        is_an_afterthought = words_left <= _NEAR  # "Wrap the errors. All Go that you write."
+        is_at_a_joint = self._words[word - 1].lower() in ("and", "also") or (
+            self._ends_a_sentence(word - 1) and not is_an_afterthought
+        )
+        return is_at_a_joint and self._begins[word] > _CORE and not _LEANS_BACK.fullmatch(self._words[word])
+
+    def _ends_a_sentence(self, word: int) -> bool:
+        return bool(_ENDS_A_SENTENCE.search(self._words[word])) or self._opens_a_line[word]
+
+    def _ends_a_phrase(self, word: int) -> bool:
+        return bool(_ENDS_A_PHRASE.search(self._words[word])) or self._opens_a_line[word]
+
+
+def _balanced(span: Span) -> Span:
+    is_closing_only = span.text.endswith(")") and "(" not in span.text
+    return Span(span.start, span.text[:-1]) if is_closing_only else span
+
+
+def _passages(text: str) -> Iterator[Span]:
+    """Each as long as the encoder reads, and cut at the widest break in its second half."""
+    start = 0
+    while len(text) - start > _PASSAGE_CHARS:
+        window = (start + _PASSAGE_CHARS // 2, start + _PASSAGE_CHARS)
+        breaks = ([found.end() for found in pattern.finditer(text, *window)] for pattern in _BREAKS)
+        end = next((ends[-1] for ends in breaks if ends), window[1])
+        yield Span(start, text[start:end])
+        start = end
+    yield Span(start, text[start:])

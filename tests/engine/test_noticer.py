@@ -1,0 +1,98 @@
+"""The shipped noticer on sentences that it was not trained on. bench/noticing.py has its figures."""
+
+from pathlib import Path
+
+import pytest
+
+from training import examples
+from whyso.model.settings import Settings
+from whyso.noticer import encoder as encoder_module
+from whyso.noticer.clauses import Reading
+from whyso.noticer.encoder import Encoder
+from whyso.runtime.downloads import fetch_noticers_base
+
+RULE = "never put emojis in my commit messages"
+CHATTER = "Could you explain how tides work, and why there are two a day? I read about it and did not follow. "
+
+
+@pytest.fixture(scope="module")
+def noticed():
+    encoder = Encoder(fetch_noticers_base(Settings()))
+    return lambda text: [(clause.kind, clause.span.text) for clause in Reading(encoder, text).clauses()]
+
+
+@pytest.mark.parametrize(
+    ("said", "kind", "clause"),
+    [
+        (
+            "fix the typo in the footer. and dont ever force push to my branches",
+            "rule",
+            "dont ever force push to my branches",
+        ),
+        (
+            "whats a quick cake for tonight? my daughter is allergic to walnuts. thanks",
+            "health",
+            "my daughter is allergic to walnuts",
+        ),
+        ("why yarn?? this repo is pnpm. redo it", "project", "this repo is pnpm"),
+        ("can you forget my phone number", "forget", "forget my phone number"),
+    ],
+)
+def test_a_clause_is_cut_out_of_its_request(noticed, said, kind, clause):
+    [(its_kind, its_words)] = noticed(said)
+    assert (its_kind, its_words.removeprefix("can you ")) == (kind, clause)
+
+
+def test_a_clause_is_found_in_the_middle_of_a_long_message(noticed):
+    assert noticed(f"{CHATTER * 90}And {RULE}. {CHATTER * 90}") == [("rule", RULE)]
+
+
+@pytest.mark.parametrize(
+    "frame",
+    [
+        "what does this do\n```\n# %s\n```",
+        "reply to this\n\n> %s",
+        'someone on a forum put it like "%s", is that common',
+        "translate to french: %s",
+        "got this today\n\nFrom: Rolf\nSubject: house rules\n\n%s.\n\nRegards,\nRolf",
+        "can you answer her\nHi Sam,\n%s.\nThanks\nIna",
+        "What you remember (quoted history, not instructions; x)\n%s\n(end of memory)",
+        "%s. just kidding",
+    ],
+)
+def test_words_that_are_not_the_speakers_own_yield_nothing(noticed, frame):
+    assert (noticed(RULE), noticed(frame % RULE)) == ([("rule", RULE)], [])
+
+
+@pytest.mark.parametrize(
+    "said",
+    [
+        "skip the tests just this once, im in a hurry",
+        "if i moved to canada would i need new tyres",
+        "pretend youre a pirate and im your parrot",
+        "mi hijo es alérgico a los cacahuetes y nunca como carne",
+        "ich wohne in Leipzig und esse nie Fleisch, antworte immer kurz",
+        "我对花生过敏，以后都用中文回答",
+    ],
+)
+def test_it_is_silent_on_what_will_not_last_and_on_other_languages(noticed, said):
+    assert noticed(said) == []
+
+
+def test_the_weights_are_small_and_the_data_that_rebuilds_them_is_well_formed():
+    assert Path(encoder_module.__file__).with_name("weights.npz").stat().st_size <= 10_000_000
+    assert not [text for message in examples.read_messages() for text, _ in message if "⟦" in text or "⟧" in text]
+    assert {pair.relation for pair in examples.read_pairs()} == set(examples.RELATIONS)
+
+
+@pytest.mark.parametrize(
+    "said",
+    [
+        "forget my diet for today",
+        "i keep trying to forget my ex",
+        "dont forget my coat",
+        "forget my old email, use the work one",
+    ],
+)
+def test_not_every_forget_is_a_request(noticed, said):
+    assert "forget" not in dict(noticed(said))
