@@ -7,13 +7,13 @@ import pytest
 
 from whyso import PermissionDeniedError
 from whyso.engine import Engine
-from whyso.engine.access import Subject
+from whyso.engine.access import MethodGroup
 from whyso.model.decisions import EraseRequest
 from whyso.model.memories import AddRequest
 from whyso.model.text import PageRequest
 from whyso.model.tokens import AGENT, OWNER, Bearer
 
-OPERATIONS = {name for name in dir(Engine) if not name.startswith("_") and name not in vars(Subject)}
+OPERATIONS = {name for name in dir(Engine) if not name.startswith("_") and name not in vars(MethodGroup)}
 # Written out, so that opening another to agents is a decision.
 FOR_AGENTS = {
     *("add", "memories", "end_session", "recall", "profile", "ask", "status", "hand_off", "pending", "brief"),
