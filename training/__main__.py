@@ -13,7 +13,7 @@ import torch
 from tokenizers import Encoding, Tokenizer
 from torch import Tensor, nn
 from torch.nn.functional import binary_cross_entropy_with_logits as bce
-from torch.nn.functional import cross_entropy
+from torch.nn.functional import cross_entropy, normalize
 from torch.nn.utils.rnn import pad_sequence
 
 from training import examples
@@ -21,9 +21,9 @@ from training.encoder import WIDTH, Encoder
 from training.examples import FLAGS, KINDS, RELATIONS, Message, Pair
 
 T = TypeVar("T")
-_TOKENS_IN_A_BATCH = 1100
+_TOKENS_IN_A_BATCH = 1500
 _LONGEST = 192
-_RATE, _RATE_OF_HEADS = 3e-4, 3e-3
+_RATE, _RATE_OF_HEADS = 2e-4, 2e-3
 _SMOOTHING = 0.03
 
 
@@ -51,6 +51,13 @@ class Noticer(nn.Module):
         _, mean, _ = self._encode([encoding for encoding, _ in batch])
         wanted = torch.tensor([RELATIONS.index(pair.relation) for _, pair in batch])
         return cross_entropy(self.heads["relation"](mean), wanted, label_smoothing=_SMOOTHING)
+
+    @torch.no_grad()
+    def embed(self, encodings: list[Encoding]) -> Tensor:
+        self.eval()
+        vectors = normalize(self._encode(encodings)[1])
+        self.train()
+        return vectors
 
     def _encode(self, encodings: list[Encoding]) -> tuple[Tensor, Tensor, Tensor]:
         ids, types, mask = (
@@ -90,7 +97,8 @@ def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m training", description=__doc__)
     parser.add_argument("base", type=Path, help="the default embedder's ONNX file")
     parser.add_argument("out", type=Path)
-    parser.add_argument("--epochs", type=int, default=5)
+    parser.add_argument("--epochs", type=int, default=4)
+    parser.add_argument("--bfloat16", action="store_true", help="much faster, on a processor that has it")
     arguments = parser.parse_args()
     chance = random.Random(1)
     torch.manual_seed(1)
@@ -98,6 +106,7 @@ def main() -> None:
     tokenizer.no_padding()
     tokenizer.enable_truncation(_LONGEST)
     model, messages, pairs = Noticer(arguments.base), examples.read_messages(), examples.read_pairs()
+    pairs += examples.pairs_of_people(lambda texts: model.embed(tokenizer.encode_batch(texts)))
 
     steps = []
     for _ in range(arguments.epochs):
@@ -117,7 +126,8 @@ def main() -> None:
     schedule = torch.optim.lr_scheduler.LambdaLR(optimizer, lambda step: min((step + 1) / 40, 1 - step / len(steps)))
     losses: dict[str, float] = {}
     for number, (loss_on, batch) in enumerate(steps, 1):
-        loss = loss_on(batch)
+        with torch.autocast("cpu", torch.bfloat16, enabled=arguments.bfloat16):
+            loss = loss_on(batch)
         loss.backward()
         nn.utils.clip_grad_norm_(model.parameters(), 1)
         optimizer.step()

@@ -2,16 +2,20 @@
 
 import random
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
+
+from torch import Tensor
 
 KINDS = ("rule", "preference", "health", "person", "project", "plan", "forget")
 FLAGS = ("here", "change", "prior")
 RELATIONS = ("beside", "replaces", "repeats", "conflicts")
 
 _FOLDER = Path(__file__).parent
-_SPAN = re.compile(r"⟦([a-z+]+): ?(.*?)⟧", re.DOTALL)
+_SPAN = re.compile(r"⟦([a-z+]+)([@=][\w.-]+|): ?(.*?)⟧", re.DOTALL)
+_SITTING = re.compile(r"# ([\w./-]+)")
+_NEAR = (0.25, 0.35)  # cosines, for the nearest and the next
 _CONTRACTED = re.compile(
     r"\b(?:(do|does|did|ca|wo|is|are|was|have|has|could|would|should)n(?=t\b)|i(?=(?:m|ve)\b)|that(?=s\b))"
 )
@@ -26,24 +30,67 @@ class Pair:
     relation: str
 
 
+@dataclass(frozen=True)
+class _Statement:
+    text: str
+    project: str | None
+    link: str  # "@name", "=name" or nothing
+
+
 def read_messages() -> list[Message]:
-    messages = []
-    for path in sorted(_FOLDER.glob("messages/*.txt")):
-        for line in filter(str.strip, path.read_text(encoding="utf-8").splitlines()):
-            parts = _SPAN.split(line.replace("⏎", "\n"))
-            message: Message = [(parts[0], None)]
-            for tag, span, rest in zip(parts[1::3], parts[2::3], parts[3::3], strict=True):
-                kind, *flags = tag.split("+")
-                if kind not in KINDS or not set(flags) <= set(FLAGS):
-                    raise ValueError(f"{path.name} has the unknown tag {tag}")
-                message += [(span, tag), (rest, None)]
-            messages.append(message)
-    return messages
+    paths = sorted([*_FOLDER.glob("messages/*.txt"), *_FOLDER.glob("people/*.txt")])
+    return [_message(line, path) for path in paths for line in _lines(path) if not _SITTING.fullmatch(line)]
+
+
+def _lines(path: Path) -> list[str]:
+    return [line for line in path.read_text(encoding="utf-8").splitlines() if line.strip()]
+
+
+def _message(line: str, path: Path) -> Message:
+    parts = _SPAN.split(line.replace("⏎", "\n"))
+    message: Message = [(parts[0], None)]
+    for tag, span, rest in zip(parts[1::4], parts[3::4], parts[4::4], strict=True):
+        kind, *flags = tag.split("+")
+        if kind not in KINDS or not set(flags) <= set(FLAGS):
+            raise ValueError(f"{path.name} has the unknown tag {tag}")
+        message += [(span, tag), (rest, None)]
+    if any("⟦" in text or "⟧" in text for text, _ in message):
+        raise ValueError(f"{path.name} has a span that cannot be read: {line}")
+    return message
+
+
+def _statements(path: Path) -> Iterator[_Statement]:
+    project = None
+    for line in _lines(path):
+        if sitting := _SITTING.fullmatch(line):
+            project = sitting[1]
+        for tag, link, text in _SPAN.findall(line):
+            if not tag.startswith("forget"):
+                yield _Statement(text, project if "+here" in tag and project != "-" else None, link)
+
+
+def pairs_of_people(embed: Callable[[list[str]], Tensor]) -> Iterator[Pair]:
+    """As whyso will meet them: each statement with the one that it names, and with the nearest others that stand."""
+    for path in sorted(_FOLDER.glob("people/*.txt")):
+        said, standing = list(_statements(path)), list[int]()
+        vectors = embed([each.text for each in said])
+        for number, later in enumerate(said):
+            named = [each for each in standing if later.link and said[each].link[1:] == later.link[1:]]
+            others = [
+                each for each in standing if each not in named and len({said[each].project, later.project} - {None}) < 2
+            ]
+            cosines = (vectors @ vectors[number]).tolist()
+            for rank, each in enumerate(sorted(others, key=cosines.__getitem__, reverse=True)[:2]):
+                if cosines[each] >= _NEAR[rank]:
+                    yield Pair(said[each].text, later.text, "beside")
+            is_a_repeat = later.link.startswith("=")
+            yield from (Pair(said[each].text, later.text, "repeats" if is_a_repeat else "replaces") for each in named)
+            if not is_a_repeat:
+                standing = [*(each for each in standing if each not in named), number]
 
 
 def read_pairs() -> list[Pair]:
-    lines = (line for path in sorted(_FOLDER.glob("pairs/*.tsv")) for line in path.read_text("utf-8").splitlines())
-    rows = (line.split("\t") for line in lines if line.strip())
+    rows = (line.split("\t") for path in sorted(_FOLDER.glob("pairs/*.tsv")) for line in _lines(path))
     return [Pair(row[0], *reversed(later.split(": ", 1))) for row in rows for later in row[1:]]
 
 
@@ -70,7 +117,7 @@ def varied_pairs(pairs: list[Pair], chance: random.Random) -> Iterator[Pair]:
         if pair.relation != "replaces" and chance.random() < 0.15:
             sides.reverse()
         yield Pair(*(chance.choice([_as_it_is, _sloppy, _tidy])(side) for side in sides), pair.relation)
-        if pair.relation == "replaces" and chance.random() < 0.6:  # a change, but to something else
+        if pair.relation == "replaces" and chance.random() < 0.3:  # a change, but to something else
             yield Pair(chance.choice(pairs).earlier, pair.later, "beside")
 
 
