@@ -53,11 +53,11 @@ class Noticer(nn.Module):
         return cross_entropy(self.heads["relation"](mean), wanted, label_smoothing=_SMOOTHING)
 
     @torch.no_grad()
-    def embed(self, encodings: list[Encoding]) -> Tensor:
+    def embed(self, encodings: list[Encoding]) -> np.ndarray:
         self.eval()
         vectors = normalize(self._encode(encodings)[1])
         self.train()
-        return vectors
+        return vectors.numpy()
 
     def _encode(self, encodings: list[Encoding]) -> tuple[Tensor, Tensor, Tensor]:
         ids, types, mask = (

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from torch import Tensor
+import numpy as np
 
 KINDS = ("rule", "preference", "health", "person", "project", "plan", "forget")
 FLAGS = ("here", "change", "prior")
@@ -69,7 +69,7 @@ def _statements(path: Path) -> Iterator[_Statement]:
                 yield _Statement(text, project if "+here" in tag and project != "-" else None, link)
 
 
-def pairs_of_people(embed: Callable[[list[str]], Tensor]) -> Iterator[Pair]:
+def pairs_of_people(embed: Callable[[list[str]], np.ndarray]) -> Iterator[Pair]:
     """As whyso will meet them: each statement with the one that it names, and with the nearest others that stand."""
     for path in sorted(_FOLDER.glob("people/*.txt")):
         said, standing = list(_statements(path)), list[int]()
