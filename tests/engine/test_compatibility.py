@@ -19,8 +19,10 @@ ARCHIVES = sorted(RELEASED.glob("*.jsonl.gz"))
 
 
 def check_the_archives_contents(client, archive):
-    nodes = [json.loads(line).get("node") for line in gzip.decompress(archive.read_bytes()).splitlines()]
-    assert (client.status().memories, client.status().facts) == (nodes.count("Memory"), nodes.count("Fact"))
+    rows = [json.loads(line) for line in gzip.decompress(archive.read_bytes()).splitlines()]
+    memories, facts = ({r["properties"]["id"] for r in rows if r.get("node") == label} for label in ("Memory", "Fact"))
+    assert client.status().memories == len(memories)
+    assert {fact.id for fact in client.facts(status="all")} >= facts, "and the noticer may find more"
     assert believed(client).items() >= {"User lives in Lisbon": "superseded", "User lives in Porto": "active"}.items()
     assert "User lives in Lisbon" in client.recall("Where do I live?", as_of="2026-02-01").context
     assert "CONTESTED" in client.recall("When is my birthday?").context

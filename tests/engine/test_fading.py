@@ -88,7 +88,7 @@ def test_exploration_lets_a_young_edge_win_a_weighted_slot(simulate, exploration
 
 
 def test_what_has_decayed_is_archived_and_a_direct_question_brings_it_back(simulate):
-    world = simulate(archive_half_life_days=3, archive_minor_half_life_days=1)
+    world = simulate(archive_half_life_days=3, archive_minor_half_life_days=1, noticer=False)
     world.add([*apart(KILN, PLUMS, "Mara lives in Porto"), {"text": EELS, "role": "assistant"}])
     world.remember("I am allergic to penicillin")
     plant(world.cypher, "default", KILN, {PLUMS: 0.9})

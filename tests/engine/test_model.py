@@ -19,8 +19,20 @@ def chat(chat):
 
 @pytest.fixture
 def owner(own_service, chat):
-    own_service.configure(**chat.settings)
+    own_service.configure(**chat.settings, noticer=False)  # or it would keep these sentences first
     return own_service.client()
+
+
+def test_the_noticer_chooses_the_turns_and_what_it_kept_is_not_added_again(own_service, chat):
+    said = "my son cant have sesame, he swells up"
+    chat.facts = {"sesame": [edge("User's son cannot have sesame", "User's son", "CANNOT_HAVE", "sesame")]}
+    own_service.configure(**chat.settings)
+    owner = own_service.client()
+
+    tell(owner, "I would like a limerick about a goose, and make it rhyme properly this time.")
+    assert chat.requests == []
+    tell(owner, said)
+    assert (chat.kinds(), believed(owner)) == (["CombinedExtraction"], {said: "active"})
 
 
 def test_m3_b5_and_c1_good_rows_are_kept_bad_ones_counted_and_routine_costs_nothing(owner, chat, cypher):

@@ -72,6 +72,7 @@ def test_words_that_are_not_the_speakers_own_yield_nothing(noticed, frame):
         "pretend youre a pirate and im your parrot",
         "mi hijo es alérgico a los cacahuetes y nunca como carne",
         "ich wohne in Leipzig und esse nie Fleisch, antworte immer kurz",
+        "Kız kardeşim 3 Mayıs doğumlu.",
         "我对花生过敏，以后都用中文回答",
     ],
 )

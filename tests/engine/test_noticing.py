@@ -8,11 +8,6 @@ from support.service import believed, eventually, fact_with, tell
 from whyso.beliefs.settlement import Settlement
 
 
-@pytest.fixture(scope="module", autouse=True)
-def switched_on(service):
-    service.configure(noticer=True)
-
-
 def test_a_clause_is_an_ordinary_fact_that_quotes_its_words(client):
     client.add(
         [{"id": "a", "text": "need a lunchbox idea. my son cant have sesame, hes allergic. nothing fancy"}], wait=True
@@ -55,7 +50,7 @@ def test_a_yes_takes_its_meaning_from_the_turn_before_and_goes_with_it(client):
     assert believed(client) == {}
 
 
-@pytest.mark.parametrize("order", permutations(range(3)))
+@pytest.mark.parametrize("order", list(permutations(range(3))))
 def test_a_change_is_followed_in_any_order_of_arrival(client, order):
     said = [
         ("2026-02-01", "why npm?? this repo is pnpm. redo it"),
@@ -77,6 +72,7 @@ def test_undoing_a_change_that_was_only_guessed_keeps_both(client):
 
 
 def test_switching_it_on_reads_the_store_again_and_the_owners_decisions_stand(own_service):
+    own_service.configure(noticer=False)
     client = own_service.client()
     client.remember("This repo is pnpm")
     tell(client, "I live in Lisbon.", "we moved off pnpm, its bun now", "never put emojis in my commit messages")

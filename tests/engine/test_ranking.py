@@ -56,19 +56,33 @@ BEFORE = "Can you check my index cards? So far the thesis bibliography runs to 4
 AFTER = "After the weekend in the archive it seems the bibliography has grown to 52"
 
 
+def leads_with_the_earlier(reply):
+    return "40 entries" in reply.hits[0].text
+
+
 def test_a_later_value_leads_unless_the_question_wants_the_earlier(client):
     tell(client, ("2026-03-01", BEFORE), ("2026-03-09", AFTER))
-    assert client.recall("How many entries does the thesis bibliography have?").hits[0].text == AFTER
-    assert client.recall("How many entries did the thesis bibliography have originally?").hits[0].text == BEFORE
-    assert (
-        client.recall("How many entries does the thesis bibliography have?", as_of="2026-03-05").hits[0].text == BEFORE
-    )
+    asked = "How many entries does the thesis bibliography have?"
+    assert "grown to 52" in client.recall(asked).hits[0].text
+    assert leads_with_the_earlier(client.recall("How many entries did the thesis bibliography have originally?"))
+    assert leads_with_the_earlier(client.recall(asked, as_of="2026-03-05"))
 
 
 def test_another_speakers_value_is_no_update(client):
     tell(client, ("2026-03-01", BEFORE), speaker="Ana")
     tell(client, ("2026-03-09", AFTER), speaker="Tom")
-    assert client.recall("How many entries does the thesis bibliography have?").hits[0].text == BEFORE
+    assert leads_with_the_earlier(client.recall("How many entries does the thesis bibliography have?"))
+
+
+def test_a_clause_leads_when_it_is_what_was_asked_about_and_its_message_when_it_is_not(client):
+    said = "whats a quick cake for the school fair tonight? my son cant have walnuts, he swells up. thanks"
+    tell(client, said)
+
+    about_it, about_the_rest = map(client.recall, ["what makes my son swell up?", "which fair was my cake for?"])
+
+    assert [hit.kind for hit in about_it.hits] == ["fact", "memory"]
+    assert [hit.kind for hit in about_the_rest.hits] == ["memory", "fact"]
+    assert [reply.context.count("walnuts") for reply in (about_it, about_the_rest)] == [1, 1]
 
 
 def test_the_ranking_is_the_same_whatever_the_limit_and_whatever_was_asked_before(client):
@@ -86,10 +100,14 @@ def test_the_ranking_is_the_same_whatever_the_limit_and_whatever_was_asked_befor
 def test_a_turn_gains_from_a_match_two_turns_away_after_their_edge_has_faded(client, cypher, space):
     client.add(said("The kiln shelf cracked", "Oh dear", "A new shelf costs plenty", session="s"), wait=True)
     cypher("MATCH ()-[edge:RELATED {space: $space}]->() SET edge.state = 'invalidated'", space=space)
-    [cost] = [hit for hit in client.recall("Why did the kiln shelf crack?").hits if hit.sources == ["2"]]
+
+    def gain_of_the_third():
+        hits = client.recall("Why did the kiln shelf crack?").hits
+        return next(hit.signals.get("hop", 0) for hit in hits if (hit.kind, hit.sources) == ("memory", ["2"]))
+
+    near = gain_of_the_third()
     cypher("MATCH (m:Memory {space: $space, source_id: '2'}) SET m.seq = 9", space=space)
-    [far] = [hit for hit in client.recall("Why did the kiln shelf crack?").hits if hit.sources == ["2"]]
-    assert cost.signals["hop"] > far.signals.get("hop", 0)
+    assert near > gain_of_the_third()
 
 
 def asked(query, before=""):

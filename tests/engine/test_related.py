@@ -23,6 +23,11 @@ OTHERS = [
 ]
 
 
+@pytest.fixture(scope="module", autouse=True)
+def only_the_edges_bring_things(service):
+    service.configure(noticer=False)
+
+
 @pytest.fixture
 def star(client, cypher, space):
     """The kiln's memory, joined to the first of the others at these weights."""

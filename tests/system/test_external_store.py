@@ -6,7 +6,7 @@ from support.service import Service, said
 
 
 def test_with_external_parts_nothing_is_downloaded(own_service, endpoint, tmp_path):
-    own_service.configure(**endpoint.settings)
+    own_service.configure(**endpoint.settings, noticer=False)
     state = own_service.json("up", WHYSO_CACHE=str(tmp_path / "cache"))
     assert (state["neo4j"]["managed"], state["neo4j"]["pid"]) == (False, None)
     assert not (tmp_path / "cache").exists()

@@ -35,6 +35,15 @@ def is_english(text: str, is_known: Callable[[str], bool] = str.isascii) -> bool
     return others - english < _CLEAR_LEAD - doubts
 
 
+def is_surely_english(text: str, is_known: Callable[[str], bool]) -> bool:
+    """In doubt it is not."""
+    words = _words_of(text)
+    english, (_, others) = _count_english(words), _likeliest_other(words)
+    has_foreign_grammar = others > english and others >= _SEVERAL
+    has_foreign_letters = english <= min(others, 1) and not all(map(str.isascii, words))
+    return not has_foreign_grammar and not has_foreign_letters and is_english(text, is_known)
+
+
 def function_terms(text: str) -> frozenset[str]:
     """The search terms that are mere grammar in this text's language. English ones never become terms."""
     words = _words_of(text)

@@ -93,7 +93,7 @@ class Settings(BaseModel):
     qdrant_shards: int | None = Field(None, ge=1)
     qdrant_replicas: int | None = Field(None, ge=1)
 
-    noticer: bool = False
+    noticer: bool = True
 
     embedder_model: str = DEFAULT_EMBEDDER
     embedder_file: str | None = None

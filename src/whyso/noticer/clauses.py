@@ -8,7 +8,7 @@ import numpy as np
 import regex
 
 from whyso.language.assertions import Span, borrowed_in, is_taken_back
-from whyso.language.languages import is_english
+from whyso.language.languages import is_surely_english
 from whyso.noticer.encoder import Encoder, Marks, Scores
 
 SURE = 0.5  # docs/benchmarks.md has the curve that it was chosen on
@@ -29,9 +29,12 @@ _BINDS = regex.compile(r"(?i)\b(?:always|never|ever|must|ha(?:s|ve) to|no except
 _LIMITS_IT = regex.compile(r"(?i)unless|except|until|if|when|without")
 _LEADS_ON = regex.compile(r"(?i)an?|the|to|of|in|on|at|for|with|from|is|are|my|our|never|always|not|dont|be|by")
 _LEANS_BACK = regex.compile(r"(?i)(?:it|that|they|their|he|she|his|her)(?:['’]?(?:s|re))?")
-_FILLER = r"and|but|so|also|oh|ok|okay|btw|fyi|because|bc|cos|cuz|anyway|yeah|well|lol|ugh|um"
+_FILLER = (
+    r"and|but|so(?! (?:far|long|many|much)\b)|also|oh|ok|okay|btw|fyi|because|bc|cos|cuz|anyway|yeah|well|lol|ugh|um"
+)
 _TRIMMED = regex.compile(
     rf"(?is)(?:(?:{_FILLER})\b[,:]?\s+|[\s(*•,;:.—–-]+(?=\s)|[\s(*•])*+(?P<words>.+?)"
+    r"(?:[.!?]+\s+\w+ (?:it|that|this|pls|please))?"  # "Fix it."
     r"(?:[\s,;:.!—–-]+(?:and|but|so|or|because|btw|fyi|lol))*[\s,;:.!(—–-]*"
 )
 # To take "forget that I smoke" for a fact would be the very opposite of what is asked, so plain forms go by rule.
@@ -46,6 +49,7 @@ _A_WORD_OF_FORGETTING = regex.compile(
 )
 _IS_NOT_MEANT = regex.compile(
     r"(?i)\b(?:for (?:now|today|a (?:sec|min|moment))|this (?:time|once))|\b(?:don['’]?t|never) forget"
+    r"|\b(?:i|im|we|he|she|they)(?:['’]\w+)?(?: (?!you\b|u\b|so\b|please\b|pls\b)\w+){0,3} forget"  # who forgets
 )
 _PUTS_ANOTHER_IN_ITS_PLACE = regex.compile(
     r"(?i)[^\n]{0,40}?\b(?:use|instead|it['’]?s|go with|make it|switch\w*|new one)\b"
@@ -70,7 +74,7 @@ class Reading:
         for start, end in borrowed_in(text):
             self._borrowed[start:end] = True
         own = [span for span in _passages(text) if not self._borrowed[span.start : span.end].all()]
-        known = [span for span in own if is_english(span.text, encoder.knows)]
+        known = [span for span in own if is_surely_english(span.text, encoder.knows)]
         self.is_understood = len(known) == len(own)
         self._passages = [(span, marks) for span in known if len((marks := encoder.mark(span.text)).places)]
 

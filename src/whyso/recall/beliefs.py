@@ -28,8 +28,9 @@ _WHEN_ONLY_RESTATED = 0.4
 
 
 class BeliefLayer:
-    def __init__(self, facts: Facts) -> None:
+    def __init__(self, facts: Facts, wants_the_latest: bool = True) -> None:
         self._facts = facts
+        self._wants_the_latest = wants_the_latest
 
     def admit(self, candidates: list[Candidate]) -> list[Candidate]:
         """Those that hold at the time asked about, each with its standing. What was forgotten is left out."""
@@ -59,6 +60,7 @@ class BeliefLayer:
                 edge, reason = (
                     ("EVIDENCED_BY", "drawn from it") if current is view else ("SUPERSEDES", "what is true now")
                 )
+                share *= 1 if current is view or self._wants_the_latest else _FROM_A_PASSING_MENTION
                 yield current, candidate.score * share, Via(anchor=candidate.id, edge=edge, weight=1, reason=reason)
             for rival in self._facts.rivals(current):
                 via = Via(anchor=candidate.id, edge="CONTRADICTS", weight=1, reason="the other side")
@@ -68,7 +70,7 @@ class BeliefLayer:
         if candidate.belief and candidate.status != "superseded":
             candidate.scale("standing", _STANDING[candidate.belief.standing])
             candidate.scale("trust", _TRUST * min(candidate.belief.trust - _USUAL_TRUST, 0.15))
-        elif candidate.status == "superseded":
+        elif candidate.status == "superseded" and self._wants_the_latest:
             share = max((self._share(candidate, claim) for claim in candidate.claims), default=1)
             candidate.scale("outdated", _OUTDATED * (share == 1))
 
@@ -86,6 +88,7 @@ class BeliefLayer:
         candidate.evidence = view.evidence
         candidate.replaced = [old.claims[0] for other in view.state.replaces if (old := self._facts.get(other))]
         candidate.is_verbatim = view.claims[0]["method"] in ("explicit", "noticed")
+        candidate.is_clause = all(claim["method"] == "noticed" for claim in view.claims)
         return True
 
     def _dress_memory(self, memory: Candidate) -> bool:
@@ -119,7 +122,8 @@ class BeliefLayer:
 
     @staticmethod
     def _share(memory: Candidate, claim: QuotedClaim) -> float:
-        return 1 if claim.end - claim.start >= _MOST_OF_THE_TEXT * len(memory.text) else _FROM_A_PASSING_MENTION
+        is_most_of_it = claim.end - claim.start >= _MOST_OF_THE_TEXT * len(memory.text)
+        return 1 if is_most_of_it or claim.fact == memory.matched_by else _FROM_A_PASSING_MENTION
 
 
 def put_updates_first(question: Question, found: Mapping[str, Candidate], lead: float) -> None:
@@ -140,7 +144,7 @@ def put_updates_first(question: Question, found: Mapping[str, Candidate], lead: 
 
 def _put_later_statements_first(question: Question, found: Mapping[str, Candidate], lead: float) -> None:
     """What is stated outright in free words has no topic by which the rules for facts could replace it."""
-    stated = (c for c in found.values() if c.is_verbatim and c.status == "active" and c.score > 0)
+    stated = (c for c in found.values() if c.is_verbatim and not c.is_clause and c.status == "active" and c.score > 0)
     best = best_first(stated)[:_UPDATES_AMONG]
     earned = {fact.id: fact.score for fact in best}
     for earlier in sorted(best[:_OUTDATED_AMONG], key=_last_said):

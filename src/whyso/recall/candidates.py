@@ -50,12 +50,14 @@ class Candidate:
     claims: list[QuotedClaim] = field(default_factory=list)
     caveats: list[tuple[str, str]] = field(default_factory=list)  # how another fact bears on it, and that fact
     restated_by: str | None = None  # a fact that says all that it says
+    matched_by: str | None = None  # a clause of it that says all that was asked about
 
     # Of a fact.
     belief: Fact | None = None
     evidence: list[Evidence] = field(default_factory=list)
     replaced: list[Row] = field(default_factory=list)  # the wording of each fact that it replaced
     is_verbatim: bool = False
+    is_clause: bool = False  # the noticer cut it from a message
 
     bm25: float = 0
     keyword_share: float = 0
@@ -94,6 +96,7 @@ class Candidate:
         return sorted(updates, key=lambda update: -update.at.timestamp() if update.at else 0)
 
     def item(self) -> Item:
+        role, speaker = self.voice if self.is_verbatim else (self.role, self.speaker)
         return Item(
             id=self.id,
             short_id=self.short_id,
@@ -103,8 +106,8 @@ class Candidate:
             at=self.at,
             score=round(self.score, 4),
             sources=self.sources,
-            role=self.role,
-            speaker=self.speaker,
+            role=role,
+            speaker=speaker,
             signals={name: rounded for name, value in self.signals.items() if (rounded := round(value, 4))},
             via=self.via,
         )

@@ -116,7 +116,10 @@ class ContextBlock:
         return self._found.get(candidate.restated_by or candidate.id, candidate)
 
     def _is_covered(self, candidate: Candidate) -> bool:
-        return candidate.id in self._covered or _saying(candidate) in self._covered
+        """A clause and its message are not both shown."""
+        counterparts = [each.memory for each in candidate.evidence] if candidate.is_clause else [candidate.matched_by]
+        is_in_doubt = candidate.belief is not None and candidate.status == "contested"
+        return not self._covered.isdisjoint([candidate.id, _saying(candidate), *counterparts * (not is_in_doubt)])
 
     def _unseen(self, lines: list[_Line]) -> list[_Line]:
         return [line for line in lines if line.fingerprint not in self._seen]

@@ -59,7 +59,9 @@ class Fusion:
         self._question = question
         self._weights = weights
         self._zero_cosine = relevant_cosine * _UNRELATED
-        answers = [candidate for candidate in found if not self._is_the_same_question(candidate)]
+        answers = [
+            candidate for candidate in found if not self._is_the_same_question(candidate) and not candidate.is_clause
+        ]
         self._best_bm25 = max([_LEAST_BEST_BM25, *(candidate.bm25 for candidate in answers)])
         self._best_cosine = max([relevant_cosine * _LEAST_BEST_COSINE, 0.01, *(c.cosine or 0 for c in answers)])
         # Two lanes tell near matches apart. With one, who spoke and when would drown its finer differences.
@@ -70,7 +72,7 @@ class Fusion:
             self._sessions[candidate.session_id] = max(candidate.score, self._sessions.get(candidate.session_id, 0))
 
     def score(self, candidates: Iterable[Candidate]) -> None:
-        for candidate in candidates:
+        for candidate in (each for each in candidates if not each.is_clause):  # that gets its score from its message
             closeness = max((candidate.cosine or 0) - self._zero_cosine, 0) / (self._best_cosine - self._zero_cosine)
             candidate.add("keyword", self._weights.keyword * min(candidate.bm25 / self._best_bm25, 1) ** self._contrast)
             candidate.add("dense", self._weights.dense * min(closeness, 1))

@@ -103,7 +103,7 @@ class DenseLane:
         self._scope = question.scope
         self._vector = index.embedder().embed_query(question.text).tolist()
         self._nearest = self._search(self._scope, depth)
-        self.ids = list(self._nearest)[:depth]
+        self.ids = list(self._nearest)
         self.timely_ids = self._nearest_in(question.period) if question.period else []
 
     def compare(self, ids: Sequence[str]) -> None:
@@ -145,7 +145,9 @@ class Lanes:
         question, likely_speakers = self._question, _speakers_met_in(self._question.scope.space)
         has_keywords = question.terms and self._weights.keyword
         is_foreign = not self._is_english(question.text)
-        keywords = _meanwhile.submit(KeywordLane, self._graph, question, depth, is_foreign) if has_keywords else None
+        keywords = (
+            _meanwhile.submit(KeywordLane, self._graph, question, 2 * depth, is_foreign) if has_keywords else None
+        )
         self._search_dense(question.in_the_voice_of(tuple(likely_speakers)), depth)
         with self.degrading("keyword_failed"):
             self.keyword = keywords.result() if keywords else None
@@ -166,7 +168,7 @@ class Lanes:
         return False
 
     def ids(self, depth: int) -> list[str]:
-        best = [item for lane in (self.keyword, self._dense) if lane for item in lane.ids[:depth]]
+        best = [item for lane in (self.keyword, self._dense) if lane for item in _best(lane.ids, depth)]
         return best + (self._dense.timely_ids if self._dense else [])
 
     def measured(
@@ -207,6 +209,11 @@ class Lanes:
         with self.degrading("dense_failed"):
             if self._index.embedder().understands(question.text) or "keyword_failed" in self.failures:
                 self._dense = DenseLane(self._index, question, depth)
+
+
+def _best(ids: list[str], depth: int) -> list[str]:
+    """Facts are short and match well, and would crowd out the messages."""
+    return [item for item in ids if item.startswith("m_")][:depth] + [i for i in ids[:depth] if i.startswith("f_")]
 
 
 @lru_cache(maxsize=1000)

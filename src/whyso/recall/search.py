@@ -13,6 +13,7 @@ from whyso.model.recall import Recalled, RecallRequest, Silence
 from whyso.model.settings import Settings
 from whyso.recall.beliefs import BeliefLayer, put_updates_first
 from whyso.recall.candidates import Candidate, Loader, best_first
+from whyso.recall.clauses import lend_matches, put_one_first
 from whyso.recall.context import ContextBlock, RelatedMemory
 from whyso.recall.fusion import Fusion, Weights
 from whyso.recall.hop import Edge, choose, edges_from, pass_scores
@@ -47,7 +48,7 @@ class Search:
         times = (None if time is None else datetime.fromtimestamp(time, UTC) for time in (scope.as_of, scope.known_at))
         facts = Facts(graph, request.space, *times)
         self._loader = Loader(facts, scope, settings.related_floor)
-        self._beliefs = BeliefLayer(facts)
+        self._beliefs = BeliefLayer(facts, question.wants_the_latest)
         self._among = set(request.among or ())
         self._asked_for: set[str] = set()
         self._found: dict[str, Candidate] = {}
@@ -55,14 +56,15 @@ class Search:
     def run(self) -> Recalled:
         lanes, limit = self._lanes, self._request.limit
         lanes.search(max(_LANE_DEPTH, limit))
-        found = self._load(lanes.ids(_LANE_DEPTH))
+        found = self._load_matches(_LANE_DEPTH)
         fusion = Fusion(self._question, found, self._settings.embedder_relevant_cosine, self._weights)
         edges = self._hop(fusion.anchors(found, _ANCHORS), fusion)
         if sum(each.score > 0 for each in self._found.values()) < limit:
-            fusion.score(self._load(lanes.ids(limit)))
+            fusion.score(self._load_matches(limit))
         fusion.adjust(self._found.values())
         self._beliefs.pass_to_current(self._found, lambda ids: fusion.score(self._load(ids, by_meaning=False)))
         put_updates_first(self._question, self._found, self._weights.newer)
+        put_one_first(self._found)
         hits = best_first(c for c in self._found.values() if c.score > 0)[:limit]
 
         weights = lanes.keyword.weights if lanes.keyword else {}
@@ -88,6 +90,13 @@ class Search:
         RelatedMemory(block, self._found, self.use).fill(edges, self._settings, self._day)
         block.top_up(hits)
         self.use.items = block.conveyed
+
+    def _load_matches(self, depth: int) -> list[Candidate]:
+        matches = self._load(self._lanes.ids(depth))
+        clauses = [each for each in matches if each.is_clause]
+        matches += self._load(clause.evidence[-1].memory for clause in clauses)
+        lend_matches(clauses, self._found)
+        return matches
 
     def _load(self, ids: Iterable[str], by_meaning: bool = True) -> list[Candidate]:
         if not (new := [item for item in dict.fromkeys(ids) if item not in self._asked_for]):
@@ -125,7 +134,9 @@ class Search:
         gate = Gate(self._settings.embedder_relevant_cosine, size, prompt, is_named, speaks_of_oneself(prompt))
         if gate.looks_back and any(self._question.is_about(c.at) and not c.small_talk for c in found):
             return None
-        return None if any(self._opens(gate, c) for c in found if not c.small_talk) else "nothing_relevant"
+        # A few words are near to a general question by chance more often than a whole message is.
+        witnesses = (c for c in found if not c.small_talk and not (c.is_clause and gate.is_general))
+        return None if any(self._opens(gate, each) for each in witnesses) else "nothing_relevant"
 
     def _opens(self, gate: Gate, candidate: Candidate) -> bool:
         """What is in a language that the embedder does not know has to match by its words."""

@@ -27,10 +27,10 @@ class Gate:
         In a small space, so does any prompt about the user. `says_my` is for one that is not in English.
         """
         self.looks_back = looks_back = names_a_speaker or bool(_RECOLLECTING.search(prompt))
-        self._is_general = not looks_back and not _PERSONAL.search(prompt)
+        self.is_general = not looks_back and not _PERSONAL.search(prompt)
         self._keywords_alone = _ENOUGH_OF_THE_KEYWORDS / (3 if says_my else 2)
         growth = min(math.sqrt(math.log(max(space_size, 2)) / math.log(_REFERENCE_SIZE)), 1.15)
-        least = 0.9 if self._is_general else 0.5 if looks_back else _BENEFIT_OF_THE_DOUBT
+        least = 0.9 if self.is_general else 0.5 if looks_back else _BENEFIT_OF_THE_DOUBT
         self._bar = relevant_cosine * max(growth * _BENEFIT_OF_THE_DOUBT if looks_back else growth, least)
 
     def is_opened_by(self, cosine: float | None, keyword_share: float, terms: int, is_assistants: bool) -> bool:
@@ -38,7 +38,7 @@ class Gate:
         if cosine is None:
             return keyword_share >= self._keywords_alone
         has_the_keywords = keyword_share >= _ENOUGH_OF_THE_KEYWORDS
-        if self._is_general and terms > _LONG:
+        if self.is_general and terms > _LONG:
             if is_assistants:  # what it once explained, it can explain again
                 return has_the_keywords and cosine >= self._bar * _FOR_AN_EXPLANATION
             # A long text has many chances to match.

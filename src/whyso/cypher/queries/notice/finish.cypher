@@ -8,7 +8,9 @@ CALL () {
   UNWIND $idle AS id
   MATCH (memory:Memory {id: id})
   SET memory.worth_reading = false
-  WITH id MATCH (mark:Pending {target: id, stage: 'model'})
+  WITH id, memory MATCH (mark:Pending {target: id, stage: 'model'})
+  // The model was allowed to read it, and still may when it looks for patterns.
+  SET memory.read_by_model = coalesce(memory.read_by_model, 'whole')
   DELETE mark
 }
 UNWIND $ids AS id
