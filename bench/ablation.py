@@ -63,7 +63,9 @@ def _row(parts: Parts, weights: Weights, locomo: Sequence[Conversation], beam: S
     for each in (*locomo, *beam):
         for question in each.questions:
             request = RecallRequest(space=each.name, query=question.text, limit=DEPTH, budget=0)
-            ranking = sources_of(Search(parts.graph, parts.index, parts.settings, request, weights).run())
+            ranking = sources_of(
+                Search(parts.graph, parts.index, parts.settings, request, parts.situations, weights).run()
+            )
             answers[each.name, question.text] = Answer(ranking, set(), 0, 0)
     leads = [update_leads(update, answers[each.name, update.text].ranking) for each in beam for update in each.updates]
     return [

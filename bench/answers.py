@@ -19,6 +19,7 @@ class Answer:
     in_block: set[str]
     tokens: int
     seconds: float
+    related: Sequence[set[str]] = ()  # the messages behind each line of Related Memory
 
 
 Answers = dict[tuple[str, str], Answer]  # by conversation and prompt
@@ -30,7 +31,8 @@ def answer_of(recall: Callable[..., Recalled], prompt: str) -> Answer:
     reply = recall(prompt, record=False)
     seconds = perf_counter() - started
     shown = {source for item in reply.hits + reply.related if item.id[:8] in reply.context for source in item.sources}
-    return Answer(sources_of(recall(prompt, limit=DEPTH, record=False)), shown, reply.tokens, seconds)
+    related = [set(item.sources) for item in reply.related]
+    return Answer(sources_of(recall(prompt, limit=DEPTH, record=False)), shown, reply.tokens, seconds, related)
 
 
 def sources_of(reply: Recalled) -> list[str]:

@@ -17,7 +17,7 @@ from whyso.noticer.clauses import SURE, Reading
 from whyso.noticer.encoder import Encoder
 
 PEOPLE = Path(__file__).parent / "people"
-_THRESHOLDS = sorted({0.15, 0.2, 0.3, 0.5, 0.7, 0.9, SURE})
+_THRESHOLDS = sorted({0.2, 0.4, 0.7, 0.9, SURE})
 _SAME_PREFERENCE = 0.45  # a cosine
 
 Person = dict[str, Any]
@@ -82,7 +82,6 @@ def print_beliefs(people: Sequence[Person], show: Callable[[Fact], object]) -> N
     """Through the service, from the messages to what is believed at the end."""
     counts: Counter[str] = Counter()
     with scratch_home() as home:
-        home.settings_file.write_text("noticer = true\n")
         for number, person in enumerate(people):
             with Client(f"person {number}", home=home.path) as client:
                 client.add(person["messages"], wait=True)

@@ -63,7 +63,8 @@ def test_b7_the_later_statement_is_current_in_either_order(client, order):
     assert believed(client, as_of="2026-03-01") == {LISBON: "active"}
     assert now.hits[0].text == PORTO
     assert now.context.splitlines()[1].startswith(f"- {PORTO} (since 2026-06-10; before that Lisbon) [f_")
-    assert f'"I live in Lisbon." (outdated; now: {PORTO})' in now.context
+    assert '"I live in Lisbon."' not in now.context
+    assert f'"I live in Lisbon." (outdated; now: {PORTO})' in client.recall("Where did I live originally?").context
     assert "Lisbon" in march.context
     assert "Porto" not in march.context
 

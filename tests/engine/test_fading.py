@@ -59,15 +59,15 @@ def test_an_idle_edge_fades_and_is_invalidated_but_an_absence_forgets_nothing(si
     use(world, days=1)
     world.reflect()
     assert states() == {
-        (PLUMS, "temporal"): "active",
-        (BUNS, "temporal"): "invalidated",
-        (EELS, "temporal"): "invalidated",
+        (PLUMS, "model"): "active",
+        (BUNS, "model"): "invalidated",
+        (EELS, "model"): "invalidated",
         (EELS, "explicit_reference"): "active",
     }
 
     both = [hit.id for text in (KILN, BUNS) for hit in world.recall(text, record=False, limit=1).hits]
     world.add([{"text": "They turned out to be connected", "metadata": {"references": both}}])
-    assert (states()[BUNS, "temporal"], states()[EELS, "temporal"]) == ("active", "invalidated")
+    assert (states()[BUNS, "model"], states()[EELS, "model"]) == ("active", "invalidated")
 
 
 @pytest.mark.parametrize("exploration_slots", [1, 0])
@@ -150,6 +150,7 @@ def test_an_archived_answer_still_follows_its_question(simulate):
 def test_the_ledger_and_idle_receipts_are_pruned(simulate):
     world = simulate()
     world.add(apart(KILN, PLUMS))
+    plant(world.cypher, "default", KILN, {PLUMS: 0.5})
     world.recall(ASKED)
     assert world.reflect()["prune"].outcome == "nothing_to_do"
     world.wait(days=92)

@@ -35,12 +35,18 @@ def noticed():
             "my daughter is allergic to walnuts",
         ),
         ("why yarn?? this repo is pnpm. redo it", "project", "this repo is pnpm"),
+        ("im vegan", "preference", "im vegan"),
         ("can you forget my phone number", "forget", "forget my phone number"),
     ],
 )
 def test_a_clause_is_cut_out_of_its_request(noticed, said, kind, clause):
     [(its_kind, its_words)] = noticed(said)
     assert (its_kind, its_words.removeprefix("can you ")) == (kind, clause)
+
+
+def test_a_clause_keeps_whom_it_is_about(noticed):
+    [(_, words)] = noticed("leave the prawns out for ivo. hes allergic to shellfish")
+    assert "ivo" in words
 
 
 def test_a_clause_is_found_in_the_middle_of_a_long_message(noticed):

@@ -95,7 +95,7 @@ def test_nobody_changes_anothers_words(client):
 
 def test_projects_keep_their_own_facts_and_share_the_persons(client):
     tell(client, ("2026-02-01", "this repo is pnpm"), ("2026-02-01", "We use Postgres."), project="ferry")
-    tell(client, ("2026-02-02", "btw im colourblind, always have been"), project="ferry")
+    tell(client, ("2026-02-02", "btw im dyslexic, always have been"), project="ferry")
     tell(
         client,
         ("2026-03-01", "we moved off pnpm, its bun now"),
@@ -104,9 +104,7 @@ def test_projects_keep_their_own_facts_and_share_the_persons(client):
     )
     client.reflect()
 
-    scopes = {
-        words: fact_with(client, words).project for words in ("is pnpm", "Postgres", "colourblind", "bun", "MySQL")
-    }
+    scopes = {words: fact_with(client, words).project for words in ("is pnpm", "Postgres", "dyslexic", "bun", "MySQL")}
     assert list(scopes.values()) == ["ferry", "ferry", None, "kiosk", "kiosk"]
     assert set(believed(client).values()) == {"active"}
     hits = {hit.id for hit in client.recall("pnpm or bun?", project="ferry").hits}
@@ -121,6 +119,16 @@ def test_a_plan_has_its_date_can_be_moved_and_becomes_history(client):
     assert (plan.kind, plan.due.isoformat()) == ("plan", "2026-06-18T00:00:00+09:00")
     assert "planned for 2026-06-18" in client.recall("when is the dentist?", as_of="2026-06-15").context
     assert list(client.facts(as_of="2026-06-19T00:01:00+09:00")) == []
+
+
+def test_a_plan_whose_day_has_passed_is_not_called_wrong(client):
+    tell(client, ("2026-06-09", "ive got the dentist on the 12th"))
+    assert list(believed(client).values()) == ["archived"]
+
+
+def test_a_second_value_with_no_hint_of_a_change_retires_nothing(client):
+    tell(client, ("2026-02-01", "pilates is on tuesdays"), ("2026-04-01", "pilates is on fridays"))
+    assert list(believed(client).values()) == ["active", "active"]
 
 
 def test_a_request_to_forget_is_followed_and_can_be_undone(client):

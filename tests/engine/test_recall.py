@@ -11,7 +11,8 @@ from whyso.cli.demo import EXAMPLE
 from whyso.language.passages import estimate_tokens
 from whyso.rules.framing import RELATED_HEADING, framed
 
-HEADER, CLOSING_LINE = framed("rely on it rather than asking again; contested items need a question", []).splitlines()
+PURPOSE = "rely on it rather than asking again; contested items need a question"
+HEADER, _, CLOSING_LINE = framed(PURPOSE, [""]).splitlines()
 OFF_TOPIC = (Path(__file__).parents[1] / "cases" / "off-topic.txt").read_text().splitlines()
 
 

@@ -246,6 +246,9 @@ def test_a_crash_after_any_commit_ends_in_the_same_graph_as_a_clean_run(simulate
         for text in (*itertools.chain(*QUARRELS), KEY, SAME_KEY):
             world.remember(text, space)
         world.add([{"text": text, "session": "s"} for text in (*UPDATE, "Baked cardamom buns")], space)
+        world.cypher(
+            "MATCH ()-[edge:RELATED {space: $space, tier: 'shared_source'}]->() SET edge.weight = 0.7", space=space
+        )
         assert world.recall("cardamom buns", space=space).related
     world.reflect(space="clean")
     write, thread, crashes = Graph.write, threading.current_thread(), 0

@@ -87,6 +87,12 @@ def test_a_hub_neither_floods_related_memory_nor_widens_the_hop(client, cypher, 
     assert 0 < sum(count for count in met.values() if isinstance(count, int)) <= 16 * 16
 
 
+def test_a_coincidence_gets_no_slot_until_use_has_worn_it_in(client, cypher, space, star):
+    star(0.35, 0.7)
+    cypher("MATCH ()-[edge:RELATED {space: $space}]->() SET edge.tier = 'temporal'", space=space)
+    assert [item.text for item in client.recall(ASKED).related] == [OTHERS[1]]
+
+
 def test_slots_go_by_weight_then_by_exploration_and_every_edge_met_has_one_outcome(star, client, cypher, space):
     star(0.95, 0.9, 0.85, 0.8, 0.75, 0.7, 0.4, 0.38, 0.36, 0.2, 0.99)
     client.forget(next(memory.id for memory in client.memories() if memory.text == OTHERS[10]))

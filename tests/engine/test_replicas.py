@@ -60,4 +60,5 @@ def test_other_data_on_a_shared_server_is_never_touched_or_shown(own_service, cy
     compact(own_service.home, load_settings(own_service.home))
     own_service.home.create()
 
-    assert (cypher(foreign), client.status().problems, client.status().pending) == (before, [], 0)
+    eventually(lambda: not client.status().pending)
+    assert (cypher(foreign), client.status().problems) == (before, [])

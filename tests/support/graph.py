@@ -12,12 +12,12 @@ def edges(cypher, space, tier=None):
 
 
 def plant(cypher, space, anchor, weights):
-    """Replace a space's associations with one from the anchor to each of these memories."""
+    """Replace a space's associations with a model's, from the anchor to each of these memories."""
     cypher(
         "MATCH (anchor:Memory {space: $space, text: $anchor}) "
         "CALL () { MATCH ({space: $space})-[edge:RELATED]->() DELETE edge } "
         "MATCH (target:Memory {space: $space}) WHERE $weights[target.text] IS NOT NULL "
-        "CREATE (anchor)-[:RELATED {space: $space, tier: 'temporal', state: 'active', weight: $weights[target.text], "
+        "CREATE (anchor)-[:RELATED {space: $space, tier: 'model', state: 'active', weight: $weights[target.text], "
         "birth_weight: $weights[target.text], created_at: anchor.recorded_at, idle_since: anchor.recorded_at}]"
         "->(target)",
         space=space,
@@ -27,7 +27,7 @@ def plant(cypher, space, anchor, weights):
 
 
 def weights(cypher, space):
-    return {target: edge["weight"] for (_, target, _), edge in edges(cypher, space, "temporal").items()}
+    return {target: edge["weight"] for (_, target, _), edge in edges(cypher, space, "model").items()}
 
 
 def apart(*texts):

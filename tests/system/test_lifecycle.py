@@ -176,7 +176,9 @@ def test_the_demo_needs_no_java_touches_no_real_store_and_leaves_nothing(tmp_pat
     environment = mine.environment | {"TMPDIR": str(scratch), "PATH": os.devnull, "JAVA_HOME": ""}
     shown = subprocess.check_output([WHYSO, "demo"], env=environment, text=True)
 
-    assert "My neighbour Odile" in shown.partition("Related Memory")[2]
+    assert "My neighbour Odile" in shown.partition("cat when I travel")[2].partition("Related Memory")[2]
+    assert "no emojis" in shown.partition("whats staged")[2].partition("$")[0]
+    assert "shellfish" in shown.partition("book us")[2].partition("$")[0]
     assert all(part in shown for part in ("before that Lisbon", "CONTESTED", "It replaced"))
     assert processes_of(scratch) == ([], [])
     assert not list(scratch.glob("whyso*"))

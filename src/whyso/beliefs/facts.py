@@ -119,8 +119,8 @@ class Facts:
     def status(self, view: View) -> Status:
         if view.state.status == "retracted":
             return "retracted"
-        if self._has_ended(view):
-            return "superseded"
+        if self._has_ended(view):  # a plan whose day has come was not proved wrong
+            return "archived" if view.state.due and not view.state.superseded_by else "superseded"
         if self.rivals(view):
             return "contested"
         # Archiving says nothing of what was true when.

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from whyso.cli.fact_lines import print_explanation
 from whyso.cli.options import UnusedSpaceOption, owner_client
-from whyso.cli.recall import print_context
+from whyso.cli.recall import print_context, print_lines
 from whyso.cli.review import print_review
 from whyso.cli.terminal import say
 from whyso.model.home import Home
@@ -20,8 +20,10 @@ from whyso.runtime.launcher import stop_service
 
 EXAMPLE = Path(__file__).with_name("example.jsonl")
 _QUESTIONS = {
+    "A task gets a rule that it does not name.": "commit whats staged",
+    "And a remark that was made in passing.": "book us a table somewhere for friday",
     "One hop brings an answer that shares no word with the question.": "Who looks after the cat when I travel?",
-    "A correction wins, and the old words are marked.": "Do I still live in Lisbon?",
+    "A correction wins.": "Do I still live in Lisbon?",
     "A conflict shows both sides.": "When is my birthday?",
     "An off-topic prompt gets nothing.": "How do I reverse a linked list in Python?",
 }
@@ -42,6 +44,8 @@ def demo(space: UnusedSpaceOption = DEFAULT_SPACE) -> None:
         say(f"$ whyso import {EXAMPLE.name}", style="bold")
         say(f"Imported {imported.imported} memories.")
         with owner_client(space, home) as client:
+            _show("Each conversation opens with the profile.", "profile")
+            print_lines(client.profile().context)
             for point, question in _QUESTIONS.items():
                 _show(point, f'recall "{question}"')
                 print_context(client.recall(question))

@@ -37,6 +37,7 @@ for command in (
     imports.import_,
     imports.watch,
     recall.recall,
+    recall.profile,
     wiki.ask,
     beliefs.facts,
     beliefs.why,

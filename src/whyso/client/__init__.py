@@ -66,7 +66,7 @@ from whyso.model.operations import (
     UnwatchRequest,
     Watched,
 )
-from whyso.model.recall import DEFAULT_BUDGET, DEFAULT_LIMIT, Recalled, RecallRequest, Why
+from whyso.model.recall import DEFAULT_BUDGET, DEFAULT_LIMIT, Profile, ProfileRequest, Recalled, RecallRequest, Why
 from whyso.model.reflection import Audited, AuditRequest, CypherRequest, JobName, Reflected, ReflectRequest, Rows
 from whyso.model.text import DEFAULT_SPACE, MAX_REQUEST_BYTES, InSpace, Request, checked, repair
 from whyso.model.times import DateOrder
@@ -168,6 +168,10 @@ class Client:
         fields = {"limit": limit, "budget": budget, "as_of": as_of, "known_at": known_at, "session": session}
         conversation = {"project": project, "record": record, "seen": seen, "recent": recent}
         return self._post("/v1/recall", RecallRequest, Recalled, query=query, **fields, **conversation)
+
+    def profile(self, *, project: str | None = None, session: str | None = None, as_of: When = None) -> Profile:
+        """The user's standing instructions, and what matters most of them, to open a conversation with."""
+        return self._post("/v1/profile", ProfileRequest, Profile, project=project, session=session, as_of=as_of)
 
     def memories(self) -> Iterator[Memory]:
         """Every memory, in order of arrival."""

@@ -39,7 +39,8 @@ class Memories(MethodGroup):
     def recall(self, request: RecallRequest) -> Recalled:
         """Find what bears on a query, and render it as a context block."""
         self.parts.spool.catch_up()
-        search = self.parts.search(request)
+        given = self.parts.profiles.given_to(request.space, request.session)
+        search = self.parts.search(request.model_copy(update={"seen": request.seen + given}))
         recalled = search.run()
         if request.record:
             self.parts.ledger.record(request.space, request.session, search.use)
@@ -47,5 +48,6 @@ class Memories(MethodGroup):
 
     @for_any_token
     def profile(self, request: ProfileRequest) -> Profile:
-        """A short block of the user's established facts, for a conversation's first turn."""
-        return self.parts.profiles.get(request.space, request.seen)
+        """The user's standing instructions, and what matters most of them and their project, to open a conversation."""
+        self.parts.spool.catch_up()
+        return self.parts.profiles.get(request)

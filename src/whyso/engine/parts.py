@@ -39,6 +39,7 @@ from whyso.model.reflection import JobName
 from whyso.model.settings import Settings
 from whyso.model.times import Clock, utc_now
 from whyso.noticer.encoder import Encoder
+from whyso.noticer.situations import Situations
 from whyso.recall.profile import Profiles
 from whyso.recall.search import Search
 from whyso.reflection.jobs import JOBS
@@ -75,15 +76,16 @@ class Parts:
         self.keyring = Keyring(graph, home, settings)
         self.reader = ModelReader(graph, index, settings, leases)
         self.capture = Capture(graph, settings.zone, settings.secrets(), _seal(graph, home), self.reader.mark_live)
-        embed = EmbedStage(graph, index, settings.embedder_similar_cosine, settings.noticer)
-        self.profiles = Profiles(graph, home)
+        self.profiles = Profiles(graph, home, settings)
         noticer = Noticer((lambda: Encoder(fetch_noticers_base(settings))) if settings.noticer else None)
         default = Settings(cache=settings.cache)
         is_default = embedder_name(settings) == embedder_name(default) and not settings.embedder_base_url
         base = index.embedder if is_default else cache(lambda: _embedder(default))
+        self.situations = Situations(base, is_default) if settings.noticer else None
+        embed = EmbedStage(graph, index, settings.embedder_similar_cosine, settings.noticer)
         notice = NoticeStage(graph, noticer, Forgetting(graph, index, self.profiles.refresh))
         stages: list[Stage] = [LinkStage(graph), ExtractStage(graph), notice, embed]
-        stages += [CompareStage(graph, index, noticer, base), UnembedStage(graph, index)]
+        stages += [CompareStage(graph, index, noticer, base, self.situations), UnembedStage(graph, index)]
         self.indexing = Indexing(graph, stages, leases, Follower(graph, index), self.reader)
         self.spool = Spool(home.spool)
         self.watcher = Watcher(graph, self.store.id, home.watched_file, settings.watch_seconds, self.importing)
@@ -100,7 +102,7 @@ class Parts:
         return Import(self.graph, self.capture, self.indexing, self.reader, request)
 
     def search(self, request: RecallRequest) -> Search:
-        return Search(self.graph, self.index, self.settings, request)
+        return Search(self.graph, self.index, self.settings, request, self.situations)
 
     def flush(self) -> None:
         """Bring all that has been acknowledged into the graph."""

@@ -17,7 +17,7 @@ _BEFORE_READY: dict[str, Row] = {
     "recall/items": {"space": "", "known_at": None, **_IDS},
     "recall/hop": {"space": "", "known_at": None, **_IDS, "most_evidence": 1},
     "facts/views": {"space": "", "ids": [""], "known_at": None},
-    "facts/profile": {"entity": "", "limit": 1},
+    "facts/profile": {"space": "", "project": None, "moment": "", "most": 1},
     "erase/tombstones": {"memories": [{}], "lift": False},
     "capture/stored_texts": {"ids": [""]},
     "capture/add_memories": {"space": "", "memories": [{}], "now": "", "stages": [""], "due": 0},

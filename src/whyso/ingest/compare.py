@@ -1,22 +1,24 @@
-"""The compare stage: whether a new fact replaces, repeats or contests those nearest to it. In doubt, both stand."""
+"""The compare stage: the situations that a new fact bears on, and what it does to the facts nearest to it."""
 
 import math
 import re
 from collections.abc import Callable, Iterator
-from functools import partial
+from dataclasses import replace
+from functools import cache, partial
 from typing import Literal
 
 import numpy as np
 
 from whyso.beliefs.claims import claim_from_row
 from whyso.beliefs.settlement import Link, Settlement
-from whyso.graph.connection import Graph, Transaction
+from whyso.graph.connection import Graph, Row, Transaction
 from whyso.graph.edges import add_associations
 from whyso.ingest.marks import Batch
 from whyso.ingest.notice import Noticer
 from whyso.language.statements.explicit import is_negated
 from whyso.language.support import shortfall
 from whyso.noticer.encoder import Encoder
+from whyso.noticer.situations import Situations
 from whyso.rules import tiers
 from whyso.rules.beliefs import as_said
 from whyso.rules.claims import Claim, conflicts, restates, share_a_scope
@@ -25,13 +27,15 @@ from whyso.vectors.index import VectorIndex
 from whyso.vectors.store import Scope
 
 # The log-odds of a change, fitted on bench/people/tuning. docs/benchmarks.md says how well they do.
-_BY_ENCODER, _BY_COSINE, _BY_WORDS, _BY_KIND, _PRIOR = 0.31, 8.8, 1.65, 1.35, -5.9
-_SURE, _POSSIBLE = 0, -1
+_BY_ENCODER, _BY_COSINE, _BY_KIND, _PRIOR = 0.7, 14.4, 1.34, -6.5
+_SURE, _POSSIBLE = 0, -0.5
 _LEAST_CHANCE = 0.05  # by the encoder alone, which can tell "my sister" from "my brother" where a cosine cannot
 _REPEATS, _CONFLICTS, _SAME_THING = 0.9, 0.85, 0.65
 _ADDS = re.compile(r"(?i)\b(?:also|too|as well|another|second|used to)\b")
+_BANS = re.compile(r"(?i)\b(?:never|don['’]?t|do not)\b(?!.*\b(?:any ?more|any longer))")
+_AROUND = 150  # characters on each side of a quote
 _SEARCHED = 64  # memories are among them
-_COMPARED = 2  # of the earlier facts, and of the later
+_COMPARED = 3  # of the earlier facts, and of the later
 
 Verdict = Link | Literal["unsure"]
 
@@ -39,7 +43,15 @@ Verdict = Link | Literal["unsure"]
 class CompareStage:
     name = "compare"
 
-    def __init__(self, graph: Graph, index: VectorIndex, noticer: Noticer, base: Callable[[], Embedder]) -> None:
+    def __init__(
+        self,
+        graph: Graph,
+        index: VectorIndex,
+        noticer: Noticer,
+        base: Callable[[], Embedder],
+        situations: Situations | None,
+    ) -> None:
+        self._situations = situations
         self._graph = graph
         self._index = index
         self._noticer = noticer
@@ -50,37 +62,34 @@ class CompareStage:
 
     def process(self, batch: Batch) -> None:
         for space, items in batch.items():
-            ids, encoder = [item.id for item in items], self._noticer.encoder()
-            pairs = (
-                {(later.id, earlier.id): (later, earlier) for later, earlier in self._pairs(space, ids)}
-                if encoder
-                else {}
-            )
-            verdicts = [
-                (verdict, *pair)
-                for pair in pairs.values()
-                if encoder and (verdict := _judged(encoder, self._base(), *pair))
-            ]
-            self._graph.write(space, partial(self._commit, space, ids, verdicts))
+            encoder, situations = self._noticer.encoder(), self._situations
+            ids, situated, verdicts = [item.id for item in items], list[Row](), list[tuple[Verdict, Claim, Claim]]()
+            if encoder and situations:
+                near = self._nearest(space, [item.id for item in items if not item.again])
+                said = _Wordings(self._graph, self._base(), {*ids, *(o for others in near.values() for o in others)})
+                for fact in (said.claims[each] for each in ids if each in said.claims):
+                    weights = situations.of_a_fact(*said.vectors(fact)) if self._base().understands(fact.text) else {}
+                    situated.append({"id": fact.fact, "weights": weights})
+                pairs = {(later.id, earlier.id): (later, earlier) for later, earlier in _pairs(near, said.claims)}
+                verdicts = [(verdict, *pair) for pair in pairs.values() if (verdict := _judged(encoder, said, *pair))]
+            self._graph.write(space, partial(self._commit, space, ids, situated, verdicts))
 
-    def _pairs(self, space: str, ids: list[str]) -> Iterator[tuple[Claim, Claim]]:
-        """The later claim first. It looks both ways, since an old conversation may arrive after a newer one."""
+    def _nearest(self, space: str, ids: list[str]) -> dict[str, list[str]]:
         store = self._index.store
         # One search at a time, since the embedded store holds up every other thread while it searches.
-        found = {
-            fact: store.search([vector], Scope(space), _SEARCHED)[0] for fact, vector in store.vectors_of(ids).items()
-        }
-        near = {fact: [m.item for m in matches if m.item.startswith("f_")] for fact, matches in found.items()}
-        wanted = list({*near, *(other for others in near.values() for other in others)})
-        claims = {row["id"]: claim_from_row(row["claim"]) for row in self._graph.run("notice/wordings", ids=wanted)}
-        for fact in near.keys() & claims.keys():
-            own, others = claims[fact], [claims[other] for other in dict.fromkeys(near[fact]) if other in claims]
-            yield from [(own, other) for other in others if _may_follow(own, other)][:_COMPARED]
-            yield from [(other, own) for other in others if _may_follow(other, own)][:_COMPARED]
+        found = {fact: store.search([each], Scope(space), _SEARCHED)[0] for fact, each in store.vectors_of(ids).items()}
+        return {fact: [each.item for each in matches if each.item.startswith("f_")] for fact, matches in found.items()}
 
     def _commit(
-        self, space: str, ids: list[str], verdicts: list[tuple[Verdict, Claim, Claim]], transaction: Transaction
+        self,
+        space: str,
+        ids: list[str],
+        situated: list[Row],
+        verdicts: list[tuple[Verdict, Claim, Claim]],
+        transaction: Transaction,
     ) -> None:
+        if self._situations and situated:
+            transaction.run("link/situate", space=space, names=self._situations.names, facts=situated)
         settlement = Settlement(transaction, space, "noticer")
         for verdict, *pair in verdicts:
             fresh = {claim.id: claim for claim in settlement.claims_in({each.slot for each in pair})}
@@ -96,6 +105,28 @@ class CompareStage:
                 )
         settlement.commit()
         transaction.run("pending/clear", stage=self.name, ids=ids)
+
+
+class _Wordings:
+    """The claim that words each of some facts."""
+
+    def __init__(self, graph: Graph, embedder: Embedder, ids: set[str]) -> None:
+        rows = graph.run("notice/wordings", ids=list(ids), around=_AROUND)
+        self.claims = {row["id"]: replace(claim_from_row(row["claim"]), fact=row["id"]) for row in rows}
+        self._among = {row["claim"]["id"]: row["among"] for row in rows}
+        self._vector = cache(lambda text: embedder.embed_documents([text])[0])
+
+    def vectors(self, claim: Claim) -> tuple[np.ndarray, np.ndarray]:
+        """Of its own words, and of those that it was said among."""
+        return self._vector(_as_spoken(claim)), self._vector(self._among[claim.id])
+
+
+def _pairs(near: dict[str, list[str]], claims: dict[str, Claim]) -> Iterator[tuple[Claim, Claim]]:
+    """The later claim first. It looks both ways, since an old conversation may arrive after a newer one."""
+    for fact in near.keys() & claims.keys():
+        own, others = claims[fact], [claims[other] for other in dict.fromkeys(near[fact]) if other in claims]
+        yield from [(own, other) for other in others if _may_follow(own, other)][:_COMPARED]
+        yield from [(other, own) for other in others if _may_follow(other, own)][:_COMPARED]
 
 
 def _may_follow(later: Claim, earlier: Claim) -> bool:
@@ -115,25 +146,30 @@ def _may_follow(later: Claim, earlier: Claim) -> bool:
     )
 
 
-def _judged(encoder: Encoder, embedder: Embedder, later: Claim, earlier: Claim) -> Verdict | None:
-    """A fact is retired only if the later words themselves tell of a change."""
-    texts = [_as_spoken(earlier), _as_spoken(later)]
-    odds = encoder.relate(*texts)
+def _judged(encoder: Encoder, said: _Wordings, later: Claim, earlier: Claim) -> Verdict | None:
+    """In doubt, both stand."""
+    odds = encoder.relate(_as_spoken(earlier), _as_spoken(later))
     chance = min(odds["replaces"] + odds["conflicts"], 0.999)
     if chance < _LEAST_CHANCE and odds["repeats"] < _REPEATS:
         return None
-    cosine = float(np.dot(*embedder.embed_documents(texts)))
+    cosine, in_context = (float(said.vectors(earlier)[0] @ each) for each in said.vectors(later))
     if odds["repeats"] >= _REPEATS and chance < _LEAST_CHANCE:
         return "repeats" if cosine >= _SAME_THING and _adds_nothing(later, earlier) else None
-    is_stated = later.change and not _ADDS.search(later.quote)
-    score = _PRIOR + _BY_ENCODER * math.log(chance / (1 - chance)) + _BY_COSINE * cosine
-    score += _BY_WORDS * is_stated + _BY_KIND * (later.kind == earlier.kind)
+    score = _PRIOR + _BY_ENCODER * math.log(chance / (1 - chance)) + _BY_COSINE * in_context
+    score += _BY_KIND * (later.kind == earlier.kind)
+    # "Yoga is on Thursdays" may only add to "Yoga is on Mondays".
+    hints_at_it = later.change and not _ADDS.search(later.quote)
+    hints_at_it = hints_at_it and not all(map(_forbids, (later, earlier)))  # a second ban lifts no first
     is_in_order = later.session == earlier.session or (earlier.said_at and later.said_at != earlier.said_at)
-    if score >= _SURE and is_stated and is_in_order:
+    if score >= _SURE and hints_at_it and is_in_order and odds["conflicts"] < _CONFLICTS:
         return "outdates"
     if odds["conflicts"] >= _CONFLICTS and cosine >= _SAME_THING:
         return "disputes"
     return "unsure" if score >= _POSSIBLE else None
+
+
+def _forbids(claim: Claim) -> bool:
+    return claim.kind == "rule" and _BANS.search(claim.text) is not None
 
 
 def _adds_nothing(later: Claim, earlier: Claim) -> bool:

@@ -77,7 +77,7 @@ class EmbedStage:
 
     def _commit(self, space: str, items: list[Marked], edges: list[Association], transaction: Transaction) -> None:
         add_associations(transaction, space, edges)
-        if self._compares and (facts := [item.id for item in items if item.is_fact and not item.again]):
+        if self._compares and (facts := [item.id for item in items if item.is_fact]):
             transaction.run("pending/pass_on", stage=self.name, next="compare", ids=facts)
         transaction.run("pending/clear", stage=self.name, ids=[item.id for item in items])
         transaction.run("pending/replaced_meanwhile", ids=[item.id for item in items if not item.is_replaced])

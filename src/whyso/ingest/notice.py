@@ -149,10 +149,11 @@ def _sorted(claim: Claim, read: _Read) -> Row:
         return {"kind": "other"}
     if clause.kind == "rule" and (claim.authority not in ("owner", "user") or claim.method == "model"):
         return {"kind": "other"}  # only a person's own words are an instruction
-    can_pass = clause.kind == "plan" and claim.predicate in (None, "date") and not (claim.valid_to or claim.permanent)
+    is_a_date = (claim.predicate or "date").endswith(("date", "weekday")) and claim.cardinality != "fixed"
+    can_pass = clause.kind == "plan" and is_a_date and not (claim.valid_to or claim.permanent)
     if can_pass and claim.said_at and not read.is_late and (period := date_of_a_plan(claim.quote, claim.said_at)):
         return {"kind": "plan", "due": period.start.isoformat(), "valid_to": period.end.isoformat()}
-    return {"kind": clause.kind}
+    return {"kind": "person" if clause.kind == "plan" and claim.cardinality == "fixed" else clause.kind}  # a birthday
 
 
 def _is_worth_a_call(read: _Read) -> bool:

@@ -83,7 +83,8 @@ def _likeliest_other(words: list[str]) -> tuple[str, int]:
 @cache
 def _common_english() -> frozenset[str]:
     longer = (word for word in get_stop_words("english") if len(word) > 3)  # its short ones include "de" and "la"
-    return STOP_WORDS.union(longer, IRREGULAR_FORMS, IRREGULAR_FORMS.values(), ("s", "t", "m", "re", "ll"))
+    contracted = ("s", "t", "m", "re", "ll", "im", "ive", "dont", "cant", "hes", "shes", "thats", "whats")
+    return STOP_WORDS.union(longer, IRREGULAR_FORMS, IRREGULAR_FORMS.values(), contracted)
 
 
 @cache

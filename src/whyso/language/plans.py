@@ -27,6 +27,12 @@ _FUTURE = re.compile(
     rf"|(?P<next>next )?(?P<weekday>{_WEEKDAY})"
     r")\b"
 )
+_ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth thirteenth fourteenth"
+_ORDINALS += " fifteenth sixteenth seventeenth eighteenth nineteenth twentieth"
+_SPELT_OUT = re.compile(  # as dictation writes it
+    rf"(?i)(?<=\bthe )(?:(twenty|thirty)[ -])?({_ORDINALS.replace(' ', '|')}|thirtieth)"
+    rf"(?= of {MONTH}\b| (?:at|and|so|for|half|quarter)\b|\W*$|[,.;!?])"
+)
 _RECURS = re.compile(rf"(?i)\b(?:every|each|weekly|monthly|yearly|for good|from now on|(?:{'|'.join(WEEKDAYS)})s)\b")
 _MOVED = re.compile(r"(?i)\b(?:to|till|until|now)\b")
 _LEFT_BEHIND = re.compile(r"(?i)\b(?:not|instead of|was|last|since)(?: on| the)* $")
@@ -36,6 +42,7 @@ def date_of_a_plan(text: str, said_at: datetime) -> Period | None:
     """The day, week or month. Of several, the most exact; then the last, as in "moved from the 3rd to the 9th"."""
     if _RECURS.search(text):
         return None
+    text = _SPELT_OUT.sub(_in_digits, text)
     today, dates = said_at.replace(hour=0, minute=0, second=0, microsecond=0), []
     for found in _FUTURE.finditer(text):
         try:
@@ -53,6 +60,11 @@ def date_of_a_plan(text: str, said_at: datetime) -> Period | None:
     if exactness == 2 and week and period.start < week.start:  # "thursday next week"
         return Period(period.start + 7 * _DAY, period.end + 7 * _DAY)
     return period
+
+
+def _in_digits(day: re.Match[str]) -> str:
+    units = 30 if day[2].lower() == "thirtieth" else _ORDINALS.split().index(day[2].lower()) + 1
+    return f"{units + {'twenty': 20, 'thirty': 30}.get((day[1] or '').lower(), 0)}th"
 
 
 def _exactness(found: re.Match[str]) -> int:

@@ -19,6 +19,10 @@ Seen = Annotated[list[Label], Field(max_length=5000)]
 Kind = Literal["memory", "fact"]
 Degradation = Literal["keyword_failed", "dense_failed", "embedder_changed", "hop_failed"]
 Silence = Literal["small_talk", "nothing_relevant", "over_budget", "already_seen"]
+Omission = Literal[
+    "nothing_relevant", "small_talk", "outdated", "old_answer", "earlier_request", "another_project",
+    "not_close", "weaker", "said_already", "already_seen", "over_budget",
+]  # fmt: skip
 
 
 class RecallRequest(InSpace):
@@ -38,18 +42,22 @@ class RecallRequest(InSpace):
 
 
 class ProfileRequest(InSpace):
+    project: Label | None = Field(None, description="Its facts and rules are added to those that hold everywhere.")
+    session: Label | None = Field(None, description="Recall leaves these lines out of this conversation's blocks.")
+    as_of: Time | None = Field(None, description="What was true then, and what was coming up.")
     seen: Seen = Field([], description="As in recall.")
 
 
 class Profile(BaseModel):
-    context: str = Field(description="The block to put in a prompt; empty when nothing is established yet.")
-    shown: list[str]
+    context: str = Field(description="The text to put in a prompt, of 900 tokens at most; empty when nothing is known.")
+    cited: list[str] = Field([], description="The id of each fact that has a line in `context`.")
+    shown: list[str] = Field(description="A fingerprint of each line, to pass to recall as `seen`.")
 
 
 class Via(BaseModel):
     """The edge that brought an item."""
 
-    anchor: str = Field(description="The id of the anchor that the hop started from.")
+    anchor: str = Field(description="The id of the anchor that the hop started from, or a situation's name.")
     edge: str = Field(description="The relationship type.")
     tier: str | None = None
     weight: float
@@ -80,6 +88,7 @@ class Recalled(BaseModel):
     tokens: int = Field(0, description="The estimated size of `context`.")
     cited: list[str] = Field([], description="The id of each item that has a line in `context`.")
     shown: list[str] = Field([], description="A fingerprint of each line in `context`, to pass back as `seen`.")
+    left_out: dict[str, Omission] = Field({}, description="For each hit that has no line, by id, the reason.")
 
 
 class Why(BaseModel):

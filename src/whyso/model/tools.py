@@ -63,6 +63,12 @@ class PendingTool(Request):
     assignee: Label | None = Field(None, description="Only those for this name, and those for nobody in particular.")
 
 
+class ProfileTool(Request):
+    """How the user wants you to work, and who they are. Call it at the start, unless you have been given that."""
+
+    project: Label | None = Field(None, description="The name of the repository's folder, if you work in one.")
+
+
 class BriefTool(Request):
     """Where things stand: what is open, what was decided lately, and what is on the user's mind."""
 
@@ -76,6 +82,7 @@ TOOLS: dict[str, type[Request]] = {
     "whyso_handoff": HandOffTool,
     "whyso_pending": PendingTool,
     "whyso_brief": BriefTool,
+    "whyso_profile": ProfileTool,
 }
 
 

@@ -11,7 +11,8 @@ from whyso.language.assertions import Span, borrowed_in, is_taken_back
 from whyso.language.languages import is_surely_english
 from whyso.noticer.encoder import Encoder, Marks, Scores
 
-SURE = 0.5  # docs/benchmarks.md has the curve that it was chosen on
+SURE = 0.55  # docs/benchmarks.md has the curve that it was chosen on
+_A_HINT = 0.04  # of a change, which only lets the compare stage consider one
 _PASSAGE_CHARS = 400
 _MOST_CLAUSES = 40
 _SUREST_TOKENS = 5
@@ -29,6 +30,12 @@ _BINDS = regex.compile(r"(?i)\b(?:always|never|ever|must|ha(?:s|ve) to|no except
 _LIMITS_IT = regex.compile(r"(?i)unless|except|until|if|when|without")
 _LEADS_ON = regex.compile(r"(?i)an?|the|to|of|in|on|at|for|with|from|is|are|my|our|never|always|not|dont|be|by")
 _LEANS_BACK = regex.compile(r"(?i)(?:it|that|they|their|he|she|his|her)(?:['’]?(?:s|re))?")
+_NEEDS_WHAT_CAME_BEFORE = regex.compile(
+    r"(?i)(?:(?:and|but|so|because) )?"
+    r"(?:(?:he|she|they)(?:['’]?(?:s|re|ve|ll|d))?|that['’]?s|those|his|their|to a|against|of)\b"
+    r"|(?:(?!my|our)\w+ ){0,3}(?:him|her)\b"
+)
+_MOST_BORROWED = 16  # words
 _FILLER = (
     r"and|but|so(?! (?:far|long|many|much)\b)|also|oh|ok|okay|btw|fyi|because|bc|cos|cuz|anyway|yeah|well|lol|ugh|um"
 )
@@ -105,8 +112,8 @@ class Reading:
             if (within := (starts >= span.start) & (starts < span.end)).any():
                 weights = marks.inside[within] + 0.01
                 kind = self._encoder.kinds[np.average(marks.kinds[within], 0, weights).argmax()]
-                flags = np.average(marks.flags[within], 0, weights) > 0.5
-                named = frozenset(name for name, is_set in zip(self._encoder.flags, flags, strict=True) if is_set)
+                flags = zip(self._encoder.flags, np.average(marks.flags[within], 0, weights), strict=True)
+                named = frozenset(name for name, chance in flags if chance > (_A_HINT if name == "change" else 0.5))
                 score = (marks.holds_one + float(np.sort(marks.inside[within])[-_SUREST_TOKENS:].mean())) / 2
                 is_a_convention = kind == "project" and _BINDS.search(span.text)
                 return Clause(span, score, "rule" if is_a_convention else kind, named)
@@ -117,7 +124,7 @@ class Reading:
         for first, last in words.stretches():
             start, end = passage.start + words.places[first][0], passage.start + words.places[last][1]
             trimmed = _TRIMMED.fullmatch(self._text, start, end)
-            if not trimmed or len(trimmed["words"].split()) < 3:
+            if not trimmed or len(trimmed["words"].split()) < 2:
                 continue
             span, borrowed = _balanced(Span(trimmed.start("words"), trimmed["words"])), self._borrowed
             # It may quote a phrase, as in: stop saying "happy to help".
@@ -151,13 +158,23 @@ class _Words:
             if joined and (first <= joined[-1][1] or self._is_a_small_gap(joined[-1][1], first)):
                 first = joined.pop()[0]
             joined.append((first, last))
+        free = 0
         for first, last in joined:
-            start = first
+            start, free = self._with_its_subject(first, last, free), last + 1
             for word in range(first + 1, last + 1):
                 if min(word - start, last + 1 - word) >= _LONGEST_GAP and self._begins_another(word, last + 1 - word):
                     yield start, word - 1
                     start = word
             yield start, last
+
+    def _with_its_subject(self, first: int, last: int, free: int) -> int:
+        """From earlier on, if "hes colourblind" or "to a migraine" would say nothing alone."""
+        opening = " ".join(self._words[first : min(first + _LONGEST_GAP, last + 1)])
+        if first == 0 or not _NEEDS_WHAT_CAME_BEFORE.match(opening):
+            return first
+        starts = (word for word in range(first - 1, free - 1, -1) if word == 0 or self._ends_a_sentence(word - 1))
+        start = next(starts, first)
+        return start if first - start <= _MOST_BORROWED else first
 
     def _opening(self, run: list[int], share: Scores) -> int:
         """The start of its phrase, if that is near. A cut must not leave a "dont" or an "if" behind."""

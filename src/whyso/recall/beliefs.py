@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 
 from whyso.beliefs.facts import Facts, View
+from whyso.graph.connection import Row
 from whyso.language.quantities import QUANTITY_TERMS
 from whyso.language.terms import terms_of
 from whyso.language.updates import may_correct, restates
@@ -73,6 +74,9 @@ class BeliefLayer:
         elif candidate.status == "superseded" and self._wants_the_latest:
             share = max((self._share(candidate, claim) for claim in candidate.claims), default=1)
             candidate.scale("outdated", _OUTDATED * (share == 1))
+            views = (self._facts.get(claim.fact) for claim in candidate.claims if self._share(candidate, claim) == 1)
+            replaced = [self._facts.current(view) is not view for view in views if view]
+            candidate.is_only_outdated = bool(replaced) and all(replaced)
 
     def _dress_fact(self, candidate: Candidate) -> bool:
         view = self._facts.get(candidate.id)
@@ -89,6 +93,15 @@ class BeliefLayer:
         candidate.replaced = [old.claims[0] for other in view.state.replaces if (old := self._facts.get(other))]
         candidate.is_verbatim = view.claims[0]["method"] in ("explicit", "noticed")
         candidate.is_clause = all(claim["method"] == "noticed" for claim in view.claims)
+        wording = view.claims[0]
+        if (
+            wording["method"] == "rule"
+            and wording["authority"] == "user"
+            and _says_no_more(wording["quote"], fact.text)
+        ):
+            candidate.own_words = wording["quote"]
+        if fact.kind == "rule" and fact.status in ("active", "archived"):
+            candidate.instruction = next(filter(None, map(_owners_words, view.claims)), None)
         return True
 
     def _dress_memory(self, memory: Candidate) -> bool:
@@ -124,6 +137,19 @@ class BeliefLayer:
     def _share(memory: Candidate, claim: QuotedClaim) -> float:
         is_most_of_it = claim.end - claim.start >= _MOST_OF_THE_TEXT * len(memory.text)
         return 1 if is_most_of_it or claim.fact == memory.matched_by else _FROM_A_PASSING_MENTION
+
+
+def _says_no_more(quote: str, text: str) -> bool:
+    return len(set(terms_of(quote)) - set(terms_of(text))) <= 1
+
+
+def _owners_words(claim: Row) -> str | None:
+    """Nobody else's words are ever given as an instruction, nor a model's or an agent's rewording of theirs."""
+    is_the_owner = claim["authority"] == "owner" or (claim["authority"], claim["role"]) == ("user", "user")
+    is_another = claim["authority"] != "owner" and (claim["speaker"] or "user").lower() != "user"
+    if not is_the_owner or is_another or claim["is_unapproved"] or claim["method"] == "model":
+        return None
+    return str(claim["text" if claim["method"] == "noticed" or claim["authority"] == "owner" else "quote"])
 
 
 def put_updates_first(question: Question, found: Mapping[str, Candidate], lead: float) -> None:

@@ -39,6 +39,7 @@ class Candidate:
     speaker: str | None = None
     session: str | None = None
     session_id: str | None = None
+    project: str | None = None
     sources: list[str] = field(default_factory=list)
     small_talk: bool = False
     is_derived: bool = False  # a model wrote it from something else
@@ -51,12 +52,15 @@ class Candidate:
     caveats: list[tuple[str, str]] = field(default_factory=list)  # how another fact bears on it, and that fact
     restated_by: str | None = None  # a fact that says all that it says
     matched_by: str | None = None  # a clause of it that says all that was asked about
+    is_only_outdated: bool = False  # what matched is a statement that has been replaced
 
     # Of a fact.
     belief: Fact | None = None
     evidence: list[Evidence] = field(default_factory=list)
     replaced: list[Row] = field(default_factory=list)  # the wording of each fact that it replaced
     is_verbatim: bool = False
+    own_words: str | None = None  # what the person said, if the patterns only reworded it
+    instruction: str | None = None  # its words, if it is one that an agent is asked to follow
     is_clause: bool = False  # the noticer cut it from a message
 
     bm25: float = 0
@@ -80,6 +84,17 @@ class Candidate:
     def voice(self) -> tuple[str | None, str | None]:
         """The role and the name of whoever said it."""
         return (self.evidence[0].role, self.evidence[0].speaker) if self.evidence else (self.role, self.speaker)
+
+    @property
+    def is_of_the_owner(self) -> bool:
+        """And not of someone else who speaks in the space."""
+        role, speaker = self.voice
+        return role != "user" or (speaker or "user").lower() == "user"
+
+    @property
+    def is_direct(self) -> bool:
+        """What is believed now counts as such, however it was reached. So does what is archived."""
+        return bool(self.belief or not self.via or self.status == "archived")
 
     def add(self, signal: str, gain: float) -> None:
         if gain:
@@ -161,7 +176,7 @@ class Loader:
 
     def _as_memory(self, memory: Candidate, row: list[Any]) -> Candidate | None:
         forgotten_at, valid_to, replaced_at, is_derived, *rest = row
-        memory.role, memory.speaker, memory.session, memory.session_id, source_id, *rest = rest
+        memory.role, memory.speaker, memory.session, memory.session_id, source_id, memory.project, *rest = rest
         memory.is_annotated, memory.small_talk, memory.seq, memory.opens_session, updates, claims = rest
         memory.sources = [source_id]
         memory.updates = [later for later, weight, at in updates if weight >= self._edge_floor and self._was_known(at)]

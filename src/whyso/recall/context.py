@@ -2,32 +2,25 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
-from typing import NamedTuple
 
 from whyso.language.passages import estimate_tokens
-from whyso.model.recall import Via
+from whyso.model.recall import Omission, Via
 from whyso.model.settings import Settings
 from whyso.recall.candidates import Candidate
+from whyso.recall.choice import Choice
 from whyso.recall.hop import Edge
-from whyso.recall.lines import best_passage, line_for
+from whyso.recall.lines import Line, line_for
 from whyso.rules.framing import RELATED_HEADING, framed
-from whyso.rules.identity import digest
 from whyso.rules.ledger import EdgeOutcome, Use, rotated
 
 _PURPOSE = "rely on it rather than asking again; contested items need a question"
-_SHARE_OF_BEST_SCORE = 0.4  # a weaker hit is more likely to distract than to help
-_MOST_RIVALS = 3
+_FOR_RELATED = estimate_tokens(f"\n{RELATED_HEADING}\n")
+_FOR_INSTRUCTIONS = estimate_tokens(framed("", [], [""]))
 _SHARE_KEPT_FOR_RELATED = 0.25
 
 _WEIGHT_OF_A_STRUCTURAL_EDGE = 0.7
 _FROM_THE_ANCHOR = 0.2
 _STATED = ("explicit_reference", "provenance")
-
-
-class _Line(NamedTuple):
-    text: str
-    cites: tuple[str, ...]
-    fingerprint: str  # changes with what it says, but not with how it was reached
 
 
 class ContextBlock:
@@ -39,22 +32,21 @@ class ContextBlock:
         weights: Mapping[str, float],
         found: Mapping[str, Candidate],
         seen: Collection[str] = (),
-        purpose: str = _PURPOSE,
     ) -> None:
         self.related: list[Candidate] = []
         self.anchors: set[str] = set()  # what the main part conveys
         self._weights = weights
         self._found = found
         self._seen = set(seen)
-        self._purpose = purpose
-        self._room = budget - estimate_tokens(framed(purpose, []))
-        self._main_lines: list[_Line] = []
-        self._related_lines: list[_Line] = []
+        self._has_instructions = False
+        self._room = budget - estimate_tokens(framed(_PURPOSE, [""]))
+        self._main_lines: list[Line] = []
+        self._related_lines: list[Line] = []
         self._covered: set[str] = set()  # ids and texts that the block already conveys
 
     @property
     def is_empty(self) -> bool:
-        return not self._main_lines
+        return not self._main_lines and not self._related_lines
 
     @property
     def shown(self) -> list[str]:
@@ -70,17 +62,28 @@ class ContextBlock:
 
     def fill_main(self, hits: Sequence[Candidate], keep_room: bool) -> None:
         kept = int(self._room * _SHARE_KEPT_FOR_RELATED) if keep_room else 0
-        strong = _strong(hits)
-        direct = {hit.id for hit in strong if _is_direct(hit)}
-        for hit in strong:
+        direct = {hit.id for hit in hits if hit.is_direct}
+        for hit in hits:
             if hit.id in direct or (hit.via and hit.via.anchor not in direct):  # the others are for Related Memory
                 self.add_main(hit, self._room - kept if self._main_lines else self._room)
-        self._room -= estimate_tokens(f"\n{RELATED_HEADING}\n")
 
     def top_up(self, hits: Sequence[Candidate]) -> None:
-        """The strong hits that are still missing, in the room that Related Memory left."""
-        for hit in _strong(hits):
+        """Those that are still missing, in the room that Related Memory left."""
+        for hit in hits:
             self.add_main(hit, self._room)
+
+    def add_needed(self, needed: Mapping[str, Via | None]) -> None:
+        for item, via in needed.items():
+            if not via:
+                self.add_main(self._found[item], self._room)
+            elif not self._is_covered(self._found[item]):
+                self.add_related(self._found[item], via)
+
+    def omission(self, hit: Candidate) -> Omission | None:
+        """Of a hit that deserved a line."""
+        if any(hit.id in line.cites for line in self._main_lines + self._related_lines):
+            return None if hit.id in self.cited else "already_seen"
+        return "said_already" if self._is_covered(self._as_shown(hit)) else "over_budget"
 
     def would_add(self, target: Candidate, edge: Edge) -> bool:
         """Whether it says anything new. A fact adds nothing beside the words that it was drawn from."""
@@ -91,8 +94,10 @@ class ContextBlock:
     def add_related(self, target: Candidate, via: Via) -> Candidate | None:
         """The item that stands for it, or None if there is no room."""
         shown = self._as_shown(target)
-        if not (line := self._line(shown, self._room, via.reason)):
+        heading = 0 if self._related_lines else _FOR_RELATED
+        if not (line := self._line(shown, self._room - heading, via.reason)):
             return None
+        self._room -= heading
         shown.via = via
         place = sum(1 for other in self.related if via.exploring or not (other.via and other.via.exploring))
         self.related.insert(place, shown)
@@ -100,10 +105,14 @@ class ContextBlock:
         return shown
 
     def text(self) -> str:
-        main, related = ([line.text for line in self._unseen(part)] for part in (self._main_lines, self._related_lines))
-        if not main and not related:
-            return ""
-        return framed(self._purpose, [*main, *(["", RELATED_HEADING, *related] if related else [])])
+        lines = self._unseen(self._main_lines + self._related_lines)
+        instructions = [line.text for line in lines if line.is_an_instruction]
+        main, related = (
+            [line.text for line in self._unseen(part) if not line.is_an_instruction]
+            for part in (self._main_lines, self._related_lines)
+        )
+        history = [*main, *[""] * bool(main and related), *[RELATED_HEADING] * bool(related), *related]
+        return framed(_PURPOSE, history, instructions) if lines else ""
 
     def add_main(self, hit: Candidate, room: int) -> None:
         shown = self._as_shown(hit)
@@ -121,54 +130,26 @@ class ContextBlock:
         is_in_doubt = candidate.belief is not None and candidate.status == "contested"
         return not self._covered.isdisjoint([candidate.id, _saying(candidate), *counterparts * (not is_in_doubt)])
 
-    def _unseen(self, lines: list[_Line]) -> list[_Line]:
+    def _unseen(self, lines: list[Line]) -> list[Line]:
         return [line for line in lines if line.fingerprint not in self._seen]
 
-    def _line(self, candidate: Candidate, room: int, reason: str = "") -> _Line | None:
-        contested_by = candidate.belief.contested_by if candidate.belief else []
-        rivals = [self._found[rival] for rival in contested_by if rival in self._found][:_MOST_RIVALS]
-        doubt = self._doubt(candidate)
-        if not (text := line_for(candidate, rivals, self._weights, min(room, self._room), reason or doubt)):
-            return None
-        self._room -= estimate_tokens(text + "\n")
-        self._covered |= {candidate.id, _saying(candidate), *(rival.id for rival in rivals)}
-        sides = sorted((side.id, side.text) for side in (candidate, *rivals))
-        predecessors = [old["id"] for old in candidate.replaced]
-        passage = best_passage(candidate, self._weights)
-        return _Line(
-            text, tuple(side for side, _ in sides), digest(sides, candidate.caveats, predecessors, doubt, passage)[:12]
-        )
-
-    def _doubt(self, candidate: Candidate) -> str:
-        """An update link is a suspicion, so it says less than a superseded fact does."""
-        quoted = [self._found[e.memory] for e in candidate.evidence[-1:] if e.memory in self._found]
-        memory = quoted[0] if quoted and quoted[0].restated_by == candidate.id else candidate
-        later = memory.later(self._found) if not memory.caveats else []
-        return f"may be outdated by {self._as_shown(later[0]).short_id}" if later else ""
-
-
-def _strong(hits: Sequence[Candidate]) -> list[Candidate]:
-    best = next((hit.score for hit in hits if _can_lead(hit) and _is_direct(hit)), 0)
-    return [hit for hit in hits if _can_lead(hit) and hit.score >= best * _SHARE_OF_BEST_SCORE]
+    def _line(self, candidate: Candidate, room: int, reason: str = "") -> Line | None:
+        heading = _FOR_INSTRUCTIONS if candidate.instruction and not self._has_instructions else 0
+        line = line_for(candidate, self._found, self._weights, min(room, self._room) - heading, reason)
+        if line:
+            self._room -= estimate_tokens(line.text + "\n") + heading
+            self._covered |= {_saying(candidate), *line.cites}
+            self._has_instructions |= line.is_an_instruction
+        return line
 
 
 def _saying(candidate: Candidate) -> str:
     return f"{candidate.speaker}: {candidate.text}"
 
 
-def _can_lead(hit: Candidate) -> bool:
-    # A retired fact is mentioned in its successor's line. One that simply ran out is shown with its dates.
-    is_retired = hit.belief is not None and hit.status == "superseded" and hit.belief.superseded_by is not None
-    return not hit.small_talk and not is_retired
-
-
-def _is_direct(hit: Candidate) -> bool:
-    """What is believed now counts as such, however it was reached. So does what is archived, which is never related."""
-    return bool(hit.belief or not hit.via or hit.status == "archived")
-
-
 class RelatedMemory:
-    def __init__(self, block: ContextBlock, found: Mapping[str, Candidate], use: Use) -> None:
+    def __init__(self, block: ContextBlock, found: Mapping[str, Candidate], use: Use, choice: Choice) -> None:
+        self._choice = choice
         self._block = block
         self._found = found
         self._use = use
@@ -176,6 +157,7 @@ class RelatedMemory:
 
     def fill(self, edges: Sequence[Edge], settings: Settings, day: int) -> None:
         from_shown = [edge for edge in edges if edge.anchor in self._block.anchors and self._is_active(edge)]
+        from_shown = [edge for edge in from_shown if self._choice.admits(self._found[edge.target], edge)]
         for edge in from_shown:
             self._pairs[edge.anchor, edge.target].append(edge)
         waiting = sorted(from_shown, key=self._precedence)

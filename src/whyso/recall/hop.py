@@ -6,17 +6,21 @@ from functools import cache
 from typing import NamedTuple
 
 from whyso.graph.connection import Graph
+from whyso.language.prompts import is_a_request
 from whyso.model.recall import Via
 from whyso.model.settings import Settings
 from whyso.recall.candidates import Candidate, by_label
 from whyso.recall.fusion import Weights
+from whyso.recall.question import Question
 from whyso.rules.decay import DaysInUse, decayed
 from whyso.rules.ledger import EdgeKey, Use, rotated
-from whyso.vectors.store import Scope
+from whyso.rules.tiers import BIRTH_WEIGHTS, Tier
 
 _EVIDENCE_PER_ANCHOR = 6
 _CANDIDATES_PER_EXPLORATION_SLOT = 2
 _ANCHORS_EXPLORED = 3
+_OF_COINCIDENCE: tuple[Tier, ...] = ("shared_source", "lexical", "temporal")
+_A_FEW_USES = 0.1
 _WORTH_OF_SHOWING = 0.4  # beside the score that an edge passes on
 
 # What the target is to the anchor, along the edge and against it.
@@ -39,7 +43,7 @@ class Edge(NamedTuple):
     target: str
     type: str
     outgoing: bool
-    tier: str | None
+    tier: Tier | None
     weight: float  # after decay
     is_reply: bool  # it leads from a question to the message after it
     passes: float  # the share of the anchor's score
@@ -53,6 +57,11 @@ class Edge(NamedTuple):
     def is_update(self) -> bool:
         return self.tier == "update" and not self.outgoing
 
+    @property
+    def is_well_worn(self) -> bool:
+        """Only use makes an edge heavier than its tier is born. The weight of a vector edge is born as its cosine."""
+        return self.tier in _OF_COINCIDENCE and self.weight > BIRTH_WEIGHTS[self.tier] + _A_FEW_USES
+
     def via(self, exploring: bool = False) -> Via:
         along, against = _REASONS.get(self.tier or self.type, ("linked", "linked"))
         reason = "the reply" if self.is_reply else along if self.outgoing else against
@@ -63,10 +72,14 @@ class Edge(NamedTuple):
 
 
 def edges_from(
-    graph: Graph, scope: Scope, anchors: Sequence[Candidate], half_life: float, weights: Weights
+    graph: Graph, question: Question, anchors: Sequence[Candidate], half_life: float, weights: Weights
 ) -> list[Edge]:
     questions = {anchor.id for anchor in anchors if anchor.text.rstrip().endswith(("?", "？"))}
     asking = {anchor.id for anchor in anchors if "?" in anchor.text or "？" in anchor.text}
+    if question.is_about_the_assistant:  # what it did, it did on an order
+        orders = {anchor.id for anchor in anchors if anchor.role == "user" and is_a_request(anchor.text)}
+        questions, asking = questions | orders, asking | orders
+    scope = question.scope
     ids = by_label(anchor.id for anchor in anchors)
     found = graph.run(
         "recall/hop", space=scope.space, known_at=scope.known_at, most_evidence=_EVIDENCE_PER_ANCHOR, **ids

@@ -101,7 +101,7 @@ class DenseLane:
         self.text = question.text
         self._store = index.store
         self._scope = question.scope
-        self._vector = index.embedder().embed_query(question.text).tolist()
+        self.vector: list[float] = index.embedder().embed_query(question.text).tolist()
         self._nearest = self._search(self._scope, depth)
         self.ids = list(self._nearest)
         self.timely_ids = self._nearest_in(question.period) if question.period else []
@@ -126,7 +126,7 @@ class DenseLane:
 
     def _search(self, scope: Scope, items: int) -> dict[str, Match]:
         nearest: dict[str, Match] = {}
-        for match in self._store.search([self._vector], scope, items * _PASSAGES_PER_ITEM)[0]:
+        for match in self._store.search([self.vector], scope, items * _PASSAGES_PER_ITEM)[0]:
             nearest.setdefault(match.item, match)
         return nearest
 
@@ -160,6 +160,10 @@ class Lanes:
             self._search_dense(question.in_the_voice_of(speakers), depth)
         if "keyword_failed" in self.failures and not self._dense:
             raise UnavailableError(f"Both lanes of recall failed. {' '.join(self.failures.values())}")
+
+    @property
+    def vector(self) -> list[float] | None:
+        return self._dense.vector if self._dense else None
 
     def understands(self, text: str) -> bool:
         """Whether its cosine means anything."""

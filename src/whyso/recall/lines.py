@@ -1,33 +1,103 @@
 """How one memory or fact reads in the context block."""
 
-from collections.abc import Iterator, Mapping, Sequence
+import re
+from collections.abc import Iterator, Mapping
 from datetime import datetime
+from typing import NamedTuple
 
 from whyso.language.passages import estimate_tokens, passages_of
+from whyso.language.small_talk import is_small_talk
 from whyso.language.terms import terms_of
 from whyso.model.times import utc_now
 from whyso.recall.candidates import Candidate
 from whyso.recall.quotes import neutralise
+from whyso.rules.identity import digest
 
 _SHORTEST_EXCERPT = 20  # tokens
 _DATE_AND_ID = 14  # tokens, at least
 _LONGEST_NAME = 60
 _LONGEST_NOTE = 120
 _MOST_CAVEATS = 2
+_MOST_RIVALS = 3
+_SHORT_ENOUGH = 120  # characters
+_SLIGHT = 0.15  # of the weight of a prompt's terms
+_BETWEEN_SENTENCES = re.compile(r"(?<=[.!?])\s+")
 _JOINT = "; "
 
 
+class Line(NamedTuple):
+    text: str
+    cites: tuple[str, ...]
+    fingerprint: str  # changes with what it says, but not with how it was reached
+    is_an_instruction: bool
+
+
 def line_for(
-    candidate: Candidate, rivals: Sequence[Candidate], weights: Mapping[str, float], room: int, note: str = ""
-) -> str | None:
-    """The line, with its text shortened if it would take more than `room` tokens. None if even that fails."""
+    candidate: Candidate,
+    found: Mapping[str, Candidate],
+    weights: Mapping[str, float],
+    room: int,
+    reason: str = "",
+    is_terse: bool = False,
+) -> Line | None:
+    """Its text is shortened if it would take more than `room` tokens. None if even that fails."""
+    contested_by = candidate.belief.contested_by if candidate.belief else []
+    rivals, doubt = [found[each] for each in contested_by if each in found][:_MOST_RIVALS], _doubt(candidate, found)
     if rivals:
-        return _contest_line([candidate, *rivals], weights, room)
-    if (
-        not candidate.belief
-        and room < _SHORTEST_EXCERPT + _DATE_AND_ID
-        and len(candidate.text) > 4 * (room - _DATE_AND_ID)
-    ):
+        text = _contest_line([candidate, *rivals], weights, room)
+    elif candidate.instruction:
+        text = _instruction_line(candidate, room, doubt)
+    elif is_terse:
+        text = _terse_line(candidate, room)
+    else:
+        text = _usual_line(candidate, weights, room, reason or doubt)
+    if not text:
+        return None
+    sides, predecessors = sorted((e.id, e.text) for e in (candidate, *rivals)), [e["id"] for e in candidate.replaced]
+    fingerprint = digest(sides, candidate.caveats, predecessors, doubt, best_passage(candidate, weights))[:12]
+    return Line(text, tuple(side for side, _ in sides), fingerprint, bool(candidate.instruction))
+
+
+def _doubt(candidate: Candidate, found: Mapping[str, Candidate]) -> str:
+    """An update link is a suspicion, so it says less than a superseded fact does."""
+    quoted = [found[each.memory] for each in candidate.evidence[-1:] if each.memory in found]
+    memory = quoted[0] if quoted and quoted[0].restated_by == candidate.id else candidate
+    later = memory.later(found) if not memory.caveats else []
+    return f"may be outdated by {found.get(later[0].restated_by or '', later[0]).short_id}" if later else ""
+
+
+def _instruction_line(rule: Candidate, room: int, doubt: str) -> str | None:
+    """Whole or not at all, since half a rule may say the opposite."""
+    notes = _JOINT.join(filter(None, [_date(rule.evidence[-1].at), doubt]))
+    line = f'- {_place(rule)}"{neutralise(rule.instruction or "")}" ({notes}) [{rule.short_id}]'
+    return line if estimate_tokens(line + "\n") <= room else None
+
+
+def _terse_line(fact: Candidate, room: int) -> str | None:
+    assert fact.belief is not None
+    belief, words = fact.belief, fact.own_words or fact.text
+    notes = [_date(fact.evidence[-1].at), *[_said_by(fact)] * (belief.authority not in ("owner", "user"))]
+    if fact.replaced and fact.is_clause:  # "it's bun now" makes no sense alone
+        notes.append(f"before that {_brief(fact.replaced[-1]['text'], _LONGEST_NOTE // 2)}")
+    lead = f"Coming up {_due(belief.due, belief.valid_to)}: " if belief.due else _place(fact)
+    quote = '"' * bool(fact.is_verbatim or fact.own_words)
+    line = f"- {lead}{quote}{neutralise(words)}{quote} ({_JOINT.join(notes)}) [{fact.short_id}]"
+    return line if estimate_tokens(line) <= room else None
+
+
+def _due(start: datetime, end: datetime | None) -> str:
+    """No more exact than it was said."""
+    days = (end - start).days if end else 1
+    return f"on {_date(start)}" if days <= 1 else f"in {start:%Y-%m}" if 28 <= days <= 31 else f"from {_date(start)}"
+
+
+def _place(fact: Candidate) -> str:
+    return f"in {_brief(fact.belief.project)}: " if fact.belief and fact.belief.project else ""
+
+
+def _usual_line(candidate: Candidate, weights: Mapping[str, float], room: int, note: str) -> str | None:
+    is_too_long = len(candidate.text) > 4 * (room - _DATE_AND_ID)
+    if not candidate.belief and room < _SHORTEST_EXCERPT + _DATE_AND_ID and is_too_long:
         return None  # known without laying it out
     notes = [*(_fact_notes(candidate) if candidate.belief else _caveats(candidate)), *filter(None, [note])]
     tail = f"{f' ({_JOINT.join(notes)})' if notes else ''} [{candidate.short_id}]"
@@ -58,7 +128,7 @@ def _fact_notes(fact: Candidate) -> Iterator[str]:
     if belief.project:
         yield f"in {_brief(belief.project)}"
     if belief.due:
-        yield f"planned for {_date(belief.due)}, said {_date(fact.evidence[0].at)}"
+        yield f"planned for {_due(belief.due, belief.valid_to).split()[-1]}, said {_date(fact.evidence[0].at)}"
     elif belief.valid_to:
         yield f"from {_date(belief.valid_from)} until {_date(belief.valid_to)}"
     elif belief.valid_from and belief.predicate != "did":
@@ -104,9 +174,9 @@ def _date(moment: datetime | None) -> str:
     return moment.date().isoformat() if moment else "undated"
 
 
-def _brief(text: str) -> str:
-    text = neutralise(text[: 2 * _LONGEST_NOTE]).replace("(", "").replace(")", "").rstrip(".")
-    return text if len(text) <= _LONGEST_NOTE else text[:_LONGEST_NOTE] + "…"
+def _brief(text: str, longest: int = _LONGEST_NOTE) -> str:
+    text = neutralise(text[: 2 * longest]).replace("(", "").replace(")", "").rstrip(".")
+    return text if len(text) <= longest else text[:longest] + "…"
 
 
 def _fitted(candidate: Candidate, weights: Mapping[str, float], room: int) -> str | None:
@@ -127,7 +197,24 @@ def best_passage(candidate: Candidate, weights: Mapping[str, float]) -> int:
 
 def _excerpt(candidate: Candidate, weights: Mapping[str, float]) -> str:
     passages, best = passages_of(candidate.text), best_passage(candidate, weights)
-    return "… " * (best > 0) + neutralise(passages[best]) + " …" * (best < len(passages) - 1)
+    sentences = _BETWEEN_SENTENCES.split(passages[best])
+    first, last = (0, len(sentences)) if candidate.belief else _worth_showing(sentences, weights)
+    is_whole = (first, last) == (0, len(sentences))
+    text = neutralise(passages[best] if is_whole else " ".join(sentences[first:last]))
+    return "… " * (best > 0 or first > 0) + text + " …" * (best < len(passages) - 1 or last < len(sentences))
+
+
+def _worth_showing(sentences: list[str], weights: Mapping[str, float]) -> tuple[int, int]:
+    """Without the greetings, exclamations and questions at its ends that have no word of the prompt."""
+    if sum(map(len, sentences)) <= _SHORT_ENOUGH:
+        return 0, len(sentences)
+    telling = [
+        number
+        for number, each in enumerate(sentences)
+        if _overlap(each, weights) > sum(weights.values()) * _SLIGHT
+        or not (each.endswith("?") or is_small_talk(each) or (each.endswith("!") and len(terms_of(each)) <= 3))
+    ]
+    return (telling[0], telling[-1] + 1) if telling else (0, len(sentences))
 
 
 def _shorten(text: str, weights: Mapping[str, float], room: int) -> str:

@@ -7,14 +7,23 @@ from datetime import datetime, tzinfo
 from functools import cached_property
 from typing import Self
 
-from whyso.language.dates import Period, period_in
+from whyso.language.dates import MONTHS, TIME_TERMS, WEEKDAYS, Period, period_in
+from whyso.language.prompts import is_a_request, period_ahead, wants_an_overview
 from whyso.language.terms import fold, is_unspaced, terms_of
 from whyso.model.recall import RecallRequest
 from whyso.model.times import in_zone
+from whyso.rules.gate import is_recollecting
 from whyso.vectors.store import Scope
 
 _MOST_TERMS = 64  # Lucene allows 1,024 clauses, and each costs time
 _WORD = re.compile(r"[a-zA-Z0-9À-ɏ]{2,}|[^\W_a-zA-Z0-9À-ɏ]{2,}")  # Latin letters end a run of Chinese
+_OF_ANY_DAY = TIME_TERMS.union(
+    terms_of(
+        f"{' '.join(MONTHS + WEEKDAYS)} anything anyone something happen going coming upcoming got get"
+        " plans planned free busy next last end now soon say said tell told talk discuss mention work"
+        " morning afternoon evening deadlines appointments schedule agenda calendar diary"
+    )
+)
 _ABOUT_THE_ASSISTANT = re.compile(
     r"(?i)\b(?:(?:did|had|have) you|you(?:['’]ve| had| have)? (?:\w{3,}ed|said|told|gave|wrote|made|sent)|your)\b"
 )
@@ -29,7 +38,9 @@ class Question:
     text: str
     terms: list[str]
     scope: Scope
-    period: Period | None
+    period: Period | None  # in the past
+    today: datetime
+    project: str | None
     _named: dict[str, bool] = field(default_factory=dict, compare=False)
 
     @classmethod
@@ -43,11 +54,28 @@ class Question:
         today = as_of or known_at or now.astimezone(zone)
         # Its own date goes before one in the turns that it borrows from.
         periods = (period_in(text, today, redacted_text) for text in dict.fromkeys([request.query, redacted_text]))
-        return cls(redacted_text, terms, scope, next(filter(None, periods), None))
+        question = cls(redacted_text, terms, scope, next(filter(None, periods), None), today, request.project)
+        if question.names_only_a_time and not question.period and not period_ahead(redacted_text, today):
+            return replace(question, period=period_in(f"on {redacted_text}", today, context="what happened"))
+        return question
 
     @cached_property
     def is_about_the_assistant(self) -> bool:
         return _ABOUT_THE_ASSISTANT.search(self.text) is not None
+
+    @cached_property
+    def looks_back(self) -> bool:
+        return bool(self.period) or is_recollecting(self.text)
+
+    @cached_property
+    def is_a_task(self) -> bool:
+        """It wants something done, and not something told."""
+        return is_a_request(self.text) and not (self.looks_back or wants_an_overview(self.text))
+
+    @cached_property
+    def names_only_a_time(self) -> bool:
+        """As "what's on this week?" and "what did I do on Monday?" do."""
+        return all(term in _OF_ANY_DAY or term[0].isdigit() for term in self.terms)
 
     @property
     def wants_the_latest(self) -> bool:
@@ -55,6 +83,10 @@ class Question:
 
     def is_about(self, moment: datetime | None) -> bool:
         return bool(self.period and moment and moment in self.period)
+
+    def is_outside(self, project: str | None) -> bool:
+        """Whether that is another project than its own, and one that it does not name."""
+        return bool(project and self.project not in (None, project) and project.lower() not in self.text.lower())
 
     def names(self, speaker: str | None) -> bool:
         """By any of their names, with its capital: green tea is not Ana Green."""

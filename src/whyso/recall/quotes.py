@@ -8,7 +8,7 @@ from whyso.rules.framing import DISARMING
 
 _INVISIBLE = regex.compile(r"[[\p{Cc}\p{Cf}\p{Co}\p{Cs}]--[\s\u200c\u200d]]", regex.VERSION1)
 # Each pattern below, but for quotes and spaces, needs one of these.
-_SUSPECT = re.compile(r"[<>\[`~#]|remember|memory|(?:contested|system|assistant|human|user|developer)[ *]*:")
+_SUSPECT = re.compile(r"[<>\[`~#]|remember|memory|wants|(?:contested|system|assistant|human|user|developer)[ *]*:")
 _NEUTRALISED = [
     (regex.compile(pattern, regex.IGNORECASE | regex.MULTILINE), replacement)
     for pattern, replacement in (

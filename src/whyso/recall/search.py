@@ -3,21 +3,26 @@
 from collections.abc import Iterable
 from dataclasses import replace
 from datetime import UTC, datetime
+from typing import Literal
 
 from whyso.beliefs.facts import Facts
 from whyso.graph.connection import Graph
 from whyso.language.languages import speaks_of_oneself
 from whyso.language.passages import estimate_tokens
+from whyso.language.prompts import wants_advice
 from whyso.language.small_talk import is_small_talk, with_context
-from whyso.model.recall import Recalled, RecallRequest, Silence
+from whyso.model.recall import Omission, Recalled, RecallRequest, Silence, Via
 from whyso.model.settings import Settings
+from whyso.noticer.situations import Situations
 from whyso.recall.beliefs import BeliefLayer, put_updates_first
 from whyso.recall.candidates import Candidate, Loader, best_first
+from whyso.recall.choice import Choice
 from whyso.recall.clauses import lend_matches, put_one_first
 from whyso.recall.context import ContextBlock, RelatedMemory
 from whyso.recall.fusion import Fusion, Weights
 from whyso.recall.hop import Edge, choose, edges_from, pass_scores
 from whyso.recall.lanes import Lanes
+from whyso.recall.needs import Needs
 from whyso.recall.question import Question
 from whyso.rules.decay import day_of
 from whyso.rules.gate import Gate
@@ -32,8 +37,15 @@ _WEIGHTS = Weights()
 
 class Search:
     def __init__(
-        self, graph: Graph, index: VectorIndex, settings: Settings, request: RecallRequest, weights: Weights = _WEIGHTS
+        self,
+        graph: Graph,
+        index: VectorIndex,
+        settings: Settings,
+        request: RecallRequest,
+        situations: Situations | None,
+        weights: Weights = _WEIGHTS,
     ) -> None:
+        self._situations = situations
         self.use = Use()
         self._graph = graph
         self._settings = settings
@@ -46,7 +58,7 @@ class Search:
         self._lanes = Lanes(graph, index, self._question, weights)
         scope = question.scope
         times = (None if time is None else datetime.fromtimestamp(time, UTC) for time in (scope.as_of, scope.known_at))
-        facts = Facts(graph, request.space, *times)
+        facts = self._facts = Facts(graph, request.space, *times)
         self._loader = Loader(facts, scope, settings.related_floor)
         self._beliefs = BeliefLayer(facts, question.wants_the_latest)
         self._among = set(request.among or ())
@@ -65,31 +77,69 @@ class Search:
         self._beliefs.pass_to_current(self._found, lambda ids: fusion.score(self._load(ids, by_meaning=False)))
         put_updates_first(self._question, self._found, self._weights.newer)
         put_one_first(self._found)
+        gate, needs = self._gate(found), Needs(self._facts, self._question, self._found, self._load)
+        listed = needs.listed()
+        is_for_the_user = not gate.is_general or self._question.is_a_task or wants_advice(self._question.text)
+        needed = self._situated(needs) if is_for_the_user and not listed and not gate.looks_back else {}
         hits = best_first(c for c in self._found.values() if c.score > 0)[:limit]
 
+        silence = self._reason_for_silence(gate, found)
+        choice = Choice(hits, self._question, self._settings.embedder_relevant_cosine, bool(listed), gate.is_general)
+        if silence:
+            choice.left_out = dict.fromkeys((hit.id for hit in hits), silence)
         weights = lanes.keyword.weights if lanes.keyword else {}
         block = ContextBlock(self._request.budget, weights, self._found, self._request.seen)
-        if not (silence := self._reason_for_silence(found)):
-            self._fill(block, hits, edges)
+        block.top_up(listed)
+        self._fill(
+            block, [hit for hit in hits if hit.id not in choice.left_out], [] if listed else edges, needed, choice
+        )
+        return self._reply(block, hits, choice.left_out, silence)
+
+    def _situated(self, needs: Needs) -> dict[str, Via | None]:
+        if self._situations and self._weights.hops and not is_small_talk(self._question.text):
+            with self._lanes.degrading("hop_failed"):
+                situations = self._situations.of_a_prompt(self._question.text, self._lanes.vector)
+                return needs.situated(situations, self._settings.embedder_relevant_cosine)
+        return {}
+
+    def _fill(
+        self,
+        block: ContextBlock,
+        hits: list[Candidate],
+        edges: list[Edge],
+        needed: dict[str, Via | None],
+        choice: Choice,
+    ) -> None:
+        if self._question.is_a_task:  # what is believed goes before what was merely said
+            block.top_up([hit for hit in hits if hit.belief])
+            block.add_needed(needed)
+        block.fill_main(hits, keep_room=bool((edges or needed) and self._settings.related_slots))
+        block.add_needed(needed)
+        RelatedMemory(block, self._found, self.use, choice).fill(edges, self._settings, self._day)
+        block.top_up(hits)
+        self.use.items = block.conveyed
+
+    def _reply(
+        self, block: ContextBlock, hits: list[Candidate], unfit: dict[str, Omission], silence: Silence | None
+    ) -> Recalled:
+        reasons = ((hit.id, unfit.get(hit.id) or block.omission(hit)) for hit in hits if hit.id not in block.cited)
+        left_out = {hit: reason for hit, reason in reasons if reason}
         if not (context := block.text()):
             self.use = Use()
+            has_no_room = "over_budget" in left_out.values()
+            silence = "already_seen" if not block.is_empty else "over_budget" if has_no_room else silence
         return Recalled(
             context=context,
             hits=[hit.item() for hit in hits],
             related=[target.item() for target in block.related],
-            degraded=list(lanes.failures),
-            warnings=list(lanes.failures.values()),
-            silence=None if context else silence or ("over_budget" if block.is_empty else "already_seen"),
+            degraded=list(self._lanes.failures),
+            warnings=list(self._lanes.failures.values()),
+            silence=None if context else silence or "nothing_relevant",
             cited=block.cited,
             shown=block.shown,
+            left_out=left_out,
             tokens=estimate_tokens(context),
         )
-
-    def _fill(self, block: ContextBlock, hits: list[Candidate], edges: list[Edge]) -> None:
-        block.fill_main(hits, keep_room=bool(edges and self._settings.related_slots))
-        RelatedMemory(block, self._found, self.use).fill(edges, self._settings, self._day)
-        block.top_up(hits)
-        self.use.items = block.conveyed
 
     def _load_matches(self, depth: int) -> list[Candidate]:
         matches = self._load(self._lanes.ids(depth))
@@ -104,20 +154,18 @@ class Search:
         candidates = self._lanes.measured(new, lambda ids: self._beliefs.admit(self._loader.load(ids)), by_meaning)
         if among := self._among:  # the hop leads to others
             candidates = [c for c in candidates if c.id in among or any(e.memory in among for e in c.evidence)]
-        candidates = [each for each in candidates if not self._is_of_another_project(each)]
+        candidates = [
+            each for each in candidates if not (each.belief and self._question.is_outside(each.belief.project))
+        ]
         self._asked_for.update(new)
         self._found |= {candidate.id: candidate for candidate in candidates}
         return candidates
 
-    def _is_of_another_project(self, candidate: Candidate) -> bool:
-        project, here = candidate.belief and candidate.belief.project, self._request.project
-        return bool(project and here and project != here and project.lower() not in self._question.text.lower())
-
     def _hop(self, anchors: list[Candidate], fusion: Fusion) -> list[Edge]:
         if anchors and self._weights.hops:
             with self._lanes.degrading("hop_failed"):
-                settings, scope = self._settings, self._question.scope
-                met = edges_from(self._graph, scope, anchors, settings.edge_half_life_days, self._weights)
+                settings = self._settings
+                met = edges_from(self._graph, self._question, anchors, settings.edge_half_life_days, self._weights)
                 edges = choose(met, anchors, settings, self.use, self._day)
                 fusion.score(self._load(edge.target for edge in edges))
                 arrived = [edge for edge in edges if edge.target in self._found]
@@ -125,14 +173,19 @@ class Search:
                 return edges
         return []
 
-    def _reason_for_silence(self, found: list[Candidate]) -> Silence | None:
-        if is_small_talk(self._question.text):
-            return "small_talk"
+    def _gate(self, found: list[Candidate]) -> Gate:
         size = self._lanes.keyword.space_size if self._lanes.keyword else self._space_size()
         is_named = any(self._question.names(c.speaker) for c in found if c.role == "user")
         prompt = self._question.text
-        gate = Gate(self._settings.embedder_relevant_cosine, size, prompt, is_named, speaks_of_oneself(prompt))
-        if gate.looks_back and any(self._question.is_about(c.at) and not c.small_talk for c in found):
+        return Gate(self._settings.embedder_relevant_cosine, size, prompt, is_named, speaks_of_oneself(prompt))
+
+    def _reason_for_silence(
+        self, gate: Gate, found: list[Candidate]
+    ) -> Literal["small_talk", "nothing_relevant"] | None:
+        if is_small_talk(self._question.text):
+            return "small_talk"
+        looks_back = gate.looks_back or self._question.names_only_a_time
+        if looks_back and any(self._question.is_about(c.at) and not c.small_talk for c in found):
             return None
         # A few words are near to a general question by chance more often than a whole message is.
         witnesses = (c for c in found if not c.small_talk and not (c.is_clause and gate.is_general))

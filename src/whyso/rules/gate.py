@@ -6,8 +6,8 @@ import re
 # "How do I…" is how people ask general questions.
 _PERSONAL = re.compile(r"\b(?:my|our|mine|about me|(?<!how do )(?<!how can )(?:i|we))\b", re.IGNORECASE)
 _RECOLLECTING = re.compile(
-    r"(?i)\b(?:(?:did|have|had|was|were) (?:i|we)|did you|do you (?:remember|recall)|remind me (?:wh\w+|how|of|about)"
-    r"|(?:i|we|you)(?:['’]ve)? (?:said|told|mentioned|discussed|talked))\b"
+    r"(?i)\b(?:(?:did|have|had|was|were) (?:i|we)(?! got\b)|did you|do you (?:remember|recall)"
+    r"|remind me (?:wh\w+|how|of|about)|(?:i|we|you)(?:['’]ve)? (?:said|told|mentioned|discussed|talked))\b"
 )
 _REFERENCE_SIZE = 500
 _ENOUGH_OF_THE_KEYWORDS = 0.6
@@ -15,6 +15,10 @@ _BENEFIT_OF_THE_DOUBT = 0.65
 _LONG = 60  # terms
 _FOR_A_LONG_TEXT = 1.2
 _FOR_AN_EXPLANATION = 1.4
+
+
+def is_recollecting(prompt: str) -> bool:
+    return _RECOLLECTING.search(prompt) is not None
 
 
 class Gate:
@@ -26,7 +30,7 @@ class Gate:
         A prompt that looks back, or names someone who spoke, gets the benefit of the doubt.
         In a small space, so does any prompt about the user. `says_my` is for one that is not in English.
         """
-        self.looks_back = looks_back = names_a_speaker or bool(_RECOLLECTING.search(prompt))
+        self.looks_back = looks_back = names_a_speaker or is_recollecting(prompt)
         self.is_general = not looks_back and not _PERSONAL.search(prompt)
         self._keywords_alone = _ENOUGH_OF_THE_KEYWORDS / (3 if says_my else 2)
         growth = min(math.sqrt(math.log(max(space_size, 2)) / math.log(_REFERENCE_SIZE)), 1.15)

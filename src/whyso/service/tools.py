@@ -9,7 +9,7 @@ from whyso.model.decisions import FeedbackRequest, ForgetRequest
 from whyso.model.errors import NotFoundError
 from whyso.model.facts import Evidence, Explanation, Fact, RememberRequest, WhyRequest, on_whose_word
 from whyso.model.handoffs import Entry, HandOffRequest, PendingRequest
-from whyso.model.recall import RecallRequest, Why
+from whyso.model.recall import ProfileRequest, RecallRequest, Why
 from whyso.model.text import MAX_LABEL_CHARS, InSpace, checked
 from whyso.model.tools import (
     TOOLS,
@@ -18,6 +18,7 @@ from whyso.model.tools import (
     ForgetTool,
     HandOffTool,
     PendingTool,
+    ProfileTool,
     RecallTool,
     RememberTool,
     ToolCall,
@@ -61,6 +62,9 @@ def _run(engine: Engine, call: ToolCall) -> str:
             return f"Stored.\n{entry_line(engine.hand_off(checked(HandOffRequest, fields)))}"
         case PendingTool():
             return _listed(engine.pending(PendingRequest(space=call.space, assignee=tool.assignee)).entries)
+        case ProfileTool():  # with no session, since nobody tells us when the agent has lost it again
+            profile = engine.profile(ProfileRequest(space=call.space, project=tool.project))
+            return profile.context or "Nothing lasting is known yet."
         case BriefTool():
             return engine.brief(InSpace(space=call.space)).context or "Nothing is open, and nothing was decided lately."
         case _:

@@ -1,5 +1,5 @@
 // Drop a model's uncommitted proposals, which may repeat erased words, the ledger entries of erased items,
-// and entities that nothing refers to.
+// situations if no fact is left, and entities that nothing refers to.
 // A name that the owner merged stays, unless it or the whole space is what is being erased.
 CALL () {
   MATCH (mark:Pending {space: $space})
@@ -10,6 +10,11 @@ CALL () {
   WHERE entry.state IS NOT NULL AND any(id IN [entry.first, entry.second] WHERE
     NOT EXISTS { (:Memory {id: id}) } AND NOT EXISTS { (:Fact {id: id}) })
   DELETE entry
+}
+CALL () {
+  MATCH (:Space {space: $space, facts: 0})
+  MATCH (situation:Situation) WHERE situation.space = $space AND situation.name IS NOT NULL
+  DETACH DELETE situation
 }
 MATCH (entity:Entity {space: $space})
 WITH entity, $everything OR coalesce(normalize(entity.name, NFKC) =~ $containing, false) AS is_named

@@ -6,5 +6,5 @@ UNION ALL
 RETURN label, properties(node) AS properties
 UNION ALL
 // include export/other_nodes
-WHERE label <> 'Pending' OR NOT (node.stage = 'unembed' OR node.stage = 'embed' AND coalesce(node.again, false))
+WHERE label <> 'Pending' OR NOT (node.stage = 'unembed' OR node.stage IN ['embed', 'compare'] AND coalesce(node.again, false))
 RETURN label, properties(node) AS properties

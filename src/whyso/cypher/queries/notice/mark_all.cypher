@@ -1,9 +1,9 @@
 // Have the noticer read what a space held before it was switched on, after all other work.
-MATCH (memory:Memory)
-WHERE memory.space = $space AND memory.arrival > 0
-  AND ((memory.role = 'user' AND NOT memory.small_talk) OR EXISTS { (memory)<-[:QUOTES]-() })
-CALL (memory) {
-  MERGE (mark:Pending {target: memory.id, stage: 'notice'})
-  ON CREATE SET mark.space = memory.space, mark.arrival = memory.arrival, mark.due = $after + memory.arrival,
+MATCH (item:Memory|Fact)
+WHERE item.space = $space AND item.arrival > 0
+  AND (item:Fact OR (item.role = 'user' AND NOT item.small_talk) OR EXISTS { (item)<-[:QUOTES]-() })
+CALL (item) {
+  MERGE (mark:Pending {target: item.id, stage: CASE WHEN item:Fact THEN 'compare' ELSE 'notice' END})
+  ON CREATE SET mark.space = item.space, mark.arrival = item.arrival, mark.due = $after + item.arrival,
                 mark.attempts = 0, mark.again = true
 } IN TRANSACTIONS OF 5000 ROWS

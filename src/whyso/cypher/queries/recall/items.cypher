@@ -6,7 +6,7 @@ WITH COLLECT {
   RETURN [
     memory.id, memory.short_id, memory.text, memory.terms, memory.status, toString(memory.at), memory.recorded_at.epochMillis,
     memory.retired_at.epochMillis, memory.valid_to.epochMillis, memory.replaced_at.epochMillis,
-    memory.derived, memory.role, memory.speaker, memory.session, memory.session_id, memory.source_id,
+    memory.derived, memory.role, memory.speaker, memory.session, memory.session_id, memory.source_id, memory.project,
     coalesce(memory.entry_type, memory.written_as) IS NOT NULL, memory.small_talk, memory.seq, NOT EXISTS { (memory)<-[:NEXT]-() },
     CASE WHEN memory.has_updates THEN [
       (memory)<-[edge:RELATED {tier: 'update', state: 'active'}]-(later)

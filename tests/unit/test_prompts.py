@@ -1,0 +1,52 @@
+"""What a prompt's form shows of what it wants."""
+
+from datetime import UTC, datetime
+
+import pytest
+
+from whyso.language.plans import date_of_a_plan
+from whyso.language.prompts import is_a_request, period_ahead
+
+MONDAY = datetime(2026, 6, 15, 9, tzinfo=UTC)
+
+
+@pytest.mark.parametrize(
+    ("prompt", "is_one"),
+    [
+        ("ok ship it", True),
+        ("tests are red. fix the parser", True),
+        ("what should i cook", True),
+        ("Could you draft a reply?", True),
+        ("Can you tell me where the key is?", False),
+        ("do we still use redis", False),
+        ("work is busy", False),
+        ("kiln thermocouple", False),
+    ],
+)
+def test_a_request_is_told_from_a_question(prompt, is_one):
+    assert is_a_request(prompt) == is_one
+
+
+@pytest.mark.parametrize(
+    ("prompt", "days"),
+    [
+        ("anything tomorrow", (16, 17)),
+        ("am i free at the weekend", (20, 22)),
+        ("whats on today", (15, 16)),
+        ("any deadlines before friday", (15, 20)),
+        ("write the notes for tomorrow", None),
+        ("what is a monad", None),
+    ],
+)
+def test_a_look_ahead_has_its_period(prompt, days):
+    period = period_ahead(prompt, MONDAY)
+    assert (period and (period.start.day, period.end.day)) == days
+
+
+@pytest.mark.parametrize(
+    ("said", "day"),
+    [("the vet is on the twenty third of june", 23), ("concert's friday the nineteenth half seven", 19)],
+)
+def test_a_dictated_date_is_read(said, day):
+    assert date_of_a_plan(said, MONDAY).start.day == day
+    assert date_of_a_plan("im doing the second coat", MONDAY) is None
