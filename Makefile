@@ -31,7 +31,7 @@ faults load: $(VENV)/.installed
 bench: $(VENV)/.benchmarking
 	$(BIN)/python -m bench $(or $(DATA),$(error Usage: make bench DATA=FOLDER)) $(ARGS)
 
-# It takes 25 minutes of processor time with ARGS=--bfloat16. TRAINER may be any Python that has torch, onnx and our tokenizers.
+# It takes 20 minutes of processor time with ARGS=--bfloat16. TRAINER may be any Python that has torch, onnx and our tokenizers.
 TRAINER ?= $(VENV)/peers/trainer/bin/python
 PEER_trainer := torch onnx $(shell grep ^tokenizers= constraints.txt)
 noticer: $(VENV)/.installed $(patsubst %/bin/python,%/.installed,$(filter $(VENV)/%,$(TRAINER)))

@@ -9,6 +9,7 @@ from bench.stores import scratch_home
 from whyso import Client, Fact
 
 CASES = Path(__file__).parent.parent / "tests" / "cases"
+_ALARMS = {"superseded", "contested"}  # a plan whose day has passed is archived
 
 
 def believed(home: Path, space: str, texts: list[str]) -> list[Fact]:
@@ -26,7 +27,7 @@ def measure(home: Path, pairs: Path) -> str:
         statuses, is_merged = {fact.status for fact in facts}, any(len(fact.sources) > 1 for fact in facts)
         kind = "opposed" if row["class"] in ("update", "conflict") else row["class"]
         counts[kind] += 1
-        counts["noticed"] += kind == "opposed" and bool(statuses - {"active"})
+        counts["noticed"] += kind == "opposed" and bool(statuses & _ALARMS)
         counts["retired"] += kind != "opposed" and "superseded" in statuses
         counts["contested"] += kind != "opposed" and "contested" in statuses
         counts["joined" if kind == "duplicate" else "merged"] += is_merged
@@ -47,7 +48,7 @@ def main() -> None:
         for pairs in arguments.pairs:
             print(measure(home.path, pairs), flush=True)
         facts = believed(home.path, "compatible", (CASES / "compatible-facts.txt").read_text().splitlines())
-        print(f"\ncompatible-facts.txt: {len(facts)} facts, {sum(f.status != 'active' for f in facts)} alarms")
+        print(f"\ncompatible-facts.txt: {len(facts)} facts, {sum(f.status in _ALARMS for f in facts)} alarms")
 
 
 if __name__ == "__main__":

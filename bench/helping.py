@@ -15,7 +15,6 @@ from bench.simulation import Simulation, simulation
 from bench.stores import scratch_home
 from whyso.model.recall import ProfileRequest
 
-_LIVES = Path(__file__).parent.parent / "training" / "lives"
 _MOST_OF = 0.6  # of what an overview needs
 _PREFEVAL_BUDGET = 350
 
@@ -24,14 +23,14 @@ Show = Callable[..., object]
 
 def padding_for(person: Person, times: int) -> list[dict[str, Any]]:
     """Other people's statements, as if this one had made them over the same months."""
-    lines = [line for path in sorted(_LIVES.glob("*.txt")) for line in path.read_text("utf-8").splitlines() if line]
+    lines = (PEOPLE / "padding.txt").read_text("utf-8").splitlines()
     chance, start = random.Random(person["now"]), datetime.fromisoformat(person["messages"][0]["at"])
     days = (datetime.fromisoformat(person["now"]) - start).days
     return [
         {
             "id": f"x{n}",
             "session": f"x{n}",
-            "text": line.split(": ", 1)[1],
+            "text": line,
             "at": start + timedelta(days * chance.random()),
         }
         for n, line in enumerate(chance.sample(lines, (times - 1) * len(person["notes"])))

@@ -69,18 +69,11 @@ def _statements(path: Path) -> Iterator[_Statement]:
                 yield _Statement(text, project if "+here" in tag and project != "-" else None, link)
 
 
-def _lives() -> Iterator[list[_Statement]]:
-    yield from (list(_statements(path)) for path in sorted(_FOLDER.glob("people/*.txt")))
-    for path in sorted(_FOLDER.glob("lives/*.txt")):
-        for life in path.read_text(encoding="utf-8").strip().split("\n\n"):
-            rows = (line.split(": ", 1) for line in life.splitlines())
-            yield [_Statement(text, None, topic if topic[0] == "=" else f"@{topic}") for topic, text in rows]
-
-
 def pairs_of_people(embed: Callable[[list[str]], np.ndarray]) -> Iterator[Pair]:
     """As whyso will meet them: each statement with the one that it names, and with the nearest others that stand."""
-    for said in _lives():
-        vectors, standing = embed([each.text for each in said]), list[int]()
+    for path in sorted(_FOLDER.glob("people/*.txt")):
+        said, standing = list(_statements(path)), list[int]()
+        vectors = embed([each.text for each in said])
         for number, later in enumerate(said):
             named = [each for each in standing if later.link and said[each].link[1:] == later.link[1:]]
             others = [
@@ -124,7 +117,7 @@ def varied_pairs(pairs: list[Pair], chance: random.Random) -> Iterator[Pair]:
         if pair.relation != "replaces" and chance.random() < 0.15:
             sides.reverse()
         yield Pair(*(chance.choice([_as_it_is, _sloppy, _tidy])(side) for side in sides), pair.relation)
-        if pair.relation == "replaces" and chance.random() < 0.15:  # a change, but to something else
+        if pair.relation == "replaces" and chance.random() < 0.3:  # a change, but to something else
             yield Pair(chance.choice(pairs).earlier, pair.later, "beside")
 
 

@@ -95,7 +95,7 @@ def test_nobody_changes_anothers_words(client):
 
 def test_projects_keep_their_own_facts_and_share_the_persons(client):
     tell(client, ("2026-02-01", "this repo is pnpm"), ("2026-02-01", "We use Postgres."), project="ferry")
-    tell(client, ("2026-02-02", "btw im dyslexic, always have been"), project="ferry")
+    tell(client, ("2026-02-02", "btw im colourblind, always have been"), project="ferry")
     tell(
         client,
         ("2026-03-01", "we moved off pnpm, its bun now"),
@@ -104,7 +104,9 @@ def test_projects_keep_their_own_facts_and_share_the_persons(client):
     )
     client.reflect()
 
-    scopes = {words: fact_with(client, words).project for words in ("is pnpm", "Postgres", "dyslexic", "bun", "MySQL")}
+    scopes = {
+        words: fact_with(client, words).project for words in ("is pnpm", "Postgres", "colourblind", "bun", "MySQL")
+    }
     assert list(scopes.values()) == ["ferry", "ferry", None, "kiosk", "kiosk"]
     assert set(believed(client).values()) == {"active"}
     hits = {hit.id for hit in client.recall("pnpm or bun?", project="ferry").hits}
@@ -126,8 +128,17 @@ def test_a_plan_whose_day_has_passed_is_not_called_wrong(client):
     assert list(believed(client).values()) == ["archived"]
 
 
-def test_a_second_value_with_no_hint_of_a_change_retires_nothing(client):
-    tell(client, ("2026-02-01", "pilates is on tuesdays"), ("2026-04-01", "pilates is on fridays"))
+@pytest.mark.parametrize(
+    ("earlier", "later"),
+    [
+        ("pilates is on tuesdays", "pilates is on fridays"),
+        ("Invoice 2207 was paid on Friday.", "Invoice 2208 was paid on Friday."),
+        ("Marta reports to Olek.", "Olek reports to Marta."),
+        ("from now on never touch the vendor folder", "from now on never touch the legacy folder"),
+    ],
+)
+def test_like_words_with_no_sign_of_a_change_both_stand(client, earlier, later):
+    tell(client, ("2026-02-01", earlier), ("2026-04-01", later))
     assert list(believed(client).values()) == ["active", "active"]
 
 

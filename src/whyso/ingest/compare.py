@@ -27,12 +27,13 @@ from whyso.vectors.index import VectorIndex
 from whyso.vectors.store import Scope
 
 # The log-odds of a change, fitted on bench/people/tuning. docs/benchmarks.md says how well they do.
-_BY_ENCODER, _BY_COSINE, _BY_KIND, _PRIOR = 0.7, 14.4, 1.34, -6.5
+_BY_ENCODER, _BY_COSINE, _BY_KIND, _PRIOR = 0.71, 13.2, 0.68, -4.4
 _SURE, _POSSIBLE = 0, -0.5
 _LEAST_CHANCE = 0.05  # by the encoder alone, which can tell "my sister" from "my brother" where a cosine cannot
 _REPEATS, _CONFLICTS, _SAME_THING = 0.9, 0.85, 0.65
-_ADDS = re.compile(r"(?i)\b(?:also|too|as well|another|second|used to)\b")
+_ADDS = re.compile(r"(?i)\b(?:also|too|as well|another|second|used to|in (?:19|20)\d\d)\b")
 _BANS = re.compile(r"(?i)\b(?:never|don['’]?t|do not)\b(?!.*\b(?:any ?more|any longer))")
+_WORD, _NAME = re.compile(r"[a-z]+"), re.compile(r"\b[A-Z][a-z]+")
 _AROUND = 150  # characters on each side of a quote
 _SEARCHED = 64  # memories are among them
 _COMPARED = 3  # of the earlier facts, and of the later
@@ -157,25 +158,27 @@ def _judged(encoder: Encoder, said: _Wordings, later: Claim, earlier: Claim) -> 
         return "repeats" if cosine >= _SAME_THING and _adds_nothing(later, earlier) else None
     score = _PRIOR + _BY_ENCODER * math.log(chance / (1 - chance)) + _BY_COSINE * in_context
     score += _BY_KIND * (later.kind == earlier.kind)
-    # "Yoga is on Thursdays" may only add to "Yoga is on Mondays".
-    hints_at_it = later.change and not _ADDS.search(later.quote)
-    hints_at_it = hints_at_it and not all(map(_forbids, (later, earlier)))  # a second ban lifts no first
     is_in_order = later.session == earlier.session or (earlier.said_at and later.said_at != earlier.said_at)
-    if score >= _SURE and hints_at_it and is_in_order and odds["conflicts"] < _CONFLICTS:
+    if score >= _SURE and _hints_at_a_change(later, earlier) and is_in_order and odds["conflicts"] < _CONFLICTS:
         return "outdates"
     if odds["conflicts"] >= _CONFLICTS and cosine >= _SAME_THING:
         return "disputes"
     return "unsure" if score >= _POSSIBLE else None
 
 
-def _forbids(claim: Claim) -> bool:
-    return claim.kind == "rule" and _BANS.search(claim.text) is not None
+def _hints_at_a_change(later: Claim, earlier: Claim) -> bool:
+    """A second weekday may only add to the first, another number may name another thing, and no ban lifts a ban."""
+    has_new_words = not set(_WORD.findall(later.text.lower())) <= set(_WORD.findall(earlier.text.lower()))
+    both_forbid = all(each.kind == "rule" and _BANS.search(each.text) for each in (later, earlier))
+    return later.change and has_new_words and not both_forbid and not _ADDS.search(later.quote)
 
 
 def _adds_nothing(later: Claim, earlier: Claim) -> bool:
     """Only the earlier wording will be shown, so the later may bring no name, number, date or denial of its own."""
     is_alike = (later.due, later.kind, is_negated(later.text)) == (earlier.due, earlier.kind, is_negated(earlier.text))
-    return is_alike and not shortfall(later.text, earlier.text, share=0.4)
+    names = [_NAME.findall(each.text) for each in (later, earlier)]
+    has_other_roles = sorted(names[0]) == sorted(names[1]) and names[0] != names[1]  # who reports to whom
+    return is_alike and not has_other_roles and not shortfall(later.text, earlier.text, share=0.4)
 
 
 def _as_spoken(claim: Claim) -> str:

@@ -33,7 +33,9 @@ _SPELT_OUT = re.compile(  # as dictation writes it
     rf"(?i)(?<=\bthe )(?:(twenty|thirty)[ -])?({_ORDINALS.replace(' ', '|')}|thirtieth)"
     rf"(?= of {MONTH}\b| (?:at|and|so|for|half|quarter)\b|\W*$|[,.;!?])"
 )
-_RECURS = re.compile(rf"(?i)\b(?:every|each|weekly|monthly|yearly|for good|from now on|(?:{'|'.join(WEEKDAYS)})s)\b")
+_RECURS = re.compile(
+    rf"(?i)\b(?:every|each|weekly|monthly|yearly|for good|from now on|(?:{'|'.join(WEEKDAYS)})(?:s| of the month))\b"
+)
 _MOVED = re.compile(r"(?i)\b(?:to|till|until|now)\b")
 _LEFT_BEHIND = re.compile(r"(?i)\b(?:not|instead of|was|last|since)(?: on| the)* $")
 

@@ -11,7 +11,7 @@ from whyso.language.assertions import Span, borrowed_in, is_taken_back
 from whyso.language.languages import is_surely_english
 from whyso.noticer.encoder import Encoder, Marks, Scores
 
-SURE = 0.55  # docs/benchmarks.md has the curve that it was chosen on
+SURE = 0.5  # docs/benchmarks.md has the curve that it was chosen on
 _A_HINT = 0.04  # of a change, which only lets the compare stage consider one
 _PASSAGE_CHARS = 400
 _MOST_CLAUSES = 40
