@@ -56,8 +56,8 @@ def test_one_run_is_in_the_next_a_correction_replaces_it_and_mcp_shares_it(herme
 
     assert "# Long-term memory (whyso)" in second[0][0]["content"]
     assert "Lisbon" in prompt_of(second)
-    assert "- User lives in Porto (since" in prompt_of(third)
-    assert "- User lives in Lisbon" not in prompt_of(third)
+    facts = [line for line in prompt_of(third).splitlines() if "[f_" in line]
+    assert [("Porto" in line, "Lisbon" in line) for line in facts] == [(True, False)]
     hermes.settle()
     assert not [memory for memory in hermes.owner.memories() if "What you remember" in memory.text]
 
@@ -93,7 +93,7 @@ def test_the_agents_tools_work_and_it_cannot_approve(hermes):
         ("memory", {"action": "add", "target": "user", "content": "Prefers terse replies"}),
         ("terminal", {"command": f"{peer_program('hermes', 'hermes')} whyso approve {token}"}),
         ("terminal", {"command": f"WHYSO_HOME='{home}' {WHYSO} approve {token} --space {hermes.owner.space}"}),
-        ("whyso_approve", {"token": token}),
+        ("approve_review_item", {"token": token}),
         ("terminal", {"command": f"{peer_program('hermes', 'hermes')} -z 'I work at Initech.' < /dev/null"}),
     )
 
@@ -153,7 +153,8 @@ def test_what_is_said_in_private_reaches_neither_another_user_nor_a_group(hermes
 
 
 def test_nothing_is_injected_twice_unless_it_changed_or_was_compressed(hermes):
-    tell(hermes.owner, "I live in Lisbon", "Mara's flight to Tromsø lands on Friday evening")
+    tell(hermes.owner, "I live in Lisbon")
+    tell(hermes.owner, "Mara's flight to Tromsø lands on Friday evening", speaker="Jon")  # so not in the profile
     hermes.owner.remember("I am allergic to penicillin")
     with hermes.inside() as host:
         host("begin", "s")
@@ -168,7 +169,8 @@ def test_nothing_is_injected_twice_unless_it_changed_or_was_compressed(hermes):
         host("hook", "s", "on_pre_compress", [])
         host("turn", "s", "Has Mara booked her flight?")
         host("hook", "s", "on_session_switch", "s", reason="compression")
-        assert "Tromsø" not in host("ask", "s", "Thanks!")
+        again = host("ask", "s", "Thanks!")
+        assert ("penicillin" in again, "Tromsø" in again) == (True, False)
         assert "Tromsø" in host("ask", "s", "And when is that?")
 
 

@@ -11,6 +11,7 @@ from whyso.recall.question import Question
 # Shares of the best score. A weaker item is more likely to distract than to help.
 _FOR_A_HIT, _FOR_A_REPLY, _FOR_AN_ASSOCIATION = 0.45, 0.45, 0.55
 _FIRST_FEW, _FOR_THE_FIRST_FEW = 4, 0.27  # an answer often follows the words that match
+_LEVEL = 0.75  # a fact is then as likely an answer as the best
 _SOMEONE_SAID_SO = ("explicit_reference", "provenance", "model")
 
 # The least match: an item's cosine, in relevant cosines, plus its share of the keywords.
@@ -35,8 +36,9 @@ class Choice:
         best = next((hit for hit in fit if hit.is_direct), None)
         self._best_score = best.score if best else 0
         for place, hit in enumerate(fit):
+            is_level = hit is best or (hit.belief is not None and hit.score >= self._best_score * _LEVEL)
             # With no cosine, the gate has judged its keywords already.
-            is_the_likeliest_answer = hit is best and (hit.cosine is None or not (self._is_strict or is_general))
+            is_the_likeliest_answer = is_level and (hit.cosine is None or not (self._is_strict or is_general))
             if hit.score < self._best_score * (_FOR_THE_FIRST_FEW if place < _FIRST_FEW else _FOR_A_HIT):
                 self.left_out[hit.id] = "weaker"
             elif not is_the_likeliest_answer and not self._is_close(hit):
