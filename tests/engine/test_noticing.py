@@ -132,7 +132,7 @@ def test_a_plan_whose_day_has_passed_is_not_called_wrong(client):
     ("earlier", "later"),
     [
         ("pilates is on tuesdays", "pilates is on fridays"),
-        ("Invoice 2207 was paid on Friday.", "Invoice 2208 was paid on Friday."),
+        ("Our invoice 2207 is with Harlow Ltd now.", "Our invoice 2208 is with Harlow Ltd now."),
         ("Marta reports to Olek.", "Olek reports to Marta."),
         ("from now on never touch the vendor folder", "from now on never touch the legacy folder"),
     ],

@@ -48,5 +48,6 @@ def test_two_replicas_share_writes_erasures_and_tokens_and_one_finishes_the_othe
     for survivor in (second, first):  # the first starts again, and catches up from the log
         eventually(lambda survivor=survivor: survivor.status().pending == 0)
         check_space(survivor, set(texts))
-        assert survivor.reflect("reconcile").jobs[0].outcome == "nothing_to_do"
+        [run] = survivor.reflect("reconcile").jobs
+        assert (run.outcome, run.counts) == ("nothing_to_do", {})
     assert second.audit().broken == []

@@ -27,6 +27,7 @@ _TURNS_THE_SENSE = regex.compile(
     r"|cannot|(?:do|does|did|ca|wo|is|are|was|have|has|should|would|could|must)n['’]?t)\W*"
 )
 _BINDS = regex.compile(r"(?i)\b(?:always|never|ever|must|ha(?:s|ve) to|no exceptions|from now on|going forward)\b")
+_FOR_GOOD = regex.compile(r"(?i)^(?:always|never)\b(?! mind)|\b(?:from (?:now|here) on|going forward|in future)\b")
 _LIMITS_IT = regex.compile(r"(?i)unless|except|until|if|when|without")
 _LEADS_ON = regex.compile(r"(?i)an?|the|to|of|in|on|at|for|with|from|is|are|my|our|never|always|not|dont|be|by")
 _LEANS_BACK = regex.compile(r"(?i)(?:it|that|they|their|he|she|his|her)(?:['’]?(?:s|re))?")
@@ -93,7 +94,7 @@ class Reading:
         if is_taken_back(self._text):
             return []
         found = (clause for each in self._passages if each[1].holds_one >= least / 2 for clause in self._clauses(*each))
-        marked = [clause for clause in found if clause.score >= least]
+        marked = [clause for clause in found if clause.score >= (least / 2 if _says_that_it_lasts(clause) else least)]
         plain = [Span(each.start(), each[0].rstrip()) for each in _ASKS_TO_FORGET.finditer(self._text)]
         plain = [span for span in plain if self.is_understood and not self._borrowed[span.start]]
         apart = [c for c in marked if all(c.span.end <= span.start or span.end <= c.span.start for span in plain)]
@@ -213,6 +214,10 @@ class _Words:
 
     def _ends_a_phrase(self, word: int) -> bool:
         return bool(_ENDS_A_PHRASE.search(self._words[word])) or self._opens_a_line[word]
+
+
+def _says_that_it_lasts(clause: Clause) -> bool:
+    return clause.kind == "rule" and _FOR_GOOD.search(clause.span.text) is not None
 
 
 def _balanced(span: Span) -> Span:
