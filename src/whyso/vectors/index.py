@@ -45,10 +45,11 @@ class IndexLog:
 
     def unread(self) -> Unread | None:
         """None if the log no longer reaches back to the cursor, or the graph has been put back in time."""
-        log = self._graph.run("replicas/changes", after=self._cursor, by=self._holder, limit=_CHANGES_READ)[0]
-        if log["last"] < self._cursor or (log["changes"] and log["changes"][0][0] != self._cursor + 1):
+        cursor = self._cursor  # the follower may move it while another thread asks
+        log = self._graph.run("replicas/changes", after=cursor, by=self._holder, limit=_CHANGES_READ)[0]
+        if log["last"] < cursor or (log["changes"] and log["changes"][0][0] != cursor + 1):
             return None
-        ids, up_to = list[str](), self._cursor
+        ids, up_to = list[str](), cursor
         for number, changed in log["changes"]:
             if len(ids) < _ITEMS_AT_ONCE:
                 ids, up_to = ids + changed, number
