@@ -180,3 +180,23 @@ def test_one_more_fact_settles_only_what_it_can_bear_on(simulate, monkeypatch):
     assert world.cypher("MATCH (f:Fact {status: 'superseded'}) RETURN f.text AS text") == [
         {"text": "User likes flavour7"}
     ]
+
+
+@pytest.mark.parametrize(
+    ("earlier", "later"),
+    [
+        (
+            "Hiking gives me a sense of freedom.",
+            "Hiking was really important to me while I recovered, it helped me heal.",
+        ),
+        (
+            "I'm keen on teaching or working with children.",
+            "I started looking into teaching and childcare as a career.",
+        ),
+        ("Green makes me feel calm.", "I've finally found my colour, deep blue calms me."),
+    ],
+)
+def test_more_of_the_same_subject_retires_nothing(client, earlier, later):
+    tell(client, ("2026-02-01", earlier), ("2026-04-01", later))
+
+    assert fact_with(client, earlier[:15]).status == "active"

@@ -14,7 +14,7 @@ log = logging.getLogger(__name__)
 _IDS = {"memories": [""], "facts": [""]}
 # With parameters of the types that they will get, since a plan is kept for those alone.
 _BEFORE_READY: dict[str, Row] = {
-    "recall/items": {"space": "", "known_at": None, **_IDS},
+    "recall/items": {"space": "", "known_at": None, "known": [""], **_IDS},
     "recall/hop": {"space": "", "known_at": None, **_IDS, "most_evidence": 1},
     "facts/views": {"space": "", "ids": [""], "known_at": None},
     "facts/profile": {"space": "", "project": None, "moment": "", "most": 1},

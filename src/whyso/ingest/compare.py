@@ -15,6 +15,7 @@ from whyso.graph.connection import Graph, Row, Transaction
 from whyso.graph.edges import add_associations
 from whyso.ingest.marks import Batch
 from whyso.ingest.notice import Noticer
+from whyso.language.endings import ends_something, gives_another_value
 from whyso.language.statements.explicit import is_negated
 from whyso.language.support import shortfall
 from whyso.noticer.encoder import Encoder
@@ -29,6 +30,7 @@ from whyso.vectors.store import Scope
 # The log-odds of a change, fitted on bench/people/tuning. docs/benchmarks.md says how well they do.
 _BY_ENCODER, _BY_COSINE, _BY_KIND, _PRIOR = 0.71, 13.2, 0.68, -4.4
 _SURE, _POSSIBLE = 0, -0.5
+_FEELINGS, _UNLESS_TAKEN_BACK = ("preference", "other"), 3  # people like many things at once
 _LEAST_CHANCE = 0.05  # by the encoder alone, which can tell "my sister" from "my brother" where a cosine cannot
 _REPEATS, _CONFLICTS, _SAME_THING = 0.9, 0.85, 0.65
 _ADDS = re.compile(r"(?i)\b(?:also|too|as well|another|second|used to|in (?:19|20)\d\d)\b")
@@ -114,12 +116,12 @@ class _Wordings:
     def __init__(self, graph: Graph, embedder: Embedder, ids: set[str]) -> None:
         rows = graph.run("notice/wordings", ids=list(ids), around=_AROUND)
         self.claims = {row["id"]: replace(claim_from_row(row["claim"]), fact=row["id"]) for row in rows}
-        self._among = {row["claim"]["id"]: row["among"] for row in rows}
+        self.among = {row["claim"]["id"]: row["among"] for row in rows}
         self._vector = cache(lambda text: embedder.embed_documents([text])[0])
 
     def vectors(self, claim: Claim) -> tuple[np.ndarray, np.ndarray]:
         """Of its own words, and of those that it was said among."""
-        return self._vector(_as_spoken(claim)), self._vector(self._among[claim.id])
+        return self._vector(_as_spoken(claim)), self._vector(self.among[claim.id])
 
 
 def _pairs(near: dict[str, list[str]], claims: dict[str, Claim]) -> Iterator[tuple[Claim, Claim]]:
@@ -159,7 +161,11 @@ def _judged(encoder: Encoder, said: _Wordings, later: Claim, earlier: Claim) -> 
     score = _PRIOR + _BY_ENCODER * math.log(chance / (1 - chance)) + _BY_COSINE * in_context
     score += _BY_KIND * (later.kind == earlier.kind)
     is_in_order = later.session == earlier.session or (earlier.said_at and later.said_at != earlier.said_at)
-    if score >= _SURE and _hints_at_a_change(later, earlier) and is_in_order and odds["conflicts"] < _CONFLICTS:
+    ends = ends_something(later.quote, said.among[later.id])
+    if earlier.kind in _FEELINGS and not ends_something(later.quote, later.quote):
+        score -= _UNLESS_TAKEN_BACK
+    is_told = (ends or gives_another_value(later.text, earlier.text)) and _hints_at_a_change(later, earlier)
+    if score >= _SURE and is_told and is_in_order and odds["conflicts"] < _CONFLICTS:
         return "outdates"
     if odds["conflicts"] >= _CONFLICTS and cosine >= _SAME_THING:
         return "disputes"

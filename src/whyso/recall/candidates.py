@@ -156,7 +156,8 @@ class Loader:
 
     def _fetch(self, ids: list[str]) -> None:
         facts = self._facts
-        found = facts.graph.run("recall/items", space=facts.space, known_at=facts.known_at, **by_label(ids))[0]
+        asked = by_label(ids) | {"known": list(self._fetched) or [""]}
+        found = facts.graph.run("recall/items", space=facts.space, known_at=facts.known_at, **asked)[0]
         facts.learn((row[0] for row in found["facts"]), found["views"])
         rows = found["memories"] + found["facts"]
         candidates = {row[0]: self._candidate(row) for row in rows}

@@ -1,7 +1,14 @@
-// Memories and facts by id, with the facts drawn from those memories, which recall is likely to want next.
+// Memories and facts by id, with what recall would ask for next, unless it is `$known`: the message that each fact was
+// last said in, the facts drawn from the memories, and what replaces, was replaced by or contests any of those.
 // All in one row of lists: the driver spends more on rows and keys than on values.
+WITH $memories + COLLECT {
+  MATCH (fact:Fact) WHERE fact.id IN $facts
+  WITH head(COLLECT { MATCH (fact)-[:EVIDENCED_BY]->(said) RETURN said.id ORDER BY said.arrival DESC LIMIT 1 }) AS id
+  WHERE NOT id IN $known
+  RETURN id
+} AS ids
 WITH COLLECT {
-  MATCH (memory:Memory) USING INDEX memory:Memory(id) WHERE memory.id IN $memories
+  MATCH (memory:Memory) USING INDEX memory:Memory(id) WHERE memory.id IN ids
   WITH memory WHERE memory.space = $space
   RETURN [
     memory.id, memory.short_id, memory.text, memory.terms, memory.status, toString(memory.at), memory.recorded_at.epochMillis,
@@ -16,7 +23,12 @@ WITH COLLECT {
   ]
 } AS memories
 WITH memories, $facts + COLLECT { UNWIND memories AS memory UNWIND memory[-1] AS claim RETURN claim[0] } AS ids
-WITH memories, COLLECT { MATCH (fact:Fact) WHERE fact.id IN ids AND fact.space = $space RETURN fact } AS facts
+WITH memories, COLLECT {
+  MATCH (asked:Fact) WHERE asked.id IN ids AND asked.space = $space AND NOT asked.id IN $known
+  MATCH (asked)<-[:SUPERSEDES*0..3]-()-[:SUPERSEDES|CONTRADICTS*0..1]-(fact)
+  WHERE NOT fact.id IN $known
+  RETURN DISTINCT fact
+} AS facts
 CALL (facts) {
   UNWIND facts AS fact
   // include facts/view_of_fact

@@ -1,0 +1,31 @@
+"""Whether a later statement gives any sign that an earlier one is over. Being on the same subject is none."""
+
+import re
+
+_ENDS = re.compile(
+    r"(?i)\b(?:no|not|never|nor|(?:don|can|won|isn|doesn|aren)['’]?t|instead|rather|any ?more|from (?:now|here)"
+    r"|going forward|henceforth|these days|nowadays|as of|after all|quit|left|sold|lost|gone|off|forget|scratch|wrong"
+    r"|(?:stop|drop|ditch|scrap|switch|swap|chang|mov|migrat|replac|cancel|postpon|reschedul|rebook|upgrad|downgrad"
+    r"|renam|retir|rais|lower|doubl|halv|increas|reduc|slipp|push|sack)(?:[dp]?ed|e?s|e|p?ing)?|fired"
+    r"|(?:went|go|goes|going) (?:back|over|up|down)|g[ia]ven? up|t(?:ook|aken) over|(?:is|are) out"
+    r"|actually|done with|sick of|hate|prefer)\b"
+)
+_PARTICULAR = re.compile(
+    r"\d[\d.:]*|(?<=[a-z,] )[A-Z][a-z]+|(?i:\b(?:(?:mon|tues|wednes|thurs|fri|satur|sun)day|two|three|four|five|six"
+    r"|seven|eight|nine|ten|eleven|twelve|twenty|thirty|forty|fifty)\b)"
+)
+_NOW = re.compile(r"(?i)\bnow\W*(?:$|[,.;]|btw|so\b)")
+_BEFORE, _AFTER = 60, 30  # characters
+
+
+def ends_something(clause: str, among: str) -> bool:
+    """The word that says so is often just outside the clause: "scratch that, …"."""
+    start = max(among.find(clause), 0)
+    near = among[max(start - _BEFORE, 0) : start + len(clause) + _AFTER] if clause in among else clause
+    return _ENDS.search(near) is not None
+
+
+def gives_another_value(later: str, earlier: str) -> bool:
+    """Each has a number, a name or a day that the other lacks, or the later one says how things are now."""
+    new, old = (set(_PARTICULAR.findall(each)) for each in (later, earlier))
+    return bool(new - old and old - new) or _NOW.search(later) is not None
