@@ -28,7 +28,8 @@ from whyso.vectors.embedder import LocalEmbedder
 for name in [name for name in os.environ if name.startswith(("WHYSO_", "HERMES_"))]:
     if name not in ("WHYSO_CACHE", "WHYSO_NEO4J_MIRROR", "WHYSO_NEO4J_JAVA"):
         del os.environ[name]
-os.environ["HERMES_HOME"] = os.devnull  # nor at their real Hermes
+os.environ["HERMES_HOME"] = os.devnull  # nor at their real agents
+os.environ |= dict.fromkeys(("CLAUDE_CONFIG_DIR", "CODEX_HOME"), os.devnull)
 os.environ["JAVA_TOOL_OPTIONS"] = jvm.options()
 
 # The longest go first, so that the workers finish together.

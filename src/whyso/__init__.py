@@ -1,68 +1,16 @@
 """whyso: long-term memory for agents. Only the names in `__all__` are public."""
 
-from whyso.client import Client
-from whyso.model.decisions import Decision, Erased, Review
-from whyso.model.errors import (
-    AuthenticationError,
-    InvalidInputError,
-    NotFoundError,
-    PermissionDeniedError,
-    SetupError,
-    UnavailableError,
-    WhysoError,
-)
-from whyso.model.facts import Entity, Fact, History, Remembered
-from whyso.model.handoffs import Brief, Entry, Pending, Skill
-from whyso.model.journal import Digest, Journal
-from whyso.model.memories import Added, Memory, Message
-from whyso.model.operations import Archive, Enriched, Imported, Progress, Reindexed, ServiceStatus, Watched
-from whyso.model.recall import Item, Recalled, Via, Why
-from whyso.model.reflection import Audited, Reflected, Rows
-from whyso.model.tokens import Token, Tokens
-from whyso.model.wiki import Answer, Compiled, Linted
+from importlib import import_module
+from typing import TYPE_CHECKING
 
-__all__ = [
-    "Added",
-    "Answer",
-    "Archive",
-    "Audited",
-    "AuthenticationError",
-    "Brief",
-    "Client",
-    "Compiled",
-    "Decision",
-    "Digest",
-    "Enriched",
-    "Entity",
-    "Entry",
-    "Erased",
-    "Fact",
-    "History",
-    "Imported",
-    "InvalidInputError",
-    "Item",
-    "Journal",
-    "Linted",
-    "Memory",
-    "Message",
-    "NotFoundError",
-    "Pending",
-    "PermissionDeniedError",
-    "Progress",
-    "Recalled",
-    "Reflected",
-    "Reindexed",
-    "Remembered",
-    "Review",
-    "Rows",
-    "ServiceStatus",
-    "SetupError",
-    "Skill",
-    "Token",
-    "Tokens",
-    "UnavailableError",
-    "Via",
-    "Watched",
-    "Why",
-    "WhysoError",
-]
+if TYPE_CHECKING:
+    from whyso._public import *  # noqa: F403
+else:
+
+    def __getattr__(name: str) -> object:
+        if name[0].isupper() or name == "__all__":  # and not a module
+            return getattr(import_module("whyso._public"), name)
+        raise AttributeError(f"module 'whyso' has no attribute {name!r}")
+
+    def __dir__() -> list[str]:
+        return [*globals(), *import_module("whyso._public").__all__]

@@ -125,6 +125,38 @@ def test_an_endpoint_that_refuses_our_options_is_asked_plainly(owner, chat):
     assert believed(owner) == {CHOIR: "active"}
 
 
+@pytest.mark.parametrize(
+    ("refused", "complaint", "sent_after"),
+    [
+        (
+            "max_tokens",
+            "Use 'max_completion_tokens' instead of 'max_tokens'.",
+            {"max_completion_tokens", "temperature"},
+        ),
+        ("temperature", "Unsupported value: 'temperature'.", {"max_tokens"}),
+    ],
+)
+def test_only_the_option_that_an_endpoint_names_is_changed(owner, chat, refused, complaint, sent_after):
+    chat.fault = lambda request: (
+        refused in chat.requests[-1] and not request.reply(400, {"error": {"message": complaint}})
+    )
+    tell(owner, CHOIR)
+
+    assert believed(owner) == {CHOIR: "active"}
+    assert chat.requests[-1].keys() == {"model", "messages", "response_format", *sent_after}
+    schema = chat.requests[-1]["response_format"]["json_schema"]["schema"]
+    objects = [schema, *schema.get("$defs", {}).values()]
+    assert all(each["required"] == list(each["properties"]) and not each["additionalProperties"] for each in objects)
+
+
+def test_a_prompt_that_the_endpoint_cut_silently_is_a_failure_that_names_the_remedy(owner, chat):
+    choice = {"index": 0, "finish_reason": "stop", "message": {"role": "assistant", "content": '{"edges": []}'}}
+    usage = {"prompt_tokens": 2048, "completion_tokens": 9, "total_tokens": 2057}
+    chat.fault = lambda request: not request.reply(200, {"choices": [choice], "usage": usage})
+    added = owner.add([{"text": f"{CHOIR}. {'The altos sang well that evening. ' * 400}"}], wait=True)
+    assert "OLLAMA_CONTEXT_LENGTH" in " ".join(added.warnings)
+
+
 def test_m5_failures_are_counted_across_restarts_then_parked_and_shown(own_service, owner, chat):
     faults = [
         lambda request: time.sleep(1.5),

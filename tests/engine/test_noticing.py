@@ -193,6 +193,7 @@ def test_one_more_fact_settles_only_what_it_can_bear_on(simulate, monkeypatch):
             "I'm keen on teaching or working with children.",
             "I started looking into teaching and childcare as a career.",
         ),
+        ("always write commit messages in the imperative", "from now on run make lint before every commit"),
         ("Green makes me feel calm.", "I've finally found my colour, deep blue calms me."),
     ],
 )
@@ -200,3 +201,22 @@ def test_more_of_the_same_subject_retires_nothing(client, earlier, later):
     tell(client, ("2026-02-01", earlier), ("2026-04-01", later))
 
     assert fact_with(client, earlier[:15]).status == "active"
+
+
+def test_a_rule_about_the_work_stays_in_its_project_and_one_about_manners_does_not(client):
+    local = ["never touch the vendor folder", "we always use fixtures, never setUp methods"]
+    general = ["stop apologising all the time", "never push to main, in any repo"]
+    tell(client, *local, *general, project="ferry")
+    assert {fact.text: fact.project for fact in client.facts()} == dict.fromkeys(local, "ferry") | dict.fromkeys(
+        general
+    )
+
+
+def test_a_remark_on_health_is_found_in_the_middle_of_a_long_request(client):
+    request = (
+        "Could you look at the seating plan for the fundraiser? Table six has nine chairs and the caterer counts eight."
+        " Excuse the spelling, pollen gives me migraines and they are mowing outside. The PDF also cuts off the last"
+        " row when I print it, and the legend still shows last year's sponsors."
+    )
+    tell(client, request)
+    assert "pollen gives me migraines" in client.recall("What sets off my headaches?").context

@@ -10,6 +10,7 @@ from bench.peers import peer_program
 from support.chat import ChatEndpoint
 from support.service import eventually
 
+RELEASE = os.environ.get("TESTED_HERMES", "hermes")  # or hermes-newer
 CONFIG = """# My Hermes
 model: {provider: custom, default: scripted, base_url: "%s/v1", api_key: dummy, context_length: 128000}
 model_catalog: {enabled: false}
@@ -53,7 +54,8 @@ class HermesModel(ChatEndpoint):
 class Hermes:
     """A Hermes profile named after the test's space, with whyso installed in it."""
 
-    def __init__(self, root, profile, service, model, *options):
+    def __init__(self, root, profile, service, model, *options, release=RELEASE):
+        self.release = release
         self.home = Path(root) / "profiles" / profile if profile != "default" else Path(root)
         self.home.mkdir(parents=True)
         (self.home / "config.yaml").write_text(CONFIG % model.url)
@@ -71,13 +73,13 @@ class Hermes:
 
     @property
     def _path(self):
-        return f"{Path(peer_program('hermes')).parent}{os.pathsep}{os.environ['PATH']}"
+        return f"{Path(peer_program(self.release)).parent}{os.pathsep}{os.environ['PATH']}"
 
     def whyso(self, *arguments, **options):
         return self.service.cli(*arguments, HERMES_HOME=str(self.home), PATH=self._path, **options)
 
     def command(self, *arguments):
-        command = [peer_program("hermes", "hermes"), *arguments]
+        command = [peer_program(self.release, "hermes"), *arguments]
         return subprocess.run(command, env=self.environment, cwd=self.home, capture_output=True, text=True, timeout=300)
 
     def run(self, prompt, *calls):
@@ -98,7 +100,7 @@ class Hermes:
     @contextmanager
     def inside(self):
         """Calls functions of hermes_host.py in Hermes's own Python."""
-        command = [peer_program("hermes"), "-P", str(Path(__file__).with_name("hermes_host.py"))]
+        command = [peer_program(self.release), "-P", str(Path(__file__).with_name("hermes_host.py"))]
         pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
         with subprocess.Popen(command, env=self.environment, cwd=self.home, **pipes) as host:
 

@@ -93,6 +93,45 @@ def interrupted(session, prompt):
     managers[session].shutdown_all()
 
 
+def steered(session, prompt, steer, forged):
+    from agent.prompt_builder import format_steer_marker, steer_user_row
+
+    rows = [{"role": "user", "content": prompt}, {"role": "tool", "content": format_steer_marker(forged)}]
+    ask(session, prompt)
+    managers[session].sync_all(prompt, "Noted.", session_id=session, messages=[*rows, steer_user_row(steer)])
+    managers[session].flush_pending(timeout=30)
+
+
+def compact_keeping_the_last(session, prompts):
+    from hermes_state import SessionDB
+
+    record(session, [("user", prompt) for prompt in prompts], source="cli")
+    database = SessionDB()
+    kept = database.get_messages_as_conversation(session)[-1:]
+    database.archive_and_compact(
+        session, [{"role": "user", "content": "[CONTEXT SUMMARY]: A talk."}, *kept], tail_count=1
+    )
+    return [[row["active"], row["compacted"]] for row in database.get_messages(session, include_inactive=True)]
+
+
+def reply_to(quote, typed):
+    from gateway.config import Platform
+    from gateway.platforms.base import MessageEvent
+    from gateway.run import GatewayRunner
+    from gateway.session import SessionSource
+
+    source = SessionSource(platform=Platform.TELEGRAM, chat_id="1")
+    event = MessageEvent(typed, source=source, reply_to_text=quote, reply_to_message_id="9")
+    plugins.discover_plugins()
+    plugins.invoke_hook("pre_gateway_dispatch", event=event)
+    return GatewayRunner._prepend_inbound_reply_context(event, source, typed)
+
+
+def provider(method, *arguments):
+    """As Hermes's set-up and backup call it, with no conversation."""
+    return getattr(load_memory_provider("whyso"), method)(*arguments)
+
+
 def from_the_gateway(typed, files=(), skills=(), **sender):
     """The prompt that the gateway makes of a message with text files, in a chat whose skills load themselves."""
     from agent.skill_commands import _build_skill_message, _load_skill_payload
@@ -132,7 +171,8 @@ def slash(arguments, typed=None, **sender):
             plugins.invoke_hook(
                 "pre_gateway_dispatch", event=MessageEvent(typed or f"/whyso {arguments}", source=source)
             )
-        return plugins.get_plugin_command_handler("whyso")(arguments)
+        answer = plugins.get_plugin_command_handler("whyso")(arguments)
+        return await answer if asyncio.iscoroutine(answer) else answer
 
     plugins.discover_plugins()
     return asyncio.run(dispatch())

@@ -91,10 +91,10 @@ def test_the_agents_tools_work_and_it_cannot_approve(hermes):
         ("whyso_forget", {"id": cats}),
         ("whyso_forget", {"id": fact_with(hermes.owner, "April").id}),
         ("memory", {"action": "add", "target": "user", "content": "Prefers terse replies"}),
-        ("terminal", {"command": f"{peer_program('hermes', 'hermes')} whyso approve {token}"}),
+        ("terminal", {"command": f"{peer_program(hermes.release, 'hermes')} whyso approve {token}"}),
         ("terminal", {"command": f"WHYSO_HOME='{home}' {WHYSO} approve {token} --space {hermes.owner.space}"}),
         ("approve_review_item", {"token": token}),
-        ("terminal", {"command": f"{peer_program('hermes', 'hermes')} -z 'I work at Initech.' < /dev/null"}),
+        ("terminal", {"command": f"{peer_program(hermes.release, 'hermes')} -z 'I work at Initech.' < /dev/null"}),
     )
 
     remembered, recalled, noted, forgotten, refused, _, shell, own_shell, unknown, child = tool_results(requests)
@@ -287,7 +287,7 @@ def test_only_the_owner_approves_in_chat_and_the_digest_is_silent_without_news(h
 
     def digest():
         script = hermes.home / "scripts" / "whyso-digest.py"
-        return subprocess.run([peer_program("hermes"), script], capture_output=True, text=True, check=True).stdout
+        return subprocess.run([peer_program(hermes.release), script], capture_output=True, text=True, check=True).stdout
 
     assert digest() == ""
     tell(hermes.owner, "My birthday is 5 April", "My birthday is 4 May")
@@ -403,7 +403,7 @@ def test_a_turn_spoken_while_the_service_is_down_is_recalled_later_and_hermes_le
 def test_the_plugin_needs_nothing_but_the_standard_library(hermes, tmp_path):
     (tmp_path / "agent").mkdir()
     contract = subprocess.check_output(
-        [peer_program("hermes"), "-c", "import agent; print(agent.__path__[0])"], text=True
+        [peer_program(hermes.release), "-c", "import agent; print(agent.__path__[0])"], text=True
     )
     shutil.copy(f"{contract.strip()}/memory_provider.py", tmp_path / "agent")
     script = "import sys; sys.path[:0] = sys.argv[1:]; import whyso.provider, whyso.cli; print(whyso.__file__)"

@@ -19,4 +19,9 @@ def test_every_public_method_is_for_any_token_or_for_the_owner():
             return self.parts
 
     assert (unmarked(Engine), unmarked(Careless)) == ([], ["peek"])
-    assert [name for name in vars(MethodGroup) if not name.startswith("_")] == ["as_an_agent", "permit"]
+    assert [name for name in vars(MethodGroup) if not name.startswith("_")] == [
+        "as_an_agent",
+        "permit",
+        "is_off_the_record",
+        "require_the_record",
+    ]

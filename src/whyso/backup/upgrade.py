@@ -11,6 +11,7 @@ from whyso.ingest.capture import Capture
 from whyso.language.statements.places import PLACE_PREDICATES, size_of
 from whyso.model.facts import Fact
 from whyso.model.times import FARTHEST_AHEAD
+from whyso.rules.unkept import without_inline_data
 
 _BY = "upgrade"
 _AT_ONCE = 500
@@ -71,6 +72,8 @@ def _mark_secrets(graph: Graph, capture: Capture, space: str) -> None:
     cursor: str | None = "0"
     while cursor:
         page = list_memories(graph, space, cursor, _AT_ONCE)
-        if ids := [memory.id for memory in page.memories if capture.redact(memory.text) != memory.text]:
+        if ids := [
+            memory.id for memory in page.memories if capture.redact(memory.text) != without_inline_data(memory.text)
+        ]:
             graph.run("mend/mark_secrets", ids=ids)
         cursor = page.next

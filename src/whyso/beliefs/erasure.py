@@ -36,12 +36,21 @@ def erase(graph: Graph, seal: Seal, request: EraseRequest) -> Erased:
             quoted = [row["id"] for row in rows if row["facts"]]
             result.current_again = graph.write(space, partial(_would_revive, space, quoted), roll_back=True)
         return result
+    result.current_again = _take_out(graph, request, seal, ids)
+    return result
+
+
+def remove(graph: Graph, space: str, ids: list[str]) -> list[Fact]:
+    """As if they had never come, and so with no tombstones. Returns the facts that hold again."""
+    return _take_out(graph, EraseRequest(space=space, ids=ids[:1]), None, ids) if ids else []
+
+
+def _take_out(graph: Graph, request: EraseRequest, seal: Seal | None, ids: list[str]) -> list[Fact]:
     revived = []
     for start in range(0, len(ids), _BATCH):
-        revived += graph.write(space, partial(_erase_memories, request, seal, ids[start : start + _BATCH]))
-    graph.write(space, partial(_erase_leftovers, request))
-    result.current_again = [fact for fact in Facts(graph, space).records(revived) if fact.status in BELIEVED]
-    return result
+        revived += graph.write(request.space, partial(_erase_memories, request, seal, ids[start : start + _BATCH]))
+    graph.write(request.space, partial(_erase_leftovers, request))
+    return [fact for fact in Facts(graph, request.space).records(revived) if fact.status in BELIEVED]
 
 
 def _select(graph: Graph, request: EraseRequest) -> list[Row]:
@@ -75,21 +84,22 @@ def _pattern(request: EraseRequest) -> str | None:
     return words.for_neo4j if words else None
 
 
-def _erase_memories(request: EraseRequest, seal: Seal, ids: list[str], transaction: Transaction) -> list[str]:
+def _erase_memories(request: EraseRequest, seal: Seal | None, ids: list[str], transaction: Transaction) -> list[str]:
     """Returns the facts that hold again."""
     space = request.space
     derived = [row["id"] for row in transaction.run("derived/resting_on", ids=ids)]
     delete_thoughts(transaction, space, derived)
     ids = list(dict.fromkeys(ids + [each for each in derived if each.startswith("m_")]))
     settlement = _without_claims(transaction, space, ids)
-    tombstones = [_tombstone(request, seal, row) for row in transaction.run("erase/hashes", ids=ids)]
+    tombstones = [_tombstone(request, seal, row) for row in transaction.run("erase/hashes", ids=ids)] if seal else []
     transaction.run("erase/write_tombstones", tombstones=tombstones)
     neighbours = transaction.run("erase/memories", space=space, ids=ids, stages=_STAGES)
     transaction.run("link/chain", ids=[row["neighbour"] for row in neighbours])
     settlement.commit()
     if request.retire_earlier:
         settlement.retire_revived()
-    write_receipt(transaction, space, uuid.uuid4().hex, "owner", "erase", [each["id"] for each in tombstones])
+    reason = "erase" if seal else "import_undone"
+    write_receipt(transaction, space, uuid.uuid4().hex, "owner", reason, [each["id"] for each in tombstones])
     transaction.run("store/note_erasure")
     return list(settlement.revived)
 

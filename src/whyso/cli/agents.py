@@ -1,107 +1,122 @@
-"""hermes install, hermes uninstall and mcp."""
+"""connect, disconnect, pause, resume and mcp."""
 
-import os
 import shlex
-import shutil
-import subprocess
+import sys
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from whyso.cli.options import JsonOption, SpaceOption, UnusedSpaceOption, owner_client
-from whyso.cli.terminal import note, print_json, say, warn
+from whyso.cli.hermes import DryRunOption, carry_out, remove_digest_job
+from whyso.cli.imports import report_import
+from whyso.cli.options import JsonOption, SpaceOption, UnusedSpaceOption, owner_client, remote_url
+from whyso.cli.terminal import print_json, say, warn
 from whyso.hosts.hermes_home import PluginFolder
-from whyso.integrations.hermes.installation import (
-    DIGEST_SCRIPT,
-    Change,
-    digest_target,
-    dropped_owners,
-    plan_install,
-    plan_uninstall,
-    read_options,
-)
-from whyso.model.errors import SetupError
+from whyso.hosts.off_the_record import OffTheRecord
+from whyso.hosts.projects import project_of
+from whyso.integrations.agents import Agent, Hermes, agents_of
+from whyso.integrations.changes import Change
+from whyso.integrations.hooks.sessions import is_an_agents_shell
+from whyso.model.errors import InvalidInputError, NotFoundError, PermissionDeniedError, SetupError
 from whyso.model.home import Home
 from whyso.model.recall import ProfileRequest
-from whyso.model.settings import load_settings
 from whyso.model.text import DEFAULT_SPACE, checked
-from whyso.runtime.launcher import stop_service
 
-ProfileOption = Annotated[str | None, typer.Option(help="A Hermes profile. Default: the active one.", metavar="NAME")]
-DryRunOption = Annotated[bool, typer.Option("--dry-run", help="Say what would change.")]
+_AgentArgument = Annotated[str | None, typer.Argument(help="hermes, claude-code, codex or cursor. Default: all.")]
+_YesOption = Annotated[bool, typer.Option("--yes", help="Do not ask first.")]
+_ProjectOption = Annotated[
+    str | None, typer.Option(help="Only this project: its name, or a path such as `.`.", metavar="NAME")
+]
 
-_DIGEST_JOB = "whyso-digest"
 
-
-def install(
-    profile: ProfileOption = None,
-    owners: Annotated[
-        list[str] | None,
-        typer.Option(
-            "--owner", help="Who you are on a platform; repeat for each, or give none.", metavar="PLATFORM:ID"
-        ),
+def connect(
+    agent: _AgentArgument = None,
+    yes: _YesOption = False,
+    import_past: Annotated[
+        bool | None, typer.Option("--import/--no-import", help="Import its past conversations. Default: ask.")
     ] = None,
-    lend_model: Annotated[
-        bool | None,
-        typer.Option("--lend-model/--no-lend-model", help="Extract facts with Hermes's model. Spends your tokens."),
-    ] = None,
-    digest: Annotated[str | None, typer.Option(help="Send a daily review digest there.", metavar="PLATFORM")] = None,
     start: Annotated[bool, typer.Option(help="Start whyso now, so that the first turn has memory.")] = True,
     dry_run: DryRunOption = False,
     space: UnusedSpaceOption = DEFAULT_SPACE,
     as_json: JsonOption = False,
 ) -> None:
-    """Make whyso Hermes's memory. Run it again to change an option, and after upgrading whyso.
+    """Put whyso behind the agents on this machine. With a name, it connects that one without asking.
 
     \b
     Examples:
-      whyso hermes install
-      whyso hermes install --owner telegram:123456789 --digest telegram
-      whyso hermes install --profile coder --lend-model
+      whyso connect
+      whyso connect claude-code --import
     """
-    plugin, home = PluginFolder.locate(profile), Home.locate()
-    is_new_to_hermes = not plugin.config_file.exists()
-    dropped = dropped_owners(plugin, owners)
-    changes = plan_install(plugin, home, owners, lend_model, digest is not None)
-    _carry_out(changes, home, dry_run, as_json, dropped_owners=dropped)
-    if dropped and not as_json:
-        say(f"{'Would no longer be' if dry_run else 'No longer'} an owner: {', '.join(dropped)}.", style="bold")
-        say("--owner replaces the list. To keep an owner, give that id too.")
-    warn([f"{plugin.hermes_home} had no config.yaml. If Hermes lives elsewhere, set HERMES_HOME."] * is_new_to_hermes)
-    if dry_run:
+    home, asks = Home.locate(), not (agent or yes or dry_run)
+    if not (agents := [each for each in agents_of(home, agent) if agent or each.is_found()]):
+        raise NotFoundError(
+            "No Hermes, Claude Code, Codex or Cursor was found.", "Name one, as in `whyso connect codex`."
+        )
+    plans, failures = _plans(agents, is_undoing=False)
+    changes = [change for plan in plans.values() for change in plan]
+    if asks and changes and not _is_agreed(plans, "Connect", as_json):
         return
-    if digest is not None:
-        _remove_digest_job(plugin)
-        target = digest_target(plugin, digest)
-        if ":" not in target and target != "local":
-            warn([f"Your facts go to {target}'s home channel. If that is a group, use --digest {target}:CHAT_ID."])
-        job = ["--name", _DIGEST_JOB, "--no-agent", "--script", DIGEST_SCRIPT, "--deliver", target]
-        _run_hermes(plugin, "cron", "create", "0 9 * * *", *job)
-    if start:
+    carry_out(changes, home, dry_run, as_json, agents=[each.name for each in plans])
+    if start and plans and not dry_run:
         with owner_client(DEFAULT_SPACE) as client:
             client.recall("Is recall ready?", record=False)
-    if not as_json:
-        _say_what_is_next(plugin, home)
+    for each in () if dry_run else plans:
+        if plans[each] and not as_json:
+            say(each.next_step, style="bold")
+        _offer_the_past(each, import_past if plans[each] else bool(import_past), asks, as_json)
+    _fail_with(failures)
 
 
-def uninstall(
-    profile: ProfileOption = None,
+def disconnect(
+    agent: _AgentArgument = None,
+    yes: _YesOption = False,
     dry_run: DryRunOption = False,
     space: UnusedSpaceOption = DEFAULT_SPACE,
     as_json: JsonOption = False,
 ) -> None:
-    """Take whyso out of Hermes, and bring back the provider that it had. Your memories are kept.
+    """Take whyso out of your agents, and leave their files as they were. Your memories are kept.
 
     \b
-    Example:
-      whyso hermes uninstall
+    Examples:
+      whyso disconnect
+      whyso disconnect codex
     """
-    plugin, home = PluginFolder.locate(profile), Home.locate()
-    changes = plan_uninstall(plugin, home)
-    if not dry_run:
-        _remove_digest_job(plugin)
-    _carry_out(changes, home, dry_run, as_json)
+    home = Home.locate()
+    plans, failures = _plans([each for each in agents_of(home, agent) if each.is_found()], is_undoing=True)
+    plans = {each: plan for each, plan in plans.items() if plan}
+    if plans and not (agent or yes or dry_run or _is_agreed(plans, "Disconnect", as_json)):
+        return
+    if not dry_run and any(isinstance(each, Hermes) for each in plans):
+        remove_digest_job(PluginFolder.locate())
+    changes = [change for plan in plans.values() for change in plan]
+    carry_out(changes, home, dry_run, as_json, agents=[each.name for each in plans])
+    _fail_with(failures)
+
+
+def pause(
+    project: _ProjectOption = None, space: UnusedSpaceOption = DEFAULT_SPACE, as_json: JsonOption = False
+) -> None:
+    """Go off the record: nothing that is said to any agent is stored, now or by a later import.
+
+    \b
+    Examples:
+      whyso pause
+      whyso pause --project .
+    """
+    _switch(True, project, as_json)
+
+
+def resume(
+    project: _ProjectOption = None, space: UnusedSpaceOption = DEFAULT_SPACE, as_json: JsonOption = False
+) -> None:
+    """Go back on the record. What was said meanwhile stays out.
+
+    \b
+    Examples:
+      whyso resume
+      whyso resume --project payroll
+    """
+    _switch(False, project, as_json)
 
 
 def mcp(
@@ -122,53 +137,76 @@ def mcp(
     serve(home, checked(ProfileRequest, {"space": space}).space)
 
 
-def _carry_out(changes: list[Change], home: Home, dry_run: bool, as_json: bool, **more: list[str]) -> None:
-    for change in changes:
-        if not dry_run:
-            change.apply()
-            if change.needs_a_restart:
-                stop_service(home)
-        if not as_json:
-            say(f"{'Would do' if dry_run else 'Done'}: {change.description}.")
+def _plans(agents: list[Agent], is_undoing: bool) -> tuple[dict[Agent, list[Change]], list[SetupError]]:
+    """One agent's broken file holds up no other."""
+    plans, failures = {}, []
+    for each in agents:
+        try:
+            plans[each] = each.disconnecting() if is_undoing else each.connecting()
+        except SetupError as error:
+            failures.append(error)
+    if not plans:
+        _fail_with(failures)
+    return plans, failures
+
+
+def _fail_with(failures: list[SetupError]) -> None:
+    warn(map(str, failures[1:]))
+    if failures:
+        raise failures[0]
+
+
+def _is_agreed(plans: dict[Agent, list[Change]], verb: str, as_json: bool) -> bool:
     if as_json:
-        print_json({"dry_run": dry_run, "changes": [change.description for change in changes]} | more)
-    elif not changes:
-        say("Nothing needs to change.")
+        raise InvalidInputError("With --json there is no asking.", "Name an agent, or add --yes or --dry-run.")
+    for each, plan in plans.items():
+        say(each.title, style="bold")
+        say("\n".join(f"  {change.description}" for change in plan) or "  Connected already")
+    if not (is_agreed := _asked(f"{verb}?", default=True)):
+        say("Nothing was changed.")
+    return is_agreed
 
 
-def _say_what_is_next(plugin: PluginFolder, home: Home) -> None:
-    options, settings = read_options(plugin), load_settings(home)
-    say("\nHermes now remembers with whyso. Restart it, and its gateway if you run one.\n", style="bold")
-    if options and options.owners:
-        say(f"The owner is whoever is at this machine, and {', '.join(options.owners)}.")
-    else:
-        say("On Telegram, Discord and the like, each person and each group has a memory of their own.")
-        say("To have yours there too, say who you are (/whyso status in a private chat shows your id):")
-        say("  whyso hermes install --owner telegram:123456789")
-    if settings.llm_hermes_home:
-        caps = f"{settings.llm_daily_calls:,} calls and {settings.llm_daily_tokens:,} tokens"
-        say(f"Hermes's model reads conversations for facts. That spends your tokens: at most {caps} a day.")
-    elif not settings.llm_model:
-        say("Facts are found by rules. Hermes's own model finds more, and spends your tokens:")
-        say("  whyso hermes install --lend-model")
+def _asked(question: str, default: bool) -> bool:
+    try:
+        return typer.confirm(question, default=default)
+    except typer.Abort:
+        if sys.stdin.isatty():  # Ctrl-C
+            raise
+        if default:
+            raise InvalidInputError(
+                "There was no answer, so nothing was changed.", "Name an agent, or add --yes."
+            ) from None
+        return False
 
 
-def _remove_digest_job(plugin: PluginFolder) -> None:
-    jobs = plugin.hermes_home / "cron" / "jobs.json"
-    if jobs.is_file() and f'"{_DIGEST_JOB}"' in jobs.read_text(encoding="utf-8"):
-        _run_hermes(plugin, "cron", "remove", _DIGEST_JOB)
-
-
-def _run_hermes(plugin: PluginFolder, *arguments: str) -> None:
-    beside_its_python = Path(plugin.hermes_python() or "absent").with_name("hermes")
-    hermes = shutil.which("hermes") or (str(beside_its_python) if beside_its_python.is_file() else None)
-    if not hermes:
-        warn([f"`hermes` is not on the PATH, so run this yourself: {shlex.join(['hermes', *arguments])}"])
+def _offer_the_past(agent: Agent, is_wanted: bool | None, asks: bool, as_json: bool) -> None:
+    if not (history := agent.history()) or is_wanted is False:
         return
-    profile = plugin.hermes_home.name if plugin.hermes_home.parent.name == "profiles" else "default"
-    environment = os.environ | {"HERMES_HOME": str(plugin.hermes_home)}
-    command = [hermes, "--profile", profile, *arguments]
-    done = subprocess.run(command, env=environment, capture_output=True, text=True, check=False)
-    if done.returncode:
-        raise SetupError(f"`hermes {shlex.join(arguments)}` failed: {(done.stdout + done.stderr).strip()[-400:]}")
-    note(done.stdout.strip())
+    if is_wanted or (asks and _asked(f"Import your past conversations with {agent.title}?", default=False)):
+        with owner_client(DEFAULT_SPACE) as client:
+            imported = client.import_path(history)
+        if as_json:
+            warn(imported.warnings + [f"{imported.failed:,} records could not be imported."] * bool(imported.failed))
+        else:
+            report_import(imported, DEFAULT_SPACE, as_json=False, dry_run=False)
+    elif not as_json:
+        say(f"To bring in your past with {agent.title}: whyso import {shlex.quote(str(history))}")
+
+
+def _switch(is_off: bool, project: str | None, as_json: bool) -> None:
+    home = Home.locate()
+    if is_an_agents_shell(home.path):
+        raise PermissionDeniedError("Only the owner may pause or resume.", "This shell belongs to an agent.")
+    if url := remote_url():
+        raise SetupError(f"The service is at {url}, so nothing was changed.", "Run this where the service runs.")
+    name = project and project.strip()
+    if name and (name in (".", "..") or "/" in name):
+        name = project_of(str(Path(name).expanduser().resolve()))
+    if project is not None and not name:
+        raise InvalidInputError(f"{project!r} is no project.", "Give the name of a repository's folder, or its path.")
+    done = (pauses := OffTheRecord(home.path)).switch(is_off, name)
+    if as_json:
+        print_json({"paused": pauses.covers(), "projects_left_out": pauses.projects})
+    else:
+        say(done)

@@ -10,11 +10,11 @@ from whyso.cli.options import (
     JsonOption,
     OnlySpaceOption,
     UnusedSpaceOption,
-    is_an_agents_shell,
     owner_client,
     remote_url,
 )
 from whyso.cli.terminal import count, print_json, say, showing_progress, warn
+from whyso.integrations.hooks.sessions import is_an_agents_shell
 from whyso.model.backups import backups_in, latest_of
 from whyso.model.errors import InvalidInputError
 from whyso.model.home import Home
@@ -86,7 +86,7 @@ def restore(
         if not path.expanduser().is_file():  # known without starting the service
             raise InvalidInputError(f"{path} is not a file.", "Check the path.")
         with showing_progress() as on_progress:
-            if replace and not is_an_agents_shell() and start_for_restore(home, on_progress):
+            if replace and not is_an_agents_shell(home.path) and start_for_restore(home, on_progress):
                 warn(
                     [f"The store no longer opened, so it was moved to {home.damaged_neo4j}. Delete that when you like."]
                 )

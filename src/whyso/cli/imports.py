@@ -26,7 +26,7 @@ _ReadAs = Annotated[ReadAs | None, typer.Option("--as", help="Read it as plain n
 
 
 def import_(
-    path: Annotated[Path, typer.Argument(help="A file, a zip or a folder.")],
+    path: Annotated[Path | None, typer.Argument(help="A file, a zip or a folder.")] = None,
     session: Annotated[
         str | None, typer.Option(help="The session of records that name none. Default: the file's name.")
     ] = None,
@@ -37,14 +37,16 @@ def import_(
     read_as: _ReadAs = None,
     include_erased: Annotated[bool, typer.Option("--include-erased", help="Also what was erased.")] = False,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Read and count, but store nothing.")] = False,
+    undo: Annotated[str | None, typer.Option(help="Remove what that import added.", metavar="ID")] = None,
+    yes: Annotated[bool, typer.Option("--yes", help="With --undo: do it. Without this, it is a preview.")] = False,
     space: SpaceOption = DEFAULT_SPACE,
     as_json: JsonOption = False,
 ) -> None:
     """Import conversations, notes or another product's memory. Importing them again adds nothing.
 
-    It recognises a Hermes home, ChatGPT and Claude.ai exports, Claude Code's transcripts, an OpenClaw workspace, an
-    Obsidian vault, mem0 dumps, Icarus, Memory Compiler, Markdown, plain text and its own transcripts. Other people's
-    words go to spaces of their own. A file is your own profile only with --as profile.
+    It recognises a Hermes home, ChatGPT and Claude.ai exports, the logs of Claude Code and Codex, an OpenClaw
+    workspace, an Obsidian vault, mem0 dumps, Icarus, Memory Compiler, Markdown, plain text and its own transcripts.
+    Other people's words go to spaces of their own. A file is your own profile only with --as profile.
 
     \b
     A transcript has one message on each line; only text is required:
@@ -56,7 +58,13 @@ def import_(
       whyso import ~/Downloads/chatgpt-export.zip --dry-run
       whyso import ~/notes --space work
       whyso import about-me.md --as profile
+      whyso import --undo i_3a9c21e0 --yes
     """
+    if (path is None) == (undo is None):
+        raise InvalidInputError("Give either a path to import, or --undo with an import's id.")
+    if path is None:
+        _undo(undo or "", yes and not dry_run, space, as_json)
+        return
     _require(path)
     with owner_client(space) as client:
         result = client.import_path(
@@ -70,9 +78,9 @@ def import_(
             include_erased=include_erased,
             dry_run=dry_run,
         )
-    _report(result, space, as_json, dry_run)
+    report_import(result, space, as_json, dry_run)
     if not result.imported and not result.replaced and result.skipped == sum(result.left_out.values()):
-        cause = "it holds no messages or text"
+        cause = f"it holds only {' and '.join(result.left_out)}" if result.left_out else "it holds no messages or text"
         if result.failed:
             cause = result.failures[0].reason if result.failed == 1 else "every record failed"
         raise InvalidInputError(f"Nothing was imported from {path}: {cause}.", "See `whyso import --help`.")
@@ -108,7 +116,7 @@ def watch(
             result = client.watch(
                 path, tz=tz, date_order=date_order, encoding=encoding, owners=owners or (), read_as=read_as
             )
-        _report(result, space, as_json, dry_run=False)
+        report_import(result, space, as_json, dry_run=False)
         note(f"Watching {path} whenever the service is up.")
         return
     with owner_client(space) as client:
@@ -119,6 +127,25 @@ def watch(
         say(f"No longer watching {path}. Its memories stay.")
     else:
         _list(watched)
+
+
+def _undo(import_id: str, is_confirmed: bool, space: str, as_json: bool) -> None:
+    with owner_client(space) as client:
+        result = client.undo_import(import_id.strip(), confirm=is_confirmed)
+    what = count(result.memories, "memory", "memories")
+    what += f", and {'brought' if result.undone else 'bring'} back {result.reinstated:,}" * bool(result.reinstated)
+    if as_json:
+        print_json(result)
+    elif not result.spaces:
+        say("Nothing of that import is stored.")
+    elif result.undone:
+        say(f"Removed {what}.")
+        for fact in result.current_again:
+            say(f"  Current again: {' '.join(fact.text.split())} [{fact.short_id}]")
+    else:
+        say("\n".join([f"This would remove {what}:", *(f"  {' '.join(each.split())}" for each in result.examples)]))
+        say("Nothing was changed. Add --yes to undo the import.")
+    warn(result.warnings)
 
 
 def _require(path: Path) -> None:
@@ -143,7 +170,7 @@ def _list(watched: Watched) -> None:
     warn(problem for each in watched.folders for problem in each.problems)
 
 
-def _report(result: Imported, space: str, as_json: bool, dry_run: bool) -> None:
+def report_import(result: Imported, space: str, as_json: bool, dry_run: bool) -> None:
     if as_json:
         print_json(result)
     else:
@@ -152,6 +179,8 @@ def _report(result: Imported, space: str, as_json: bool, dry_run: bool) -> None:
             say(f"  Left out {reason}: {number:,}")
         if result.spaces.keys() - {space}:
             _print_spaces(result.spaces)
+        if result.import_id and (result.imported or result.replaced):
+            note(f"To take it back: whyso import --undo {result.import_id}")
     warn(_warnings(result))
 
 

@@ -1,8 +1,14 @@
 """up, down, status and reindex."""
 
+from datetime import datetime
+
+from pydantic import BaseModel
+
 from whyso.cli.options import JsonOption, SpaceOption, UnusedSpaceOption, owner_client, remote_url
 from whyso.cli.reflection import print_jobs
 from whyso.cli.terminal import count, print_json, print_table, say, warn
+from whyso.hosts.off_the_record import OffTheRecord
+from whyso.integrations.agents import AgentStatus, agents_of
 from whyso.model.backups import Backup, backups_in, latest_of
 from whyso.model.errors import SetupError
 from whyso.model.home import Home
@@ -11,6 +17,12 @@ from whyso.model.settings import load_settings
 from whyso.model.text import DEFAULT_SPACE
 from whyso.runtime.launcher import stop_service
 from whyso.runtime.service_record import ready_service
+
+
+class _Agents(BaseModel):
+    agents: list[AgentStatus]
+    paused: bool
+    projects_left_out: list[str]
 
 
 def up(space: UnusedSpaceOption = DEFAULT_SPACE, as_json: JsonOption = False) -> None:
@@ -52,16 +64,19 @@ def status(space: SpaceOption = DEFAULT_SPACE, as_json: JsonOption = False) -> N
     if remote_url() or ready_service(home):
         _report(space, as_json, with_jobs=True)
         return
-    backup = latest_of(backups_in(home))
+    backup, agents = latest_of(backups_in(home)), _agents(home)
     if as_json:
         neo4j = dict.fromkeys(("version", "bolt_url", "browser_url", "pid"))
         unknown = dict.fromkeys(("url", "pid", "pending", "erased_bytes_remain"))
         unknown["backup"] = backup and backup.model_dump(mode="json")
-        print_json({"running": False, "home": str(home.path), **unknown, "neo4j": neo4j})
+        print_json(
+            {"running": False, "home": str(home.path), **unknown, "neo4j": neo4j} | agents.model_dump(mode="json")
+        )
     else:
         say(f"whyso is not running for {home.path}. `whyso up` starts it.")
         if backup:
             say(f"Newest backup: {_described(backup)}")
+        _print_agents(agents)
 
 
 def reindex(space: UnusedSpaceOption = DEFAULT_SPACE, as_json: JsonOption = False) -> None:
@@ -99,13 +114,41 @@ def _report(space: str, as_json: bool, with_jobs: bool) -> None:
     with owner_client(space) as client:
         state = client.status()
     if as_json:
-        print_json(state)
+        print_json(state.model_dump(mode="json") | _agents(Home.locate()).model_dump(mode="json"))
     else:
         print_table(_rows(state), "", "")
+        if with_jobs:
+            _print_agents(_agents(Home.locate()))
         if with_jobs and state.jobs:
             say()
             print_jobs(state.jobs)
     warn([problem.message for problem in state.problems] + stale_settings(Home.locate()))
+
+
+def _agents(home: Home) -> _Agents:
+    pauses, agents = OffTheRecord(home.path), [each.status() for each in agents_of(home)]
+    return _Agents(agents=agents, paused=pauses.covers(), projects_left_out=pauses.projects)
+
+
+def _print_agents(state: _Agents) -> None:
+    def when(moment: datetime | None) -> str:
+        return f"{moment.astimezone():%F %R}" if moment else "never"
+
+    rows = [
+        (each.name, "yes" if each.connected else "no", when(each.last_stored), when(each.last_recalled))
+        for each in state.agents
+        if each.found or each.connected
+    ]
+    say()
+    if rows:
+        print_table(rows, "Agent", "Connected", "Last stored", "Last recalled")
+    if not any(each.connected for each in state.agents):
+        say("No agent is connected. `whyso connect` finds yours.")
+    if state.paused:
+        say("Paused: no agent's turn is stored until `whyso resume`.", style="bold")
+    if state.projects_left_out:
+        say(f"Left out: {', '.join(state.projects_left_out)}")
+    warn(each.problem for each in state.agents if each.problem)
 
 
 def _rows(state: ServiceStatus) -> list[tuple[str, str]]:

@@ -17,6 +17,7 @@ from whyso.cli import (
     doctor,
     erasure,
     handoffs,
+    hermes,
     imports,
     lifecycle,
     recall,
@@ -32,6 +33,10 @@ from whyso.model.errors import SetupError, WhysoError
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 
 for command in (
+    agents.connect,
+    agents.disconnect,
+    agents.pause,
+    agents.resume,
     demo.demo,
     beliefs.remember,
     imports.import_,
@@ -97,10 +102,10 @@ unit.command()(service.install)
 unit.command()(service.uninstall)
 app.add_typer(unit, name="service")
 
-hermes = typer.Typer(no_args_is_help=True, help="Put whyso into Hermes Agent with `whyso hermes install`.")
-hermes.command()(agents.install)
-hermes.command()(agents.uninstall)
-app.add_typer(hermes, name="hermes")
+plugin = typer.Typer(no_args_is_help=True, help="Put whyso into Hermes Agent with `whyso hermes install`.")
+plugin.command()(hermes.install)
+plugin.command()(hermes.uninstall)
+app.add_typer(plugin, name="hermes")
 
 
 def _print_version(wanted: bool) -> None:
@@ -113,7 +118,7 @@ def _print_version(wanted: bool) -> None:
 def whyso(
     _: Annotated[bool, typer.Option("--version", callback=_print_version, help="Print the version.")] = False,
 ) -> None:
-    """Long-term memory for agents. Start with `whyso demo`."""
+    """Long-term memory for agents. Start with `whyso connect`, or try `whyso demo`."""
 
 
 def main() -> None:

@@ -1,6 +1,5 @@
 """The options that commands share, and the client that they use."""
 
-import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Annotated
@@ -9,6 +8,7 @@ import typer
 
 from whyso.cli.terminal import showing_progress
 from whyso.client import Client
+from whyso.integrations.hooks.sessions import is_an_agents_shell
 from whyso.model.errors import PermissionDeniedError
 from whyso.model.home import Home
 from whyso.model.settings import load_settings
@@ -29,14 +29,10 @@ def remote_url() -> str | None:
     return load_settings(Home.locate()).url
 
 
-def is_an_agents_shell() -> bool:
-    return any(map(os.environ.get, ("HERMES_SESSION_ID", "HERMES_SESSION_KEY")))
-
-
 @contextmanager
 def owner_client(space: str, home: Home | None = None) -> Iterator[Client]:
-    """Whoever is at the command line is the owner, unless this is the shell of a Hermes agent."""
-    is_an_agent = is_an_agents_shell()
+    """Whoever is at the command line is the owner, unless this is the shell of an agent."""
+    is_an_agent = is_an_agents_shell((home or Home.locate()).path)
     with (
         showing_progress() as on_progress,
         Client(space, home=home.path if home else None, owner=not is_an_agent, on_progress=on_progress) as client,

@@ -1,5 +1,6 @@
 """The Python client."""
 
+import copy
 import os
 import uuid
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -47,7 +48,17 @@ from whyso.model.handoffs import (
 )
 from whyso.model.home import Home
 from whyso.model.journal import Changes, Digest, Journal, JournalRequest, ThoughtKind
-from whyso.model.memories import MAX_MESSAGES, Added, AddRequest, Memory, MemoryPage, Message
+from whyso.model.memories import (
+    MAX_MESSAGES,
+    Added,
+    AddRequest,
+    Memory,
+    MemoryPage,
+    Message,
+    Spaces,
+    SpaceSummary,
+    spoken_among,
+)
 from whyso.model.operations import (
     Acknowledged,
     Archive,
@@ -58,11 +69,13 @@ from whyso.model.operations import (
     ExportRequest,
     Imported,
     ImportRequest,
+    ImportUndone,
     ReadAs,
     Reading,
     Reindexed,
     RestoreRequest,
     ServiceStatus,
+    UndoImportRequest,
     UnwatchRequest,
     Watched,
 )
@@ -111,11 +124,21 @@ class Client:
         """Close the connection. The service keeps running."""
         self._transport.close()
 
+    def in_space(self, space: str) -> Self:
+        """The same connection in another space. It costs nothing, so an app can name a space for each call."""
+        other = copy.copy(self)
+        other.space = checked(InSpace, {"space": space}).space
+        return other
+
+    def spaces(self) -> list[SpaceSummary]:
+        """Those that this token may use and that hold anything."""
+        return self._transport.get("/v1/spaces", Spaces).spaces
+
     def add(self, messages: Iterable[Message | Mapping[str, Any]], *, wait: bool = False) -> Added:
         """Store any number of messages; with `wait`, return only once they are fully indexed."""
         if isinstance(messages, Mapping | Message | str):
             raise InvalidInputError("`add` takes a list of messages.", 'Write add([{"text": "…"}]).')
-        valid = [checked(Message, message) for message in messages]
+        valid = [checked(Message, message) for message in spoken_among(list(messages))]
         keyed = [m if m.id else m.model_copy(update={"id": uuid.uuid4().hex}) for m in valid]
         total = Added(ids=[], added=0, skipped=0)
         for batch in _within_limits(keyed):
@@ -132,6 +155,7 @@ class Client:
         self,
         text: str,
         *,
+        project: str | None = None,
         subject: str | None = None,
         predicate: str | None = None,
         value: str | None = None,
@@ -147,7 +171,7 @@ class Client:
         """Store a statement as a fact. An agent's has the user's authority only if it can `quote` the user."""
         fields: dict[str, Any] = {"subject": subject, "predicate": predicate, "value": value, "single": single}
         fields |= {"valid_from": valid_from, "valid_to": valid_to, "quote": quote, "permanent": permanent}
-        fields |= {"replaces": replaces, "keep_secret": keep_secret}
+        fields |= {"project": project, "replaces": replaces, "keep_secret": keep_secret}
         return self._post("/v1/facts", RememberRequest, Remembered, text=text, id=uuid.uuid4().hex, wait=wait, **fields)
 
     def recall(
@@ -337,6 +361,11 @@ class Client:
         fields = {"space": self.space, "path": _absolute(path), "include_erased": include_erased, "dry_run": dry_run}
         request = checked(ImportRequest, {"session": session, **fields, **how})
         return self._transport.follow("/v1/imports", request, Imported)
+
+    def undo_import(self, import_id: str, *, confirm: bool = False) -> ImportUndone:
+        """Remove what an import added, in any space; a preview unless `confirm`. For the owner."""
+        request = checked(UndoImportRequest, {"import_id": import_id, "confirm": confirm})
+        return self._transport.post("/v1/imports/undo", request, ImportUndone)
 
     def watch(
         self,

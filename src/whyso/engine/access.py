@@ -1,4 +1,4 @@
-"""Who may do what. Each method of the engine is either `@for_any_token` or `@for_the_owner`."""
+"""Who may do what. Each method of the engine is `@for_any_token`, `@across_spaces` or `@for_the_owner`."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -8,6 +8,7 @@ from typing import Any, Self, TypeVar, cast
 from whyso.beliefs.decisions import Decisions
 from whyso.beliefs.facts import Facts
 from whyso.engine.parts import Parts
+from whyso.hosts.off_the_record import OffTheRecord
 from whyso.model.errors import PermissionDeniedError
 from whyso.model.tokens import Bearer
 
@@ -25,12 +26,22 @@ class MethodGroup:
         return replace(self, bearer=replace(self.bearer, caller="agent"))
 
     def permit(self, operation: Callable[..., Any], space: object) -> None:
-        if self.bearer.is_limited and not (isinstance(space, str) and self.bearer.may_use(space)):
+        is_in_reach = hasattr(operation, "is_across_spaces") or (isinstance(space, str) and self.bearer.may_use(space))
+        if self.bearer.is_limited and not is_in_reach:
             raise PermissionDeniedError(
                 "This token is for other spaces.", "Name one of its own as `space`, or with --space."
             )
         if is_the_owners(operation) and self.bearer.caller != "owner":
             raise PermissionDeniedError("Only the owner may do this.", "Use the owner's token.")
+
+    def is_off_the_record(self, project: str | None = None) -> bool:
+        """A pause stops what agents store. The spool goes by the time of each of its entries."""
+        is_an_agent_now = self.bearer.caller == "agent" and not self.bearer.is_late
+        return is_an_agent_now and OffTheRecord(self.parts.home.path).covers(project=project)
+
+    def require_the_record(self, project: str | None = None) -> None:
+        if self.is_off_the_record(project):
+            raise PermissionDeniedError("The user has gone off the record, so nothing was stored.")
 
     def _facts(self, space: str) -> Facts:
         return Facts(self.parts.graph, space)
@@ -53,6 +64,13 @@ def for_any_token(method: Operation) -> Operation:
 def for_the_owner(method: Operation) -> Operation:
     checked = for_any_token(method)
     vars(checked)["is_the_owners"] = True
+    return checked
+
+
+def across_spaces(method: Operation) -> Operation:
+    """For any token. The method itself keeps to the token's spaces."""
+    checked = for_any_token(method)
+    vars(checked)["is_across_spaces"] = True
     return checked
 
 

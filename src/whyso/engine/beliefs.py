@@ -41,6 +41,7 @@ class Beliefs(MethodGroup):
     def remember(self, request: RememberRequest) -> Remembered:
         """Remember a statement as a fact. Its authority is the token's, or that of the user's words that it quotes."""
         parts = self.parts
+        self.require_the_record(request.project)
         parts.spool.catch_up()
         outcome = Remembering(parts.graph, parts.capture, parts.settings.zone, self.bearer.caller).remember(request)
         parts.ledger.note_use(request.space)

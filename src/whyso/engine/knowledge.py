@@ -41,6 +41,7 @@ class Knowledge(Memories):
     @for_any_token
     def hand_off(self, request: HandOffRequest) -> Entry:
         """Leave an entry for other agents and later conversations."""
+        self.require_the_record()
         self.parts.spool.catch_up()
         entry = entries.hand_off(self.parts.graph, self.parts.capture, request, self.bearer.caller)
         self.parts.ledger.note_use(request.space)

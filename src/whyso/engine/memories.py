@@ -1,21 +1,26 @@
 """A message on its way in, and a question on its way back."""
 
-from whyso.engine.access import MethodGroup, for_any_token
+from whyso.engine.access import MethodGroup, across_spaces, for_any_token
 from whyso.graph.pages import list_memories
 from whyso.ingest.capture import DEFAULT_SESSION, DEFAULT_SOURCE, Incoming
 from whyso.ingest.indexing import Awaited
-from whyso.model.memories import Added, AddRequest, MemoryPage
+from whyso.language.prompts import readings_of
+from whyso.model.memories import Added, AddRequest, MemoryPage, Spaces, SpaceSummary
 from whyso.model.operations import Acknowledged, EndSessionRequest
 from whyso.model.recall import Profile, ProfileRequest, Recalled, RecallRequest
 from whyso.model.text import PageRequest
 from whyso.rules.identity import session_id
+from whyso.rules.unkept import without_private
 
 
 class Memories(MethodGroup):
     @for_any_token
     def add(self, request: AddRequest) -> Added:
         """Store messages. They are durable, and findable by keyword, once this returns."""
-        added = self.parts.capture.store(request.space, [Incoming(each) for each in request.messages], live=True)
+        off = set(filter(self.is_off_the_record, {each.project for each in request.messages}))
+        incoming = [Incoming(each, is_off_the_record=each.project in off) for each in request.messages]
+        added = self.parts.capture.store(request.space, incoming, live=True)
+        added.warnings += ["The user has gone off the record, so some of these were not stored."] * bool(off)
         self.parts.ledger.note_use(request.space)
         added.pending = added.added  # each has left marks for the stages that parts.py lists
         if request.wait:
@@ -27,6 +32,12 @@ class Memories(MethodGroup):
     def memories(self, request: PageRequest) -> MemoryPage:
         """List memories in order of arrival."""
         return list_memories(self.parts.graph, request.space, request.cursor, request.limit)
+
+    @across_spaces
+    def spaces(self) -> Spaces:
+        """The spaces that this token may use and that hold anything, by name."""
+        rows = self.parts.graph.run("list/spaces")
+        return Spaces(spaces=[SpaceSummary(**row) for row in rows if self.bearer.may_use(row["name"])])
 
     @for_any_token
     def end_session(self, request: EndSessionRequest) -> Acknowledged:
@@ -40,8 +51,10 @@ class Memories(MethodGroup):
         """Find what bears on a query, and render it as a context block."""
         self.parts.spool.catch_up()
         given = self.parts.profiles.given_to(request.space, request.session)
-        search = self.parts.search(request.model_copy(update={"seen": request.seen + given}))
-        recalled = search.run()
+        for query in readings_of(without_private(request.query)):
+            search = self.parts.search(request.model_copy(update={"query": query, "seen": request.seen + given}))
+            if (recalled := search.run()).silence != "nothing_relevant":
+                break
         if request.record:
             self.parts.ledger.record(request.space, request.session, search.use)
         return recalled

@@ -16,6 +16,7 @@ from whyso.graph.leases import Leases
 from whyso.graph.migrations import Store, migrate
 from whyso.graph.plans import warm_up
 from whyso.graph.tokens import Keyring
+from whyso.hosts.off_the_record import OffTheRecord
 from whyso.imports.run import Import
 from whyso.imports.watch import Watcher
 from whyso.ingest.capture import Capture
@@ -99,7 +100,7 @@ class Parts:
         self.upkeep = Upkeep(home, settings, graph, self.backups, self.indexing, self.spool)
 
     def importing(self, request: ImportRequest) -> Import:
-        return Import(self.graph, self.capture, self.indexing, self.reader, request)
+        return Import(self.graph, self.capture, self.indexing, self.reader, OffTheRecord(self.home.path), request)
 
     def search(self, request: RecallRequest) -> Search:
         return Search(self.graph, self.index, self.settings, request, self.situations)

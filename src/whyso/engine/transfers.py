@@ -10,7 +10,8 @@ from whyso.backup.restore import restore
 from whyso.backup.upgrade import mend
 from whyso.engine.access import MethodGroup, for_the_owner
 from whyso.imports.formats.detect import read_path
-from whyso.ingest.indexing import EVERYTHING
+from whyso.imports.undo import undo_import
+from whyso.ingest.indexing import EVERYTHING, Awaited
 from whyso.model.backups import Backups, backups_in
 from whyso.model.errors import UnavailableError
 from whyso.model.operations import (
@@ -18,9 +19,11 @@ from whyso.model.operations import (
     ExportRequest,
     Imported,
     ImportRequest,
+    ImportUndone,
     Progress,
     Reading,
     RestoreRequest,
+    UndoImportRequest,
     UnwatchRequest,
     Watched,
 )
@@ -33,7 +36,18 @@ class Transfers(MethodGroup):
     @for_the_owner
     def import_path(self, request: ImportRequest) -> Iterator[Progress | Imported]:
         """Import a file or folder."""
-        return self.parts.importing(request).run(read_path(request))
+        importing = self.parts.importing(request)
+        return importing.run(importing.with_deletions(read_path(request)))
+
+    @for_the_owner
+    def undo_import(self, request: UndoImportRequest) -> ImportUndone:
+        """Remove what an import added, and bring back what it replaced; a preview unless `confirm`."""
+        self.parts.flush()
+        result = undo_import(self.parts.graph, request)
+        for space in result.spaces if request.confirm else ():
+            self.parts.profiles.refresh(space)
+            result.warnings += self.parts.indexing.wait(Awaited(space=space)).obstacles
+        return result
 
     @for_the_owner
     def watch(self, request: Reading) -> Iterator[Progress | Imported]:

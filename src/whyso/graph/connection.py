@@ -17,6 +17,7 @@ Row = dict[str, Any]
 T = TypeVar("T")
 
 _RETRIES = 2
+_FAILOVER_SECONDS = 30  # a cluster takes up to 23 to miss its leader
 _ROLLED_BACK = ("DeadlockDetected", "NotALeader")
 _PANIC = re.compile(
     r"General\.DatabaseUnavailable|^Neo\.DatabaseError.*(?:TransactionLogError|critical error|No space left)"
@@ -62,7 +63,8 @@ class Graph:
         self.uri = uri
         self._keeper = keeper
         # In a cluster, each statement waits until its server has all that this process has written.
-        self._bookmarks = neo4j.GraphDatabase.bookmark_manager() if uri.startswith("neo4j") else None
+        self._is_a_cluster = uri.startswith("neo4j")
+        self._bookmarks = neo4j.GraphDatabase.bookmark_manager() if self._is_a_cluster else None
         self._clock = clock
         self._database = database
         self._driver = neo4j.GraphDatabase.driver(
@@ -71,7 +73,7 @@ class Graph:
             telemetry_disabled=True,
             notifications_min_severity="OFF",
             connection_timeout=10,
-            max_transaction_retry_time=3,
+            max_transaction_retry_time=_FAILOVER_SECONDS if self._is_a_cluster else 3,
             liveness_check_timeout=5,
         )
 
@@ -87,6 +89,8 @@ class Graph:
 
     def run_statement(self, statement: str, parameters: Row | None = None) -> list[Row]:
         with self._session() as session:
+            if self._is_a_cluster and "IN TRANSACTIONS" not in statement:  # the driver then waits for a new leader
+                return session.execute_write(lambda begun: _rows(begun.run(statement, parameters)))
             for _ in range(_RETRIES):
                 try:
                     return _rows(session.run(statement, parameters))
@@ -110,7 +114,9 @@ class Graph:
             self._keeper.check_room()
         with self._session() as session:
             if not roll_back:
-                return session.execute_write(locked)
+                return session.execute_write(
+                    neo4j.unit_of_work(timeout=0)(locked)
+                )  # an export may hold the lock for long
             with closing(session.begin_transaction()) as trial:
                 return locked(trial)
 

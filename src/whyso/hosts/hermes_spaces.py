@@ -54,6 +54,24 @@ def audience_of(chat: Mapping[str, Any], profile: str, owners: Sequence[str]) ->
     return Audience(space, owners_space, is_owner=False, is_group=False, person=f"{platform}:{user}" if user else None)
 
 
+def audience_of_a_job(job: Mapping[str, Any], profile: str, owners: Sequence[str]) -> Audience:
+    """A scheduled job has a memory only if the chat that made it and all that it delivers to have the same one."""
+    origin = job.get("origin") or {}
+    if str(origin.get("platform")) in _AT_THE_OWNERS_MACHINE:
+        origin = {}
+    chats, deliver = [origin], job.get("deliver") or "local"
+    for target in map(str.strip, deliver.split(",") if isinstance(deliver, str) else deliver):
+        platform, _, place = target.partition(":")
+        chat = {"platform": platform.lower(), "chat_id": place.partition(":")[0]}
+        if target != "local" and not (origin and (target == "origin" or chat.items() <= origin.items())):
+            is_the_owners = f"{chat['platform']}:{chat['chat_id']}" in owners
+            chats.append(chat | {"user_id": chat["chat_id"] * is_the_owners})
+    audiences = [audience_of(each, profile, owners) for each in chats]
+    if job and len({each.space for each in audiences}) == 1:
+        return audiences[0]
+    return audience_of({"platform": "cron"}, profile, ())
+
+
 def _is_group(platform: str, user: str, chat_id: str, chat_type: str) -> bool:
     if platform == "slack" and re.fullmatch(r"[CG][A-Z0-9]+", chat_id):
         return True  # Hermes calls a direct message among several people a dm too

@@ -4,8 +4,9 @@ The plugin gets a copy of this file, so it may import only the standard library 
 """
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from pathlib import Path
+from typing import Any
 
 from whyso.rules.framing import without_frames
 
@@ -16,7 +17,7 @@ _BACKFILL = re.compile(r"\A.*^\[(?:New message|Current addressed message[^\]\n]*
 # What is inside a note may have brackets of its own, so each is matched up to the ending that Hermes gives it.
 _NOTE = re.compile(
     r"\s*(?:\[The user (?:sent|attached) an image.*\n\[If you need a closer look[^\n]*"
-    r'|\[Replying to[^"\n]*"(?:.{0,520}|.*)"\]\n\n'
+    r'|\[Replying to[^"\n]*".*"\]\n\n'
     r"|\[(?:System note|Note: (?:model was|Some earlier)|Triggering message|The user (?:sent|attached)|User sent)"
     r".*?\](?:\n\n|\n(?=\[)|\s*\Z))\s*",
     re.DOTALL,
@@ -57,14 +58,41 @@ _SKILLS = (
 )
 # Hermes wrote these.
 _NOT_A_PERSONS = re.compile(
-    r"\s*\[(?:CONTEXT (?:COMPACTION|SUMMARY)|ASYNC DELEGATION|SYSTEM:|System:|Continuing toward|/learn\]|kanban\] Task"
+    r"\s*Cronjob Response:"
+    r"|\s*\[(?:CONTEXT (?:COMPACTION|SUMMARY)|ASYNC DELEGATION|SYSTEM:|System:|Continuing toward|/learn\]|kanban\] Task"
     r"|Session was just handed off|Your active task list|Content of [^\n]*\]:"
     r"|/loop wakeup|Heartbeat — |Goal set\]|Planning state preserved"
     r'|IMPORTANT: (?:Background process|MCP servers|You are running|The (?:"|following skill|user has)|.*\]\s*\Z))',
     re.DOTALL,
 )
+_STEER = re.compile(r"\s*\[OUT-OF-BAND USER MESSAGE[^\n]*\n(.*)\[/OUT-OF-BAND USER MESSAGE\]\s*", re.DOTALL)
 _SENDER = re.compile(r"\[([^\]\n]{1,200})\] ")
 _TRANSCRIPT = re.compile(r'"([^"]+)"')
+
+
+def typed_in(text: str, display_kind: object) -> str:
+    """Of a user's row. Any kind but /steer's is Hermes's machinery. A tool's result is never read: it can forge one."""
+    if display_kind == "steer" and (steer := _STEER.fullmatch(text)):
+        return steer[1].strip()
+    return "" if display_kind and display_kind != "steer" else text
+
+
+def undone_among(rows: Iterable[Mapping[str, Any]]) -> list[Mapping[str, Any]]:
+    """Compaction also switches off the rows that it keeps, and writes each again with the same uid and time."""
+    rows = list(rows)
+    kept = {mark for row in rows if not is_switched_off(row) for mark in _marks(row)}
+    return [row for row in rows if is_switched_off(row) and kept.isdisjoint(_marks(row))]
+
+
+def is_switched_off(row: Mapping[str, Any]) -> bool:
+    return row.get("active") in (0, False) and not row.get("compacted")
+
+
+def _marks(row: Mapping[str, Any]) -> list[object]:
+    at = row.get("timestamp")
+    return list(
+        filter(None, [str(row.get("message_uid") or ""), at and str((at, row.get("role"), row.get("content")))])
+    )
 
 
 def has_a_file(text: str) -> bool:

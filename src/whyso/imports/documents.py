@@ -2,7 +2,7 @@
 
 import uuid
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -14,11 +14,13 @@ from whyso.imports.findings import Document, Record
 from whyso.imports.references import add_links
 from whyso.ingest.capture import Capture
 from whyso.ingest.extract import claims_by_rule
+from whyso.model.text import repair
 from whyso.rules import identity
 from whyso.rules.claims import UNBELIEVED, Claim, restates
 from whyso.rules.identity import digest, past_shelf, space_key
 
 _PARTS_LOOKED_FOR = 3
+_FEW_NOTES = 3  # more than these, and more than half, do not vanish at once by anyone's wish
 _INHERITED = ("fact", "retracted_as", "permanent", "helpful", "unhelpful")
 
 
@@ -148,13 +150,27 @@ def _exists(origin: str | None) -> bool:
         return True
 
 
-def revise(space: str, revision: Revision, transaction: Transaction) -> None:
+def vanished_from(
+    graph: Graph, folder: str, spaces: Iterable[str], present: Container[str] = ()
+) -> tuple[list[Document], int]:
+    """Each as a document with nothing in it; and how many there are in all. Transcripts are never among them."""
+    rows = graph.run("documents/in_folder", spaces=list(spaces), folder=repair(folder).rstrip("/") + "/")
+    gone = (row for row in rows if row["origin"] not in present and not _exists(row["origin"]))
+    return [Document(row["source"], row["origin"], (row["name"],), (), row["space"]) for row in gone], len(rows)
+
+
+def looks_like_an_accident(gone: int, notes: int) -> bool:
+    return gone > max(_FEW_NOTES, notes / 2)
+
+
+def revise(space: str, revision: Revision, import_id: str, transaction: Transaction) -> None:
     """The new parts are stored by now."""
     run = transaction.run
     if revision.has_moved:
         run("documents/set_origin", id=revision.session, origin=revision.origin)
     if revision.is_edited or revision.outdated:
         settlement = Settlement(transaction, space, "owner:edit")
+        run("imports/before_replacing", ids=revision.outdated, import_id=import_id)
         _stay_forgotten(settlement, revision)
         _pass_claims_on(settlement, revision)
         now, past_key = transaction.now().isoformat(), space_key(past_shelf(space))

@@ -22,10 +22,11 @@ class Link:
 
 @dataclass(frozen=True)
 class LiveCopy:
-    """Hermes's plugin may have stored the same words, under an id of its own."""
+    """A plugin or a hook may have stored the same words, under an id of its own."""
 
     kind: Literal["turn", "statement"]
-    own_ids: str  # how the importer's ids begin
+    own_ids: str | None = None  # how the importer's ids begin
+    live_ids: str = ""  # or else how the others do
 
 
 @dataclass(frozen=True)

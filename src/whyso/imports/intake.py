@@ -1,6 +1,6 @@
 """Storing what an import brings for one space, less what is stored already under another key."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 
 from whyso.graph.connection import Graph
@@ -46,7 +46,11 @@ class Copies:
             if copy := record.live_copy:
                 session = session_id(self._space, message.source or "", message.session or "")
                 wording = self._capture.wording(self._space, record.incoming)
-                where = {"session_id": session if copy.kind == "turn" else None, "own_ids": copy.own_ids}
+                where = {
+                    "session_id": session if copy.kind == "turn" else None,
+                    "own_ids": copy.own_ids,
+                    "live_ids": copy.live_ids,
+                }
                 forms_of = self._capture.seal.forms_of
                 sealed = {
                     "wordings": forms_of(wording),
@@ -72,7 +76,10 @@ class Stored:
 
 
 class Intake:
-    def __init__(self, graph: Graph, capture: Capture, space: str, request: ImportRequest) -> None:
+    def __init__(
+        self, graph: Graph, capture: Capture, space: str, request: ImportRequest, import_id: str | None
+    ) -> None:
+        self._import_id = import_id
         self.references = References(graph, space)
         self._graph = graph
         self._capture = capture
@@ -90,8 +97,8 @@ class Intake:
         for revision in revisions:
             stored.replaced += len(revision.outdated)
             stored.skipped += revision.older_copies
-            if not self._request.dry_run and (revision.outdated or revision.is_edited or revision.has_moved):
-                self._graph.write(self._space, partial(revise, self._space, revision))
+            if self._import_id and (revision.outdated or revision.is_edited or revision.has_moved):
+                self._graph.write(self._space, partial(revise, self._space, revision, self._import_id))
         return stored
 
     def _store_records(self, records: list[Record]) -> Stored:
@@ -99,7 +106,8 @@ class Intake:
         kept = self._copies.without(records)
         if request.dry_run:
             kept = [record for record in kept if self._is_first_preview(record)]
-        incoming = [record.incoming for record in kept]
+        marked = {"import_id": self._import_id}
+        incoming = [replace(record.incoming, properties=record.incoming.properties | marked) for record in kept]
         if request.dry_run:
             added = self._capture.preview(self._space, incoming, request.include_erased)
         else:

@@ -10,6 +10,7 @@ from typing import Any, TextIO
 
 from whyso.imports.encoding import STRAY_BYTES, opening_of
 from whyso.imports.findings import Document, Finding, Notice, Record
+from whyso.imports.folders import Links
 from whyso.model.errors import InvalidInputError
 from whyso.model.memories import Message
 from whyso.model.operations import ImportFailure, ImportRequest
@@ -17,6 +18,7 @@ from whyso.model.text import DEFAULT_SPACE, MAX_LABEL_CHARS, MAX_SPACE_CHARS, ch
 from whyso.model.times import AmbiguousDateError, parse_time_in_order
 from whyso.rules.identity import digest
 from whyso.rules.redaction import redact
+from whyso.rules.unkept import without_inline_data, without_private
 
 MAX_DOCUMENT_CHARS = 50_000_000
 
@@ -38,7 +40,8 @@ class SourceFile:
             text = file.read(MAX_DOCUMENT_CHARS + 1)
         if len(text) > MAX_DOCUMENT_CHARS:
             raise InvalidInputError(f"a document may have up to {MAX_DOCUMENT_CHARS:,} characters; split it up")
-        return repair(text).lstrip("\ufeff")
+        # Before it is cut into parts, since either may span several.
+        return without_inline_data(without_private(repair(text).lstrip("\ufeff"), keeps_lines=True))
 
     def time(self, written: object) -> datetime | None:
         try:
@@ -99,6 +102,10 @@ class SourceFolder:
             yield ImportFailure(file=name, line=None, reason=redact(repair(error.message)))
         except OSError as error:
             yield ImportFailure(file=name, line=None, reason=f"cannot be read: {error.strerror}")
+
+    def unfollowed(self, links: Links) -> Iterator[Notice]:
+        for path in links.left_out:
+            yield Notice(f"The linked folder {self.name_of(path)} was left out. To read it, import {path.resolve()}.")
 
     def name_of(self, path: Path) -> str:
         return repair(path.relative_to(self.root).as_posix() if self.root in path.parents else path.name)

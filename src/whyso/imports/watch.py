@@ -10,8 +10,9 @@ from time import monotonic
 from pydantic import BaseModel, ValidationError
 
 from whyso.graph.connection import Graph
+from whyso.imports.documents import looks_like_an_accident, vanished_from
 from whyso.imports.findings import Document
-from whyso.imports.folders import files_under, is_markdown
+from whyso.imports.folders import Links, files_under, is_markdown
 from whyso.imports.formats.detect import SUFFIXES, read_path
 from whyso.imports.formats.hermes_home import is_a_hermes_home
 from whyso.imports.run import Import
@@ -20,12 +21,10 @@ from whyso.ingest.loop import Loop
 from whyso.model.errors import InvalidInputError, NotFoundError, SetupError
 from whyso.model.home import write_private
 from whyso.model.operations import Imported, ImportRequest, Progress, Reading, WatchedFolder
-from whyso.model.text import repair
 from whyso.model.times import Time
 
 _Signatures = dict[str, tuple[int, int]]  # each file's size and time, by its origin
 
-_FEW_NOTES = 3  # more than these, and more than half, do not vanish at once by anyone's wish
 _REST_PER_SECOND_OF_SCANNING = 50
 _MOST_FAILURES_KEPT = 10
 
@@ -144,7 +143,7 @@ class Watcher(Loop):
         gone, notes = self._vanished(folder, files)
         if unreadable:
             self._held_back[_key(folder)] = f"{unreadable[0]} cannot be read. Its notes are kept."
-        elif len(gone) > max(_FEW_NOTES, notes / 2):
+        elif looks_like_an_accident(len(gone), notes):
             self._held_back[_key(folder)] = (
                 f"{len(gone):,} of the {notes:,} notes in {folder.reading.path} have vanished, and are kept. "
                 "If you deleted them, run `whyso watch` on the folder again."
@@ -154,11 +153,7 @@ class Watcher(Loop):
         return None
 
     def _vanished(self, folder: _Folder, files: _Signatures) -> tuple[list[Document], int]:
-        """Each as a document with nothing in it; and how many there are in all. Transcripts are never among them."""
-        spaces, prefix = list({folder.reading.space, *folder.spaces}), repair(folder.reading.path).rstrip("/") + "/"
-        rows = self._graph.run("documents/in_folder", spaces=spaces, folder=prefix)
-        gone = (row for row in rows if row["origin"] not in files and not Path(row["origin"]).exists())
-        return [Document(row["source"], row["origin"], (row["name"],), (), row["space"]) for row in gone], len(rows)
+        return vanished_from(self._graph, folder.reading.path, {folder.reading.space, *folder.spaces}, files)
 
     def _note_reading(self, folder: _Folder, files: _Signatures, result: Imported) -> None:
         folder.files, folder.store, folder.read_at = files, self._store, self._graph.now()
@@ -193,9 +188,9 @@ def _key(folder: _Folder) -> tuple[str, str]:
 def _scan(folder: Path) -> tuple[_Signatures, list[Path]]:
     files: _Signatures = {}
     unreadable: list[Path] = []
-    for path in files_under(folder, unreadable):
+    for path in files_under(folder, unreadable, Links(folder)):
         if path.suffix.lower() in SUFFIXES:
             with suppress(FileNotFoundError):  # it has just gone, as the next look will find
                 status = path.stat()
-                files[repair(str(path))] = status.st_size, status.st_mtime_ns
+                files[origin_of(path)] = status.st_size, status.st_mtime_ns
     return files, unreadable

@@ -20,6 +20,7 @@ from whyso.model.times import FARTHEST_AHEAD, in_zone, to_whole_minutes
 from whyso.rules import identity
 from whyso.rules.erasure import Seal
 from whyso.rules.redaction import redact, redact_json
+from whyso.rules.unkept import without_private
 
 DEFAULT_SOURCE = "chat"
 DEFAULT_SESSION = "default"
@@ -40,6 +41,7 @@ class Incoming:
     trust: float | None = None  # in that statement
     valid_to: datetime | None = None
     keeps_secrets: bool = False  # the owner wants it stored as it is
+    is_off_the_record: bool = False  # so it gets an id, and is not stored
     properties: Row = field(default_factory=dict)  # of its node, for whyso's own kinds of memory
 
 
@@ -85,7 +87,8 @@ class Capture:
                 self._on_live_messages(transaction, stored.ids)
             return stored
 
-        for batch in _batches(rows):
+        kept = zip(rows, incoming, strict=True)  # one with no text left was all private
+        for batch in _batches([row for row, each in kept if row["properties"]["text"] and not each.is_off_the_record]):
             stored = self._graph.write(space, partial(add_new, batch))
             result.added += stored.added
             result.conflicts += stored.conflicts
@@ -145,7 +148,7 @@ class Capture:
         source, session = message.source or DEFAULT_SOURCE, message.session or DEFAULT_SESSION
         source_id = message.id or uuid.uuid4().hex
         header, text = split_header(message.text) if incoming.role is None else ({}, message.text)
-        text = text if incoming.keeps_secrets else redact(text, self._secrets)
+        text = without_private(text) if incoming.keeps_secrets else redact(text, self._secrets)
         speaker = redact((message.speaker or "").strip(), self._secrets) or None
         fields = ({"transport": header} if header else {}) | (message.metadata or {})
         metadata = fields and json.dumps(redact_json(fields, self._secrets), ensure_ascii=False)

@@ -32,6 +32,7 @@ _BY_ENCODER, _BY_COSINE, _BY_KIND, _PRIOR = 0.71, 13.2, 0.68, -4.4
 _SURE, _POSSIBLE = 0, -0.5
 _FEELINGS, _UNLESS_TAKEN_BACK = ("preference", "other"), 3  # people like many things at once
 _LEAST_CHANCE = 0.05  # by the encoder alone, which can tell "my sister" from "my brother" where a cosine cannot
+_LEAST_FOR_A_RULE = 0.25  # rules on one subject sound alike, and each says "from now on"
 _REPEATS, _CONFLICTS, _SAME_THING = 0.9, 0.85, 0.65
 _ADDS = re.compile(r"(?i)\b(?:also|too|as well|another|second|used to|in (?:19|20)\d\d)\b")
 _BANS = re.compile(r"(?i)\b(?:never|don['’]?t|do not)\b(?!.*\b(?:any ?more|any longer))")
@@ -158,6 +159,8 @@ def _judged(encoder: Encoder, said: _Wordings, later: Claim, earlier: Claim) -> 
     cosine, in_context = (float(said.vectors(earlier)[0] @ each) for each in said.vectors(later))
     if odds["repeats"] >= _REPEATS and chance < _LEAST_CHANCE:
         return "repeats" if cosine >= _SAME_THING and _adds_nothing(later, earlier) else None
+    if earlier.kind == "rule" and chance < _LEAST_FOR_A_RULE:
+        return None
     score = _PRIOR + _BY_ENCODER * math.log(chance / (1 - chance)) + _BY_COSINE * in_context
     score += _BY_KIND * (later.kind == earlier.kind)
     is_in_order = later.session == earlier.session or (earlier.said_at and later.said_at != earlier.said_at)

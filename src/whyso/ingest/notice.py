@@ -16,6 +16,7 @@ from whyso.ingest.forget import Forgetting
 from whyso.ingest.marks import Batch, Marked
 from whyso.language.assertions import Span, is_worth_reading
 from whyso.language.plans import date_of_a_plan
+from whyso.language.scopes import holds_only_here
 from whyso.language.statements import explicit
 from whyso.language.terms import terms_of
 from whyso.model.facts import FactKind
@@ -27,10 +28,6 @@ _WORTH_A_CALL = 0.1
 _SLIGHT = 0.3
 _SHARE_SAID_ALREADY = 0.6
 _LONGEST_QUESTION = 300
-_EVERYWHERE = regex.compile(
-    r"(?i)\b(?:everywhere|anywhere|globally|in general"
-    r"|(?:any|every|all|each|both)(?: \w+){0,3} (?:repo|project|codebase)\w*)\b"
-)
 _QUESTION = regex.compile(r"(?:[^.!?\n]|\.(?=\S))+\?")
 
 
@@ -121,7 +118,7 @@ def _claims(transaction: Transaction, read: _Read, clause: Clause) -> Iterator[C
         if not (asked := _asked_before(transaction, source)):
             return
         text, context = f"{text} (in reply to: {asked[1]})", (asked[0],)
-    is_local = ("here" in clause.flags or clause.kind == "project") and not _EVERYWHERE.search(clause.span.text)
+    is_local = holds_only_here(text, clause.kind, "here" in clause.flags)
     meaning = replace(explicit.as_free_text(text), change="change" in clause.flags, is_about_the_work=is_local)
     claim = make_claim(source, clause.span, None, meaning, "noticed")
     period = date_of_a_plan(text, source.at) if clause.kind == "plan" and source.at else None

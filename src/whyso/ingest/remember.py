@@ -30,6 +30,7 @@ from whyso.model.memories import Message
 from whyso.model.times import in_zone, to_whole_minutes, utc_now
 from whyso.rules.claims import OPEN, Claim, restates
 from whyso.rules.identity import digest
+from whyso.rules.unkept import without_private
 
 _FREE_TEXT_FIELDS = ("text", "subject", "predicate", "value", "quote")
 _SEARCH_TERMS = 32
@@ -52,7 +53,7 @@ class Remembering:
 
     def remember(self, request: RememberRequest) -> Outcome:
         given, request = request, self._checked(request)
-        is_redacted = (given.text, given.value) != (request.text, request.value)
+        is_redacted = (without_private(given.text), given.value) != (request.text, request.value)
         replaced = self._replaced(request)
         warnings = ["A secret was left out of it. The owner's `whyso remember --keep-secret` keeps one."] * is_redacted
         if quoted := self._users_words(request):
@@ -60,7 +61,8 @@ class Remembering:
         else:
             if request.quote and self._caller == "agent":
                 warnings.append("The user's stored words do not say that, so it counts as the assistant's word.")
-            source = self._store(request.space, request.id or uuid.uuid4().hex, request.text, request.keep_secret)
+            key = request.id or uuid.uuid4().hex
+            source = self._store(request.space, key, request.text, request.keep_secret, request.project)
             authority: Authority = "owner" if self._caller == "owner" else "assistant"
             claims = [self._claim(request, source, Span(0, source.text), authority)]
             if claims[0].predicate is None:  # it says several things, and the rules may know some
@@ -123,10 +125,14 @@ class Remembering:
             raise PermissionDeniedError("Only the owner may make a fact permanent.")
         if request.keep_secret and self._caller != "owner":
             raise PermissionDeniedError("Only the owner may keep a secret.")
+        if not without_private(request.text):
+            raise InvalidInputError("All of that is marked as private, so nothing was stored.")
         start, end = (t and to_whole_minutes(in_zone(t, self._zone)) for t in (request.valid_from, request.valid_to))
         if start and end and end <= start:
             raise InvalidInputError("valid_to must come after valid_from.")
-        request = request.model_copy(update={"valid_from": start, "valid_to": end})
+        request = request.model_copy(
+            update={"text": without_private(request.text), "valid_from": start, "valid_to": end}
+        )
         return request if request.keep_secret else self._redacted(request)
 
     def _redacted(self, request: RememberRequest) -> RememberRequest:
@@ -135,10 +141,19 @@ class Remembering:
             texts["value"] = "[redacted]"
         return request.model_copy(update=texts)
 
-    def _store(self, space: str, source_id: str, text: str, keeps_secrets: bool = False) -> Source:
+    def _store(
+        self, space: str, source_id: str, text: str, keeps_secrets: bool = False, project: str | None = None
+    ) -> Source:
         role = "user" if self._caller == "owner" else "assistant"
         message = Message.model_validate(
-            {"text": text, "id": source_id, "source": "remember", "session": source_id, "role": role}
+            {
+                "text": text,
+                "id": source_id,
+                "source": "remember",
+                "session": source_id,
+                "role": role,
+                "project": project,
+            }
         )
         incoming = Incoming(message, keeps_secrets=keeps_secrets)
         stored = self._capture.store(space, [incoming], live=True, stages=["link", "embed"])

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from pydantic import ValidationError
 
+from whyso.hosts.off_the_record import DamagedPausesError, OffTheRecord
 from whyso.ingest.loop import Loop, as_bug, describe
 from whyso.model.decisions import EraseRequest
 from whyso.model.errors import SetupError, UnavailableError, describe_problems
@@ -83,12 +84,20 @@ class Spool(Loop):
     def _entries(self) -> list[Path]:
         return sorted(path for path in self._folder.iterdir() if path.suffix == ".json")
 
+    def _is_off_the_record(self, entry: Spooled, path: Path) -> bool:
+        """A plugin from an earlier release knows of no pause."""
+        return entry.action in ("add", "note", "tool") and OffTheRecord(self._folder.parent).covers(
+            path.stat().st_mtime
+        )
+
     def _take(self, path: Path, apply: Callable[[Spooled], None]) -> None:
         """An outage keeps the file for later. Any other failure sets it aside, so that it holds up no other."""
         self._this_thread.is_applying = True
         try:
-            apply(SPOOLED.validate_json(path.read_bytes()))
-        except (UnavailableError, SetupError):
+            entry = SPOOLED.validate_json(path.read_bytes())
+            if not self._is_off_the_record(entry, path):
+                apply(entry)
+        except (UnavailableError, SetupError, DamagedPausesError):
             raise
         except Exception as error:
             is_malformed = isinstance(error, ValidationError)

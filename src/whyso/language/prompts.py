@@ -60,10 +60,29 @@ _TODAY = regex.compile(r"\b(?:today|tonight|this (?:morning|afternoon|evening))\
 _UP_TO = regex.compile(r"\b(?:before|until|till|by|between now|rest of|end of)\b", _FLAGS)
 _SOON = timedelta(days=31)
 _READ = 600  # characters at each end
+_LEAST_PASTED, _PASTED_LINES = 400, 6
+_SENTENCE = regex.compile(r"\S[^\n]*?(?:[.!?](?=\s)|$)", regex.MULTILINE)
+_ASKS = regex.compile(
+    r"\?\s*$|(?:^|[,:] )(?:(?:btw|so|and|also|anyway) )?(?:wh(?:at|o|en|ere|ich|y)(?:['’]?s)?|how|remind me|tell me) ",
+    _FLAGS,
+)
+_POINTS = regex.compile(r"\b(?:th(?:is|at|ese|ose)|it|here|above|below|following|wrong|happen\w*|going on)\b", _FLAGS)
 
 
 def is_a_request(text: str) -> bool:
     return _REQUEST.search(text if len(text) <= 2 * _READ else f"{text[:_READ]}\n{text[-_READ:]}") is not None
+
+
+def readings_of(prompt: str) -> list[str]:
+    """What to recall on, the likelier first. Pasted text drowns the words that are typed before or after it."""
+    if len(prompt) < _LEAST_PASTED:
+        return [prompt]
+    ends = _SENTENCE.findall(prompt[:_READ])[:2] + _SENTENCE.findall(prompt[-_READ:])[-2:]
+    asked = " ".join(each.strip() for each in dict.fromkeys(ends) if _ASKS.search(each) or is_a_request(each))
+    if not asked or len(asked) > len(prompt) / 2:
+        return [prompt]
+    is_pasted = prompt.count("\n") >= _PASTED_LINES or "```" in prompt
+    return [asked, prompt] if is_pasted and not _POINTS.search(asked) else [prompt, asked]
 
 
 def wants_advice(prompt: str) -> bool:

@@ -2,6 +2,7 @@
 
 import json
 import time
+from contextlib import suppress
 from datetime import UTC, datetime
 from typing import Any
 
@@ -13,6 +14,7 @@ from whyso.model.errors import UnavailableError
 from whyso.model.settings import Settings
 
 _TOKENS_KEPT_FOR_A_REPLY = 1000
+_MOST_OPTIONS = 4
 
 
 class AllowanceSpentError(UnavailableError):
@@ -43,10 +45,10 @@ class Allowance:
             )
 
     def ask(self, messages: list[dict[str, str]], schema: dict[str, Any], key: str) -> dict[str, Any]:
-        try:
-            return self._ask_once(messages, schema, key)
-        except OptionsRefusedError:
-            return self._ask_once(messages, schema, key)
+        for _ in range(_MOST_OPTIONS):
+            with suppress(OptionsRefusedError):
+                return self._ask_once(messages, schema, key)
+        return self._ask_once(messages, schema, key)
 
     def count(self, graph: Queries, *, calls: int = 0, tokens: int = 0, accepted: int = 0, rejected: int = 0) -> None:
         graph.run(
@@ -70,7 +72,7 @@ class Allowance:
 
     def _new_model(self) -> ChatModel | LentModel:
         if self._lender:
-            return LentModel(self._lender, self._settings.llm_timeout_seconds)
+            return LentModel(self._lender, self._settings.llm_timeout_seconds, self._settings.llm_reply_tokens)
         return ChatModel(self._settings)
 
     def _today(self) -> str:

@@ -20,6 +20,7 @@ FactKind = Literal["rule", "preference", "health", "person", "project", "plan", 
 class RememberRequest(InSpace):
     text: Text
     id: Label | None = Field(None, description="Your id for this statement, so that a retry adds nothing.")
+    project: Label | None = Field(None, description="If it is about the work, it holds only in this project.")
     subject: Label | None = Field(None, description="Whom or what it is about. Default: the user.")
     predicate: Label | None = Field(None, description="Such as lives_in. Needs `value`.")
     value: Label | None = None

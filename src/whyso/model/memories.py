@@ -1,10 +1,11 @@
 """Messages going in, and memories coming out."""
 
 import json
+from collections.abc import Mapping
 from datetime import datetime
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, TypeGuard
 
-from pydantic import AfterValidator, BaseModel, Field
+from pydantic import AfterValidator, BaseModel, BeforeValidator, Field, model_validator
 
 from whyso.model.text import InSpace, Label, Request, Text, depth_of, repair
 from whyso.model.times import Time, Zone
@@ -12,6 +13,8 @@ from whyso.model.times import Time, Zone
 MAX_MESSAGES = 1000
 MAX_METADATA_CHARS = 16_000
 MAX_METADATA_DEPTH = 16
+_ONLY_OPENAIS = ("content", "name", "tool_calls", "function_call", "refusal", "annotations", "audio", "type")
+_SILENT_ROLES = ("system", "developer", "tool", "function")
 
 Role = Literal["user", "assistant"]
 StoredRole = Literal["user", "assistant", "document"]
@@ -44,10 +47,41 @@ class Message(Request):
     tz: Zone | None = Field(None, description="The speaker's zone, such as Asia/Tokyo.")
     metadata: Annotated[dict[str, Any], AfterValidator(_check_metadata)] | None = None
 
+    @model_validator(mode="before")
+    @classmethod
+    def _from_openai(cls, given: object) -> object:
+        """`content` stands for `text`, and `name` for `speaker`."""
+        if not _is_openais(given):
+            return given
+        own = {key: value for key, value in given.items() if key not in _ONLY_OPENAIS}
+        return {"text": _text_in(given.get("content")), "speaker": given.get("name")} | own
+
+
+def _is_openais(message: object) -> TypeGuard[Mapping[str, Any]]:
+    return isinstance(message, Mapping) and "text" not in message and ("content" in message or "tool_calls" in message)
+
+
+def _text_in(content: object) -> object:
+    if not isinstance(content, list):
+        return content or ""
+    parts = (part.get("text") if isinstance(part, Mapping) else part for part in content)
+    return "\n".join(part for part in parts if isinstance(part, str))
+
+
+def spoken_among(messages: Any) -> Any:
+    """Of an OpenAI-shaped chat: not the instructions, the tools' results, or the turns with no words."""
+
+    def is_spoken(message: object) -> bool:
+        if not _is_openais(message):
+            return True
+        return message.get("role") not in _SILENT_ROLES and bool(str(_text_in(message.get("content"))).strip())
+
+    return list(filter(is_spoken, messages)) if isinstance(messages, list) else messages
+
 
 class AddRequest(InSpace):
     wait: bool = Field(False, description="Return only once the messages are indexed.")
-    messages: list[Message] = Field(max_length=MAX_MESSAGES)
+    messages: Annotated[list[Message], Field(max_length=MAX_MESSAGES), BeforeValidator(spoken_among)]
 
 
 class Added(BaseModel):
@@ -80,3 +114,13 @@ class Memory(BaseModel):
 class MemoryPage(BaseModel):
     memories: list[Memory]
     next: str | None = Field(description="The cursor of the next page; null on the last.")
+
+
+class SpaceSummary(BaseModel):
+    name: str
+    memories: int
+    facts: int
+
+
+class Spaces(BaseModel):
+    spaces: list[SpaceSummary]

@@ -6,8 +6,9 @@ from typing import Literal
 from pydantic import BaseModel, Field
 
 from whyso.model.backups import Backup
+from whyso.model.facts import Fact
 from whyso.model.reflection import JobStatus
-from whyso.model.text import AtPath, Encoding, InSpace, Label, Space
+from whyso.model.text import AtPath, Encoding, InSpace, Label, Request, Space
 from whyso.model.times import DateOrder, Zone
 
 
@@ -99,6 +100,7 @@ class ImportFailure(BaseModel):
 
 
 class Imported(BaseModel):
+    import_id: str | None = Field(None, description="What undoes it. A dry run has none.")
     imported: int = 0
     skipped: int = Field(0, description="Records that were there already, or were left out on purpose.")
     left_out: dict[str, int] = Field({}, description="The latter, by reason.")
@@ -107,6 +109,21 @@ class Imported(BaseModel):
     failed: int = 0
     failures: list[ImportFailure] = Field([], description="The first 100.")
     pending: int = Field(0, description="Records that are stored but not yet fully indexed.")
+    warnings: list[str] = []
+
+
+class UndoImportRequest(Request):
+    import_id: Label
+    confirm: bool = Field(False, description="Without it, this is a preview.")
+
+
+class ImportUndone(BaseModel):
+    undone: bool
+    spaces: list[str] = Field(description="Those that the import wrote to.")
+    memories: int = Field(0, description="How many of its memories go.")
+    reinstated: int = Field(0, description="Memories that it had turned into history, and that are current again.")
+    examples: list[str] = Field([], description="In a preview, how the first few memories begin.")
+    current_again: list[Fact] = Field([], description="Facts that it had replaced.")
     warnings: list[str] = []
 
 

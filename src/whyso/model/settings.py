@@ -109,6 +109,8 @@ class Settings(BaseModel):
     llm_model: str | None = None
     llm_api_key: SecretStr | None = None
     llm_hermes_home: Folder | None = None
+    llm_reply_tokens: int = Field(4096, ge=256)
+    llm_reasoning_effort: str | None = None
     llm_daily_calls: int = Field(500, ge=0)
     llm_daily_tokens: int = Field(1_000_000, ge=0)
     llm_batch_seconds: float = Field(60, ge=0)

@@ -56,6 +56,7 @@ class Bearer:
     name: str
     caller: Caller
     spaces: tuple[str, ...] = ("*",)
+    is_late: bool = False  # it brings what was said earlier
 
     @property
     def is_limited(self) -> bool:
@@ -67,3 +68,4 @@ class Bearer:
 
 OWNER = Bearer("owner", "owner")
 AGENT = Bearer("agent", "agent")
+SPOOL = Bearer("agent", "agent", is_late=True)

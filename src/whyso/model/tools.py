@@ -1,9 +1,11 @@
 """The tools that an agent gets, the same in Hermes and over MCP. Each docstring is what the model reads."""
 
 import inspect
-from typing import Any
+from collections.abc import Iterator
+from typing import Any, Literal, get_args, get_origin
 
 from pydantic import BaseModel, Field
+from pydantic.fields import FieldInfo
 
 from whyso.model.handoffs import EntryFields
 from whyso.model.text import InSpace, Label, Request, Text
@@ -90,6 +92,7 @@ class ToolCall(InSpace):
     name: Label
     arguments: dict[str, Any] = Field({}, description="As the model gave them.")
     session: Label | None = Field(None, description="The conversation that is asking.")
+    project: Label | None = Field(None, description="The project that the agent is working in.")
     agent: Label | None = Field(None, description="The agent's name, which its hand-off entries carry.")
     key: Label | None = Field(None, description="Your id for this call, so that a retry counts once.")
 
@@ -106,13 +109,19 @@ def tool_schemas() -> list[dict[str, Any]]:
             "description": " ".join((inspect.getdoc(tool) or "").split()),
             "parameters": {
                 "type": "object",
-                "properties": {
-                    key: {"type": "boolean" if field.annotation is bool else "string"}
-                    | ({"description": field.description} if field.description else {})
-                    for key, field in tool.model_fields.items()
-                },
+                "properties": {key: _described(field) for key, field in tool.model_fields.items()},
                 "required": [key for key, field in tool.model_fields.items() if field.is_required()],
             },
         }
         for name, tool in TOOLS.items()
     ]
+
+
+def _described(field: FieldInfo) -> dict[str, Any]:
+    extras = {"enum": list(_choices(field.annotation)), "description": field.description}
+    return {"type": "boolean" if field.annotation is bool else "string"} | {k: v for k, v in extras.items() if v}
+
+
+def _choices(annotation: object) -> Iterator[str]:
+    for inner in get_args(annotation):
+        yield from [inner] if get_origin(annotation) is Literal else _choices(inner)

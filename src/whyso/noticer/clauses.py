@@ -12,6 +12,7 @@ from whyso.language.languages import is_surely_english
 from whyso.noticer.encoder import Encoder, Marks, Scores
 
 SURE = 0.5  # docs/benchmarks.md has the curve that it was chosen on
+_WORTH_A_LOOK, _SURE_ALONE, _HARMFUL_TO_MISS = 0.1, 0.9, ("health", "rule")
 _A_HINT = 0.04  # of a change, which only lets the compare stage consider one
 _PASSAGE_CHARS = 400
 _MOST_CLAUSES = 40
@@ -93,13 +94,26 @@ class Reading:
     def clauses(self, least: float = SURE) -> list[Clause]:
         if is_taken_back(self._text):
             return []
-        found = (clause for each in self._passages if each[1].holds_one >= least / 2 for clause in self._clauses(*each))
-        marked = [clause for clause in found if clause.score >= (least / 2 if _says_that_it_lasts(clause) else least)]
+        found = (c for each in self._passages if each[1].holds_one >= _WORTH_A_LOOK / 2 for c in self._clauses(*each))
+        marked = [
+            each
+            for each in found
+            if each.score >= (least / 2 if _says_that_it_lasts(each) else least) or self._is_sure_alone(each)
+        ]
         plain = [Span(each.start(), each[0].rstrip()) for each in _ASKS_TO_FORGET.finditer(self._text)]
         plain = [span for span in plain if self.is_understood and not self._borrowed[span.start]]
         apart = [c for c in marked if all(c.span.end <= span.start or span.end <= c.span.start for span in plain)]
         clauses = apart + [Clause(span, 1, "forget", frozenset()) for span in plain]
         return [each for each in clauses if each.kind != "forget" or self._is_a_request(each.span)][:_MOST_CLAUSES]
+
+    def _is_sure_alone(self, clause: Clause) -> bool:
+        """A long request drowns a remark in its middle, so what would do harm to miss is read again by its sentence."""
+        span = clause.span
+        if clause.score < _WORTH_A_LOOK or clause.kind not in _HARMFUL_TO_MISS:
+            return False
+        ends = [0, *(each.end() for each in _BREAKS[1].finditer(self._text)), len(self._text)]
+        sentence = self._text[max(end for end in ends if end <= span.start) : min(e for e in ends if e >= span.end)]
+        return len(sentence) < len(self._text) / 2 and self._encoder.mark(sentence).holds_one >= _SURE_ALONE
 
     def _is_a_request(self, span: Span) -> bool:
         """Not "forget X, use Y", which is a change, nor "forget my diet for today"."""

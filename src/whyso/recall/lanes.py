@@ -143,6 +143,7 @@ class Lanes:
 
     def search(self, depth: int) -> None:
         question, likely_speakers = self._question, _speakers_met_in(self._question.scope.space)
+        self._dense = None
         has_keywords = question.terms and self._weights.keyword
         is_foreign = not self._is_english(question.text)
         keywords = (

@@ -18,6 +18,7 @@ _DATE_AND_ID = 14  # tokens, at least
 _LONGEST_NAME = 60
 _LONGEST_NOTE = 120
 _MOST_CAVEATS = 2
+_FEW_PASSAGES = 5
 _MOST_RIVALS = 3
 _SHORT_ENOUGH = 120  # characters
 _SLIGHT = 0.15  # of the weight of a prompt's terms
@@ -189,9 +190,16 @@ def _fitted(candidate: Candidate, weights: Mapping[str, float], room: int) -> st
 def best_passage(candidate: Candidate, weights: Mapping[str, float]) -> int:
     if candidate.excerpt is None:
         passages = passages_of(candidate.text)
-        bonus = sum(weights.values()) / 4 + 0.01 if candidate.cosine is not None else 0
-        merits = (_overlap(text, weights) + bonus * (n == candidate.passage) for n, text in enumerate(passages))
-        candidate.excerpt = 0 if len(passages) == 1 else max(enumerate(merits), key=lambda pair: pair[1])[0]
+        if len(passages) == 1:
+            candidate.excerpt = 0
+            return 0
+        held = [weights.keys() & set(terms_of(text)) for text in passages]
+        # What most of them have, such as the names of a table's columns, tells none apart.
+        common = {term for term in weights if sum(term in each for each in held) > max(len(held) / 2, _FEW_PASSAGES)}
+        telling = sum(weights[term] for term in (set().union(*held) - common if common else weights))
+        bonus = telling / 4 + 0.01 if candidate.cosine is not None else 0
+        merits = (sum(weights[term] for term in each) + bonus * (n == candidate.passage) for n, each in enumerate(held))
+        candidate.excerpt = max(enumerate(merits), key=lambda pair: pair[1])[0]
     return candidate.excerpt
 
 

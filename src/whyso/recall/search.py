@@ -24,6 +24,7 @@ from whyso.recall.hop import Edge, choose, edges_from, pass_scores
 from whyso.recall.lanes import Lanes
 from whyso.recall.needs import Needs
 from whyso.recall.question import Question
+from whyso.recall.repeats import demote, repeats_among
 from whyso.rules.decay import day_of
 from whyso.rules.gate import Gate
 from whyso.rules.ledger import Use
@@ -31,6 +32,7 @@ from whyso.rules.redaction import redact
 from whyso.vectors.index import VectorIndex
 
 _LANE_DEPTH = 24
+_BEYOND_A_CROWD = 200
 _ANCHORS = 16
 _WEIGHTS = Weights()
 
@@ -69,14 +71,20 @@ class Search:
         lanes, limit = self._lanes, self._request.limit
         lanes.search(max(_LANE_DEPTH, limit))
         found = self._load_matches(_LANE_DEPTH)
+        if len(repeats := repeats_among(found)) >= _LANE_DEPTH // 2:  # they have crowded the rest out of the lanes
+            lanes.search(max(_BEYOND_A_CROWD, limit))
+            found += self._load_matches(_BEYOND_A_CROWD)
         fusion = Fusion(self._question, found, self._settings.embedder_relevant_cosine, self._weights)
-        edges = self._hop(fusion.anchors(found, _ANCHORS), fusion)
+        repeated = {each.id for each in repeats and repeats_among(best_first(found))}
+        edges = self._hop(fusion.anchors((each for each in found if each.id not in repeated), _ANCHORS), fusion)
         if sum(each.score > 0 for each in self._found.values()) < limit:
             fusion.score(self._load_matches(limit))
         fusion.adjust(self._found.values())
         self._beliefs.pass_to_current(self._found, lambda ids: fusion.score(self._load(ids, by_meaning=False)))
         put_updates_first(self._question, self._found, self._weights.newer)
         put_one_first(self._found)
+        if repeats:
+            demote(repeats_among(best_first(self._found.values())))
         gate, needs = self._gate(found), Needs(self._facts, self._question, self._found, self._load)
         listed = needs.listed()
         is_for_the_user = not gate.is_general or self._question.is_a_task or wants_advice(self._question.text)

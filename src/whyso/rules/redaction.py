@@ -1,4 +1,4 @@
-"""Removing secrets from text before it is stored, logged or sent to a model.
+"""Removing secrets, and all else that is never kept, from text before it is stored, logged or sent to a model.
 
 Secrets are known by their shape or by the words around them, never by entropy alone: that would also
 take commit hashes, ids and file names, which people want remembered.
@@ -13,6 +13,7 @@ from typing import Any
 from .secret_labels import holds_a_secret, labelled
 from .secret_places import placed
 from .secret_shapes import Span, card_numbers, keys, recovery_phrases, wrapped_end
+from .unkept import has_private, without_inline_data, without_private
 
 MARK = "[redacted]"
 
@@ -24,6 +25,7 @@ _MOST_ROUNDS = 4
 
 
 def redact(text: str, known_secrets: Iterable[str] = ()) -> str:
+    text = without_inline_data(without_private(text))
     for secret in known_secrets:
         # A configured password that is a plain word would otherwise vanish from every sentence.
         if len(secret) >= _SHORTEST_KNOWN_SECRET and not secret.isalpha():
@@ -37,7 +39,12 @@ def redact(text: str, known_secrets: Iterable[str] = ()) -> str:
 
 
 def redact_reply(reply: str, prompt: str) -> str:
-    """An answer may repeat the prompt's secret with nothing around it that says what it is."""
+    """An answer may repeat the prompt's secret with nothing around it that says what it is.
+
+    It may repeat a private part in any words, so nothing of it is kept then.
+    """
+    if has_private(prompt):
+        return ""
     said = list(dict.fromkeys(prompt[start:end] for start, end in _secrets(prompt) if end - start >= _SHORTEST_ECHO))
     for secret in sorted(said[:_MOST_ECHOES], key=len, reverse=True):
         reply = re.sub(rf"(?<![A-Za-z0-9\[]){re.escape(secret)}(?![A-Za-z0-9])", MARK, reply)

@@ -2,7 +2,8 @@
 
 import hashlib
 import os
-from collections.abc import Callable, Sequence
+import re
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from importlib.resources import files
@@ -24,6 +25,9 @@ _CONNECTIONS = 6
 # Pinned, because stored vectors are only comparable with those of the same weights.
 _DEFAULT_REVISION = "751bff37182d3f1213fa05d7196b954e230abad9"
 _COMPANIONS = ("config.json", "tokenizer.json", "tokenizer_config.json")
+# In ONNX's protobuf: the key "location", then the length and the name of a file.
+_EXTERNAL_DATA = re.compile(rb"(?s)\n\x08location\x12(.)(\w[\w.-]*)")
+_LARGEST_GRAPH = 20_000_000  # bytes, without its weights
 
 
 @dataclass(frozen=True)
@@ -138,7 +142,7 @@ def _fetch_from_hub(settings: Settings) -> Path:
     from huggingface_hub import hf_hub_download
 
     folder = settings.cache / "embedders" / settings.embedder_model.replace("/", "--")
-    for name in (settings.onnx_file, *_COMPANIONS):
+    for name in _files_of_a_model(folder, settings.onnx_file):
         try:
             if not (folder / name).exists():
                 hf_hub_download(settings.embedder_model, name, local_dir=folder)
@@ -148,3 +152,12 @@ def _fetch_from_hub(settings: Settings) -> Path:
                 "Check the connection, and that embedder_model names a model with that ONNX file.",
             ) from error
     return folder / settings.onnx_file
+
+
+def _files_of_a_model(folder: Path, onnx_file: str) -> Iterator[str]:
+    """A large model's file names others beside it, which hold its weights. So fetch each before asking for the next."""
+    yield from (onnx_file, *_COMPANIONS)
+    with (folder / onnx_file).open("rb") as file:
+        named = _EXTERNAL_DATA.finditer(file.read(_LARGEST_GRAPH))
+    names = {found[2][: found[1][0]].decode() for found in named}
+    yield from (str(PurePosixPath(onnx_file).with_name(name)) for name in sorted(names))

@@ -19,7 +19,7 @@ from whyso.engine.upkeep import compact
 from whyso.model.errors import SetupError, WhysoError
 from whyso.model.home import Home
 from whyso.model.settings import LOOPBACK, Settings, load_settings
-from whyso.model.tokens import AGENT
+from whyso.model.tokens import SPOOL
 from whyso.runtime.processes import claim_port
 from whyso.runtime.service_record import ServiceRecord, announce, report_failure, service_pid_file, withdraw
 from whyso.runtime.staging import clear_staging
@@ -65,7 +65,7 @@ def _serve_until_stopped(home: Home, settings: Settings, port: socket.socket) ->
     with (
         port.dup() as listener,
         open_parts(home, settings) as parts,
-        parts.spool.feeding(partial(apply_spooled, Engine(parts, AGENT))),
+        parts.spool.feeding(partial(apply_spooled, Engine(parts, SPOOL))),
     ):
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # or each reply waits 40 ms for an ACK
         address = {"0.0.0.0": LOOPBACK, "::": "::1"}.get(settings.bind, settings.bind)

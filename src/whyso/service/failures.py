@@ -8,10 +8,12 @@ from fastapi.exceptions import RequestValidationError
 from pydantic import BaseModel
 from starlette.exceptions import HTTPException
 
+from whyso.hosts.off_the_record import DamagedPausesError
 from whyso.model.errors import (
     InvalidInputError,
     NotFoundError,
     PermissionDeniedError,
+    SetupError,
     UnavailableError,
     WhysoError,
     describe_problems,
@@ -45,6 +47,8 @@ class FailureReply(BaseModel):
 def as_whyso_error(error: Exception) -> WhysoError:
     if isinstance(error, WhysoError):
         return error
+    if isinstance(error, DamagedPausesError):
+        return SetupError(f"{error}.")
     if isinstance(error, RequestValidationError):
         if broken := next((each for each in error.errors() if each["type"] == "json_invalid"), None):
             return InvalidInputError(

@@ -22,6 +22,7 @@ from whyso.service.tools import call_tool
 ROUTES: dict[str, Callable[..., Any]] = {
     "POST /v1/memories": Engine.add,
     "GET /v1/memories": Engine.memories,
+    "GET /v1/spaces": Engine.spaces,
     "POST /v1/sessions/end": Engine.end_session,
     "POST /v1/recall": Engine.recall,
     "POST /v1/profile": Engine.profile,
@@ -51,6 +52,7 @@ ROUTES: dict[str, Callable[..., Any]] = {
     "POST /v1/journal": Engine.journal,
     "POST /v1/digest": Engine.digest,
     "POST /v1/imports": Engine.import_path,
+    "POST /v1/imports/undo": Engine.undo_import,
     "POST /v1/watches": Engine.watch,
     "GET /v1/watches": Engine.watched,
     "POST /v1/watches/stop": Engine.unwatch,

@@ -45,7 +45,8 @@ def _run(engine: Engine, call: ToolCall) -> str:
     given = {name: value for name, value in call.arguments.items() if value not in (None, "")}  # models fill in blanks
     match tool := checked(TOOLS[call.name], given):
         case RecallTool():
-            request = RecallRequest(space=call.space, query=tool.query, as_of=tool.as_of, session=call.session)
+            place = {"space": call.space, "session": call.session, "project": call.project}
+            request = checked(RecallRequest, place | {"query": tool.query, "as_of": tool.as_of})
             recalled = engine.recall(request)
             return "\n".join([recalled.context or "Nothing in memory bears on this.", *recalled.warnings])
         case RememberTool():
@@ -58,12 +59,13 @@ def _run(engine: Engine, call: ToolCall) -> str:
             engine.feedback(FeedbackRequest(space=call.space, id=tool.id, helpful=tool.helpful, key=key))
             return "Noted."
         case HandOffTool():
+            engine.require_the_record(call.project)
             fields = tool.model_dump() | {"space": call.space, "id": call.key, "by": call.agent}
             return f"Stored.\n{entry_line(engine.hand_off(checked(HandOffRequest, fields)))}"
         case PendingTool():
             return _listed(engine.pending(PendingRequest(space=call.space, assignee=tool.assignee)).entries)
         case ProfileTool():  # with no session, since nobody tells us when the agent has lost it again
-            profile = engine.profile(ProfileRequest(space=call.space, project=tool.project))
+            profile = engine.profile(ProfileRequest(space=call.space, project=tool.project or call.project))
             return profile.context or "Nothing lasting is known yet."
         case BriefTool():
             return engine.brief(InSpace(space=call.space)).context or "Nothing is open, and nothing was decided lately."
@@ -76,7 +78,7 @@ def _run(engine: Engine, call: ToolCall) -> str:
 
 
 def _remember(engine: Engine, call: ToolCall, tool: RememberTool) -> str:
-    fields = tool.model_dump() | {"space": call.space, "id": call.key, "wait": False}
+    fields = tool.model_dump() | {"space": call.space, "project": call.project, "id": call.key, "wait": False}
     if not tool.predicate and not tool.value:  # a subject alone is already in the sentence
         fields |= {"subject": None, "single": False}
     result = engine.remember(checked(RememberRequest, fields))

@@ -14,6 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from whyso.language.languages import is_english
+from whyso.language.passages import MOST_TOKENS, estimate_tokens
 from whyso.model.errors import SetupError, UnavailableError
 from whyso.model.settings import DEFAULT_EMBEDDER, Settings
 
@@ -23,6 +24,8 @@ _QUERY_CHARS = 1500
 _QUERY_SECONDS = 3
 _BATCH_SECONDS = 60
 _ENDPOINT_BATCH = 64
+_TOO_MUCH = (400, 413, 422)
+_CALLS_AT_ONCE = 40
 _BULK = 32  # texts
 _RECALL_SECONDS = 0.08
 # A sentence; the same in other words; and something else in like words. English comes first.
@@ -64,8 +67,9 @@ class Embedder(ABC):
         return english and not any(others)
 
     def embed_query(self, query: str) -> Vectors:
-        if len(query) > _QUERY_CHARS:  # a long prompt asks its question at the start or the end
-            query = f"{query[: _QUERY_CHARS // 2]} {query[-_QUERY_CHARS // 2 :]}"
+        while len(query) > _QUERY_CHARS or estimate_tokens(query) > MOST_TOKENS:
+            half = min(_QUERY_CHARS, len(query) * 9 // 10) // 2 - 1  # a long prompt asks at its start or its end
+            query = f"{query[:half]} {query[-half:]}"
         vector: Vectors = self._unit_vectors([self._settings.embedder_query_prefix + query], _QUERY_SECONDS)[0]
         return vector
 
@@ -146,26 +150,44 @@ class EndpointEmbedder(Embedder):
         from whyso.llm.endpoint import Endpoint
 
         self._client = Endpoint(settings.embedder_base_url, settings.embedder_api_key, _BATCH_SECONDS)
+        self._batch = _ENDPOINT_BATCH
+        self._calls = ThreadPoolExecutor(_CALLS_AT_ONCE, "embedder")
 
     def _embed(self, texts: list[str], seconds: float) -> Sequence[Sequence[float]]:
         import openai
         from socksio import SOCKSError
 
-        rows = []
+        # We stop waiting but do not hang up, since Ollama would then stop loading its model.
+        call = self._calls.submit(self._in_batches, texts)
         try:
-            for start in range(0, len(texts), _ENDPOINT_BATCH):
-                reply = self._client.embeddings.create(
-                    model=self._settings.embedder_model,
-                    input=texts[start : start + _ENDPOINT_BATCH],
-                    encoding_format="float",
-                    timeout=seconds,
-                )
-                rows += [row.embedding for row in sorted(reply.data, key=lambda row: row.index or 0)]
-        except (openai.OpenAIError, SOCKSError, AttributeError, TypeError, ValueError) as error:
+            return call.result(seconds if seconds < _BATCH_SECONDS else None)
+        except (TimeoutError, openai.OpenAIError, SOCKSError, AttributeError, TypeError, ValueError) as error:
+            call.cancel()
             # Not the reply's own words: they may quote the text or the key.
             cause = f"HTTP {error.status_code}" if isinstance(error, openai.APIStatusError) else type(error).__name__
             raise UnavailableError(
                 f"The embedder at {self._settings.embedder_base_url} failed ({cause}).",
                 "Check embedder_base_url, embedder_model and embedder_api_key.",
             ) from error
+
+    def _in_batches(self, texts: list[str]) -> list[list[float]]:
+        """Servers take from 10 to thousands of texts at once, and say so only by refusing."""
+        import openai
+
+        rows: list[list[float]] = []
+        size = self._batch
+        while batch := texts[len(rows) : len(rows) + size]:
+            try:
+                reply = self._client.embeddings.create(
+                    model=self._settings.embedder_model, input=batch, encoding_format="float"
+                )
+            except openai.APIStatusError as error:
+                if error.status_code not in _TOO_MUCH or len(batch) == 1:
+                    raise
+                size = len(batch) // 2
+                continue
+            if len(reply.data) != len(batch):
+                return []
+            rows += [row.embedding for row in sorted(reply.data, key=lambda row: row.index or 0)]
+        self._batch = size
         return rows

@@ -11,6 +11,7 @@ from qdrant_client.http.exceptions import ApiException, UnexpectedResponse
 from whyso.model.errors import UnavailableError
 from whyso.vectors.store import IndexLabel, Match, Point, Scope, point_id
 
+_NUMBERS_AT_ONCE = 400_000  # about 9 MB of JSON, and a server refuses a body over 32
 _PAYLOAD_INDEXES: dict[str, models.PayloadSchemaType | models.KeywordIndexParams] = {
     "space": models.KeywordIndexParams(type=models.KeywordIndexType.KEYWORD, is_tenant=True),
     "item": models.PayloadSchemaType.KEYWORD,
@@ -56,8 +57,10 @@ class QdrantServer:
 
     def upsert(self, points: Sequence[Point]) -> None:
         rows = [models.PointStruct(id=point.id, vector=point.vector, payload=point.payload) for point in points]
+        at_once = max(_NUMBERS_AT_ONCE // len(points[0].vector), 1) if points else 1
         with self._failures_named():
-            self._client.upsert(self._collection, rows, wait=True)
+            for start in range(0, len(rows), at_once):
+                self._client.upsert(self._collection, rows[start : start + at_once], wait=True)
 
     def delete(self, items: Sequence[str]) -> None:
         chosen = models.Filter(must=[models.FieldCondition(key="item", match=models.MatchAny(any=list(items)))])

@@ -20,6 +20,7 @@ _CITATION = re.compile("\ue200[^\ue200\ue201]*\ue201|[\ue200-\ue206]")
 _HIDDEN = ("is_visually_hidden_from_conversation", "is_thinking_preamble_message")
 _ROLES = {"human": "user", "assistant": "assistant"}
 _NAME = re.compile(r"conversations(?:-\d+)?\.json", re.IGNORECASE)
+_INNER_ZIP = re.compile(r"(?i)(?:^|/)conversations_[^/]*\.zip$")
 _TELLING_KEY = re.compile(r'"(?:mapping|current_node|chat_messages)"\s*:')
 
 _MOST_EXPANSION = 200  # real exports expand about tenfold
@@ -137,23 +138,37 @@ def read_zip(source: SourceFile) -> Iterator[Finding]:
     path, has_an_export = Path(str(source.path)), False
     try:
         with zipfile.ZipFile(path) as archive:
-            members = [member for member in archive.infolist() if _may_be_an_export(member.filename)]
-            if sum(m.file_size for m in members) > max(_MOST_EXPANSION * path.stat().st_size, _ALWAYS_ALLOWED_BYTES):
-                raise InvalidInputError(f"it would expand more than {_MOST_EXPANSION}-fold; if you trust it, unpack it")
-            for member in sorted(member.filename for member in members):
-                for finding in _read_member(zipfile.Path(archive, member), f"{source.name}/{member}", source.request):
-                    has_an_export = True
-                    yield finding
+            room = max(_MOST_EXPANSION * path.stat().st_size, _ALWAYS_ALLOWED_BYTES)
+            for finding in _read_archive(archive, source.name, source.request, room, is_inner=False):
+                has_an_export = True
+                yield finding
     except _DAMAGE as error:
         raise InvalidInputError(f"the zip is damaged, cut off or locked ({error}); download it again") from error
     if not has_an_export:
         raise InvalidInputError("the zip holds no ChatGPT or Claude.ai conversations; unpack it to import other files")
 
 
+def _read_archive(
+    archive: zipfile.ZipFile, name: str, request: ImportRequest, room: int, is_inner: bool
+) -> Iterator[Finding]:
+    """ChatGPT's Privacy Portal wraps the ordinary export, in one or more parts, in another zip."""
+    inner = [] if is_inner else sorted(filter(_INNER_ZIP.search, archive.namelist()))
+    members = inner or sorted(filter(_may_be_an_export, archive.namelist()))
+    if sum(archive.getinfo(member).file_size for member in members) > room:
+        raise InvalidInputError(f"it would expand more than {_MOST_EXPANSION}-fold; if you trust it, unpack it")
+    for member in members:
+        if inner:
+            with archive.open(member) as file, zipfile.ZipFile(file) as part:
+                yield from _read_archive(part, f"{name}/{member}", request, room // len(inner), is_inner=True)
+        else:
+            yield from _read_member(zipfile.Path(archive, member), f"{name}/{member}", request)
+
+
 def holds_an_export(path: Path) -> bool:
     """By the names in it. A damaged zip is reported only if it is named itself."""
     with suppress(*_DAMAGE, OSError), zipfile.ZipFile(path) as archive:
-        return any(_may_be_an_export(name) and "conversations" in name.lower() for name in archive.namelist())
+        names = [name for name in archive.namelist() if "conversations" in name.lower()]
+        return any(_may_be_an_export(name) or _INNER_ZIP.search(name) for name in names)
     return False
 
 

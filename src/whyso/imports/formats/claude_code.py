@@ -2,28 +2,26 @@
 
 import re
 from collections.abc import Iterator
-from pathlib import Path, PureWindowsPath
+from functools import cache
+from pathlib import Path
 
-from whyso.imports.findings import Finding, Record
+from whyso.hosts.claude_code import ToolCalls, recorded_words
+from whyso.hosts.projects import LIVE_IDS, project_of
+from whyso.imports.findings import Finding, LiveCopy, Record, Skip
 from whyso.imports.formats.json_records import JsonObject, as_object, as_text, numbered_lines, object_on, text_blocks
 from whyso.imports.source import SourceFile
 from whyso.ingest.capture import Incoming
 from whyso.model.errors import InvalidInputError
 from whyso.model.memories import Message
-from whyso.model.text import MAX_LABEL_CHARS, checked
 from whyso.rules.identity import digest
-from whyso.rules.redaction import redact
+from whyso.rules.redaction import redact, redact_reply
 
 _TELLING_KEY = re.compile(
     r'(?<!\\)"(?:parentUuid|leafUuid)"\s*:|"type"\s*:\s*"(?:file-history-snapshot|queue-operation)"'
 )
 _TYPE_AND_SESSION = re.compile(r'\{\s*"type"\s*:\s*"(?!user"|assistant"|message")[^\n]*"sessionId"\s*:')
 _NOT_SAID = ("isMeta", "isSidechain", "isCompactSummary", "isApiErrorMessage")
-# Only at the start of a line: elsewhere someone is writing about the tag.
-_FROM_THE_HARNESS = re.compile(
-    r"(?ms)^(?:[ \t]*<(system-reminder|task-notification|(?:local-command|command|bash|ide)[-_][\w-]+)>"
-    r".*?(?:</\1>|\Z))+|^\[Request interrupted[^\]\n]*\]"
-)
+_OF_A_PERSON = (None, "human")  # kinds of origin
 
 
 def is_claude_code(opening: str) -> bool:
@@ -39,17 +37,25 @@ def is_side_file(path: Path) -> bool:
 
 
 def read_claude_code(source: SourceFile) -> Iterator[Finding]:
-    queued = ""
+    queued, prompt, calls, project = "", "", ToolCalls(), cache(project_of)
     with source.open() as file:
         for number, text in numbered_lines(file):
             try:
                 line = object_on(text)
                 role, said = _said(line)
                 is_queued = line.get("type") in ("attachment", "queue-operation")
-                if not said or (is_queued and said == queued):  # both kinds of line may hold one prompt
-                    continue
-                queued = said if is_queued else ""
-                yield Record(Incoming(_message(line, role, said, source)), source.name, number, has_unique_id=True)
+                turns: list[tuple[object, str, str]] = [*calls.said_in(line)]
+                if said and not (is_queued and said == queued):  # both kinds of line may hold one prompt
+                    queued = said if is_queued else ""
+                    turns.insert(0, (line.get("uuid"), role, said))
+                for key, role, said in turns:
+                    prompt = said if role == "user" else prompt
+                    if not (words := said if role == "user" else redact_reply(said, prompt)):
+                        yield Skip("replies to private text")
+                        continue
+                    message = _message(line, key, role, words, project(as_text(line.get("cwd"))), source)
+                    live = LiveCopy("turn", live_ids=LIVE_IDS)
+                    yield Record(Incoming(message), source.name, number, has_unique_id=True, live_copy=live)
             except InvalidInputError as error:
                 yield source.failure(number, error.message)
 
@@ -60,27 +66,20 @@ def _said(line: JsonObject) -> tuple[str, str]:
     if kind in ("user", "assistant") and message.get("model") != "<synthetic>":
         content = message.get("content")
     elif kind == "attachment" and attachment.get("type") == "queued_command":
-        content = (
-            attachment.get("prompt") if as_object(attachment.get("origin")).get("kind", "human") == "human" else None
-        )
+        content = attachment.get("prompt")
     elif kind == "queue-operation" and line.get("reason") == "absorbed_mid_turn":
         content = line.get("content")
     blocks = [] if any(line.get(flag) for flag in _NOT_SAID) else text_blocks(content)
     if kind == "assistant":
         return "assistant", "\n\n".join(blocks).strip()
-    return "user", "\n\n".join(_FROM_THE_HARNESS.sub("", block).strip() for block in blocks).strip()
+    origin = as_object(line.get("origin") or attachment.get("origin")).get("kind")
+    is_a_persons = origin in _OF_A_PERSON and line.get("promptSource") != "system"
+    return "user", "\n\n".join(map(recorded_words, blocks)).strip() * is_a_persons
 
 
-def _message(line: JsonObject, role: str, text: str, source: SourceFile) -> Message:
-    at, folder = line.get("timestamp"), as_text(line.get("cwd"))
-    place = {"source": "claude-code", "session": line.get("sessionId") or source.path.stem}
-    said = {
-        "role": role,
-        "text": text,
-        "at": at,
-        "tz": source.request.tz,
-        "project": PureWindowsPath(folder).name[:MAX_LABEL_CHARS] or None,  # it reads either kind of slash
-        "metadata": {"cwd": folder} if folder else None,
-    }
-    message = checked(Message, place | said | {"id": line.get("uuid") or None})
+def _message(line: JsonObject, key: object, role: str, text: str, project: str | None, source: SourceFile) -> Message:
+    folder = as_text(line.get("cwd"))
+    place = {"source": "claude-code", "session": line.get("sessionId") or source.path.stem, "project": project}
+    said = {"role": role, "at": line.get("timestamp"), "metadata": {"cwd": folder} if folder else None}
+    message = source.message(text, id=key or None, **place, **said)
     return message if message.id else message.model_copy(update={"id": digest(redact(message.text), str(message.at))})

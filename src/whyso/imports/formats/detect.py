@@ -7,8 +7,8 @@ from functools import partial
 from pathlib import Path
 
 from whyso.imports.findings import Document, Finding, Notice, Record, Skip
-from whyso.imports.folders import MARKDOWN, entries_of, glimpse, is_markdown
-from whyso.imports.formats import hermes_home, hermes_stores, icarus, memory_compiler, openclaw, profile
+from whyso.imports.folders import MARKDOWN, Ignored, Links, entries_of, glimpse, is_markdown
+from whyso.imports.formats import codex, hermes_home, hermes_stores, icarus, memory_compiler, openclaw, profile
 from whyso.imports.formats.chat_exports import holds_an_export, is_chat_export, read_chat_export, read_zip
 from whyso.imports.formats.claude_code import is_claude_code, is_side_file, read_claude_code
 from whyso.imports.formats.json_records import first_keys
@@ -28,6 +28,7 @@ _PRODUCTS: tuple[tuple[Callable[[Path], bool], FolderImporter], ...] = (
     (openclaw.is_a_workspace, openclaw.read_workspace),
     (memory_compiler.is_a_compilers_folder, memory_compiler.read_compilers_folder),
     (icarus.is_a_fabric, icarus.read_fabric),
+    (codex.is_a_codex_home, codex.read_codex_home),
 )
 _TRANSCRIPTS = (".jsonl", ".ndjson")
 _PROSE = (*MARKDOWN, ".txt")
@@ -79,35 +80,46 @@ def _product_in(folder: Path) -> FolderImporter | None:
 
 
 def _read_folder(root: SourceFolder) -> Iterator[Finding]:
-    waiting, passed_over = [(root.path, Vault.around(root.path))], 0
+    waiting, links, passed_over = [(root.path, Vault.around(root.path), Ignored.above(root.path))], Links(root.path), 0
     while waiting:
-        folder, vault = waiting.pop()
+        folder, vault, ignored = waiting.pop()
         vault = Vault(folder) if folder != vault.root and is_a_vault(folder) else vault
         try:
-            if not root.request.read_as and (importer := _product_in(folder)):
+            if not root.request.read_as and (importer := _product_in(folder)):  # git often ignores an agent's memory
                 yield from importer(replace(root, path=folder))
                 continue
-            files, folders = entries_of(folder)
-        except OSError as error:
-            yield ImportFailure(file=root.name_of(folder), line=None, reason=f"cannot be read: {error.strerror}")
+            (files, folders), ignored = entries_of(folder), ignored.within(folder)
+        except (OSError, InvalidInputError) as error:
+            cause = error.strerror if isinstance(error, OSError) else "its .gitignore is not text"
+            yield ImportFailure(file=root.name_of(folder), line=None, reason=f"cannot be read: {cause}")
             continue
-        waiting += [(each, vault) for each in reversed(folders)]
-        for path in (path for path in files if root.wants(path) and not is_side_file(path)):
+        left_out = set(filter(ignored.covers, files + folders))
+        yield from (Skip("files and folders that .gitignore names") for path in left_out if root.wants(path))
+        waiting += reversed(
+            [(each, vault, ignored) for each in folders if each not in left_out and links.may_enter(each)]
+        )
+        for path in (path for path in files if root.wants(path) and path not in left_out and not _is_beside(path)):
             if vault.is_template(path):
                 yield Skip("templates")
             elif _is_worth_opening(path):
                 yield from _read_file(root, path, vault)
             else:
                 passed_over += 1
+    yield from root.unfollowed(links)
     if passed_over:
         yield Notice(f"Files passed over, being neither notes nor chats: {passed_over:,}.")
+
+
+def _is_beside(path: Path) -> bool:
+    """A transcript, and of no use itself."""
+    return is_side_file(path) or (codex.is_compressed(path) and path.with_suffix("").exists())
 
 
 def _is_worth_opening(path: Path) -> bool:
     if path.suffix.lower() == ".zip":
         return holds_an_export(path)
     if path.suffix.lower() != ".json":
-        return path.suffix.lower() in SUFFIXES or path.name in hermes_home.DATABASES
+        return path.suffix.lower() in SUFFIXES or path.name in hermes_home.DATABASES or codex.is_compressed(path)
     opening = glimpse(path)
     is_a_transcript = _MESSAGES.match(opening) and "role" in first_keys(opening)
     return bool(is_chat_export(path.name, opening or "[") or is_a_mem0_dump(opening) or is_a_transcript)
@@ -127,6 +139,8 @@ def _binary_importer(path: Path) -> Importer | None:
         return None
     if mark.startswith(b"SQLite format 3"):
         return lambda source: hermes_stores.read_database(source, hermes_home.profile_of(path.parent))
+    if codex.is_compressed(path):
+        return codex.read_compressed
     if mark.startswith(b"\x1f\x8b"):
         return partial(
             _refuse, "compressed with gzip; `whyso restore` reads whyso's own exports, and others need unpacking"
@@ -159,6 +173,8 @@ def _json_importer(source: SourceFile) -> Importer | None:
         return None
     if is_chat_export(source.path.name, opening):
         return read_chat_export
+    if codex.is_a_rollout(opening):
+        return codex.read_codex
     if is_claude_code(opening):
         return read_claude_code
     if hermes_stores.is_a_sessions_export(opening):

@@ -11,7 +11,15 @@ from itertools import pairwise
 from pathlib import Path
 
 from whyso.hosts.hermes_spaces import audience_of, is_shared
-from whyso.hosts.hermes_words import LARGEST_FILE, attached_paths, has_a_file, user_words
+from whyso.hosts.hermes_words import (
+    LARGEST_FILE,
+    attached_paths,
+    has_a_file,
+    is_switched_off,
+    typed_in,
+    undone_among,
+    user_words,
+)
 from whyso.imports.findings import Finding, LiveCopy, Record, Skip
 from whyso.imports.formats.json_records import JsonObject, as_list, as_object, as_text
 from whyso.imports.formats.markdown import within_limit
@@ -105,7 +113,7 @@ def _read_one(
             prompt = turn.text
         elif prompt:
             words = redact_reply(words, prompt)
-        if place in copies or _is_undone(turn.row):
+        if place in copies or is_switched_off(turn.row):
             yield from [Skip("copies made by compression" if place in copies else "undone turns")] * bool(words)
             continue
         if not words and has_a_file(turn.text):
@@ -130,9 +138,11 @@ def _chat(session: JsonObject) -> JsonObject:
 
 
 def _turns(conversation: Conversation) -> Iterator[_Turn]:
-    for row in conversation.messages:
+    undone = set(map(id, undone_among(conversation.messages)))
+    for row in (row for row in conversation.messages if not is_switched_off(row) or id(row) in undone):
         if (role := as_text(row.get("role")).lower()) in ("user", "assistant"):
             text = without_frames(_text_of(row.get("content")))
+            text = typed_in(text, row.get("display_kind")) if role == "user" and not _SUMMARY.match(text) else text
             if summary := _SUMMARY.match(text):  # Hermes may merge it with a real turn
                 text = without_frames(summary["before"] or summary["after"] or "")
             if text or summary:
@@ -165,10 +175,6 @@ def _copies(turns: list[_Turn], inherited: Counter[int]) -> set[int]:
             copies.add(place)
             place += step
     return copies
-
-
-def _is_undone(row: JsonObject) -> bool:
-    return row.get("active") in (0, False) and not row.get("compacted")
 
 
 def _words(turn: _Turn, chat: JsonObject, is_group: bool, hermes_home: Path) -> tuple[str | None, str]:

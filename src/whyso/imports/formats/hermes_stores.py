@@ -23,7 +23,7 @@ from whyso.model.errors import InvalidInputError
 from whyso.model.operations import ImportFailure
 
 _OF_A_SESSION = {"system_prompt", "started_at", "model_config", "messages"}
-_COLUMNS = ("id", "role", "content", "timestamp", "active", "compacted", "observed")
+_COLUMNS = ("id", "role", "content", "timestamp", "active", "compacted", "observed", "display_kind", "message_uid")
 
 _ATTEMPTS = 3
 

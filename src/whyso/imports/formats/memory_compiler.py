@@ -8,7 +8,7 @@ from functools import partial
 from pathlib import Path
 
 from whyso.imports.findings import Finding, Link, Notice, Record, Skip
-from whyso.imports.folders import entries_of, files_under, glimpse, is_markdown, notes_in
+from whyso.imports.folders import Links, entries_of, files_under, glimpse, is_markdown, notes_in
 from whyso.imports.formats.markdown import within_limit
 from whyso.imports.formats.notes import Note, Vault, date_of
 from whyso.imports.source import SourceFile, SourceFolder, origin_of
@@ -36,7 +36,7 @@ def read_compilers_folder(folder: SourceFolder) -> Iterator[Finding]:
     for path in notes_in(folder.path / "daily"):
         yield from folder.read(path, _read_log)
     for wiki in wikis:
-        for path in filter(is_markdown, files_under(wiki, [])):
+        for path in filter(is_markdown, files_under(wiki, [], Links(wiki))):
             if path.relative_to(wiki).parts[0] in _ARTICLES:
                 yield from folder.read(path, partial(_read_article, vault=vault))
             elif folder.wants(path):

@@ -12,7 +12,7 @@ from functools import cached_property
 from pathlib import Path
 
 from whyso.imports.findings import Finding, Link, Notice, Record
-from whyso.imports.folders import files_under, glimpse, is_markdown, notes_in
+from whyso.imports.folders import Links, files_under, glimpse, is_markdown, notes_in
 from whyso.imports.formats.json_records import as_object, as_text
 from whyso.imports.formats.markdown import (
     FrontMatter,
@@ -31,6 +31,7 @@ _TEMPLATE_SETTINGS = {"templates.json": "folder", "plugins/templater-obsidian/da
 
 _SOURCE = "file"
 _DATE_KEYS = ("date", "created", "date created", "date_created", "created_at")
+_OF_THE_NOTE = ("title", "alias", "aliases", "tag", "tags", "cssclass", "cssclasses", "publish", "updated", "modified")
 _DATE_IN_NAME = re.compile(r"(?<!\d)([12]\d{3})([-_.]?)([01]\d)\2([0-3]\d)(?!\d)")
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}"
 _DAY = r"\d\d?(?:st|nd|rd|th)?"
@@ -70,7 +71,9 @@ class Vault:
     @cached_property
     def _by_name(self) -> dict[str, list[Path]]:
         notes = defaultdict(list)
-        for path in filter(is_markdown, files_under(self.root, [])) if self._is_deep else notes_in(self.root):
+        for path in (
+            filter(is_markdown, files_under(self.root, [], Links(self.root))) if self._is_deep else notes_in(self.root)
+        ):
             notes[_key(path.stem)].append(path)
         return dict(notes)
 
@@ -120,6 +123,9 @@ class Note:
             for line, raw in sections(_FROM_OUR_WIKI.sub("", without_comments(front.body)))
             for record in self._part(line, raw, at)
         ]
+        has_a_body = any(re.search(r"(?m)^[^#\s]", each.incoming.message.text) for each in records)
+        if not has_a_body and (properties := self._properties()):
+            records = list(self._part(1, "\n".join([self._name, *properties]), at))
         if not records and self._aliases:
             records = list(self._part(1, f"{self._name} is also called {', '.join(self._aliases)}.", at))
         if records:
@@ -129,6 +135,11 @@ class Note:
         records = [replace(each, incoming=replace(each.incoming, is_derived=is_derived)) for each in records]
         aliases = tuple((alias, self._name) for alias in self._aliases if not self._vault.has_a_note_called(alias))
         yield from _whole(source, kind, records, aliases)
+
+    def _properties(self) -> list[str]:
+        """Those that are filled, and that tell of its subject and not of the note."""
+        fields = ((key, value) for key, value in self.front.fields.items() if key not in (*_OF_THE_NOTE, *_DATE_KEYS))
+        return [f"{key.replace('_', ' ')}: {text}" for key, value in fields if (text := _as_words(value))]
 
     def _part(self, line: int, raw: str, at: datetime | None) -> Iterator[Record]:
         marked = read_markup(raw)
@@ -193,6 +204,14 @@ def _whole(
     for record in records:  # other files may share that session, so nothing in it is replaced
         message = record.incoming.message.model_copy(update={"source": kind, "session": session})
         yield replace(record, incoming=replace(record.incoming, message=message))
+
+
+def _as_words(value: object) -> str:
+    if isinstance(value, dict):
+        return "; ".join(f"{key} {text}" for key, inner in value.items() if (text := _as_words(inner)))
+    if isinstance(value, list):
+        return ", ".join(filter(None, map(_as_words, value)))
+    return "" if (text := " ".join(str(value).split())) in ("null", "~") else text
 
 
 def _labels(values: list[str]) -> list[str]:

@@ -9,8 +9,8 @@ from pathlib import Path
 
 from whyso.imports.encoding import opening_of
 from whyso.imports.findings import Finding, Record, Skip, by_a_model
-from whyso.imports.folders import files_under, is_markdown, notes_in
-from whyso.imports.formats.markdown import items, sections, within_limit, without_comments
+from whyso.imports.folders import Links, files_under, is_markdown, notes_in
+from whyso.imports.formats.markdown import Item, items, sections, within_limit, without_comments
 from whyso.imports.formats.notes import date_of
 from whyso.imports.source import SourceFile, SourceFolder
 from whyso.ingest.capture import Incoming
@@ -25,6 +25,22 @@ _OBSERVED = re.compile(r"<!--\s*observed:([^|>\n]*)\|\s*status:\s*(\w+)\s*-->", 
 _SCORE = re.compile(r" ?\[score=[^\]\n]*?(?:source=([^\]\s:]+)[^\]\n]*)?\]$")
 _DEBRIS = re.compile(r"(?i)candidate:|(?:confidence|status|evidence|recalls):")
 _UNFILLED = re.compile(r"[^:\n]{1,40}:\s*(?:[_*]\(.*\)[_*])?|[_*][^_*].*[_*]")
+# Under one of these headings, an entry says no more than it does alone.
+_GROUPING = re.compile(
+    r"(?i)\.md\b|\b(?:memor(?:y|ies)|promoted|your human)\b"
+    r"|^\W*(?:about\b.*|(?:(?:the|my|key|user|owner|personal|important) )?"
+    r"(?:user|owner|profile|identity|basics?|general|personal|preferences|directives|facts|notes|context|background"
+    r"|details|health|work|people|projects|decisions|lessons(?: learned)?|rules|habits|misc\w*))\W*$"
+)
+_HAS_A_SUBJECT = re.compile(r"(?i)(?:I|my|we|our|(?:the )?user)\b(?!\s*:)")
+_SCHEDULED = re.compile(
+    r"(?i)\s*(?:read HEARTBEAT\.md|\[(?:cron:|heartbeat|OpenClaw heartbeat)|pre-compaction memory flush"
+    r"|a new session was started via /|a scheduled reminder has been triggered)"
+    r"|(?s:.*)(?:^Current time: [^\n]*\d:\d\d[^\n]*\s*\Z|\b(?:reply|respond|answer|say)\b[^.\n]{0,20}HEARTBEAT_OK)",
+    re.MULTILINE,
+)
+_ALL_IS_WELL = re.compile(r"\s*HEARTBEAT_OK\b")
+_SYSTEM_EVENT = re.compile(r"^System(?: \(untrusted\))?: \[[^\]\n]*\].*$", re.MULTILINE)
 _TITLE = re.compile(r"\s*# Session: ([^\n]+)", re.IGNORECASE)
 _KEY = re.compile(r"(?i)\*\*Session Key\*\*: *agent:[^:\s]+:(\S+)")
 _WITH_SOMEONE = re.compile(r"(?:(?P<platform>[^:]+):(?:[^:]+:)?)?(?P<kind>dm|direct|group|channel):(?P<id>.+)")
@@ -44,7 +60,7 @@ def is_a_workspace(folder: Path) -> bool:
 
 
 def read_workspace(folder: SourceFolder) -> Iterator[Finding]:
-    for path in filter(is_markdown, files_under(folder.path, [])):
+    for path in filter(is_markdown, files_under(folder.path, [], links := Links(folder.path))):
         match [part.lower() for part in path.relative_to(folder.path).parts]:
             case ["memory.md" | "user.md"]:
                 yield from folder.read(path, _read_entries)
@@ -56,6 +72,7 @@ def read_workspace(folder: SourceFolder) -> Iterator[Finding]:
                 yield Skip("dream reports")
             case _ if folder.wants(path):
                 yield Skip("instructions and other files of an OpenClaw workspace (`--as notes` reads them)")
+    yield from folder.unfollowed(links)
 
 
 def _read_day(source: SourceFile) -> Iterator[Finding]:
@@ -86,11 +103,20 @@ def _read_entries(source: SourceFile, person: str | None = None) -> Iterator[Fin
         elif not _UNFILLED.fullmatch(words):
             # The file does not say when it ended. The next observation is the earliest that it can have.
             valid_to = next((day for day in days if at and day > at), at) if is_superseded else None
-            for line, part in within_limit([(item.line, words)]):
+            for line, part in within_limit([(item.line, _with_its_subject(words, item))]):
                 message = source.message(part, id=source.id_for(part, at, is_superseded), at=at, role="assistant")
                 records.append(Record(by_a_model(message, valid_to, title=item.heading[:100]), source.name, line))
     space = source.space_of(f"openclaw/user/{person}") if person and person not in source.request.owners else None
     yield source.document(_SOURCE, records, space=space)
+
+
+def _with_its_subject(words: str, item: Item) -> str:
+    """Under "Photo gallery", "Port: 8080" says nothing of any other port."""
+    labels = (each.replace("**", "").strip(" :") for each in item.headings)
+    subject = " ".join(each for each in labels if not _GROUPING.search(each) and each.lower() not in words.lower())
+    if not subject or _HAS_A_SUBJECT.match(words):
+        return words
+    return f"{subject} {words}" if re.match(r"[^:]{1,40}: ", words) else f"{subject}: {words}"
 
 
 def _observed(source: SourceFile, lines: list[str], line: int) -> tuple[datetime | None, bool]:
@@ -128,7 +154,11 @@ def read_session(source: SourceFile) -> Iterator[Finding]:
         role, raw = turn[1].lower(), text[turn.end() : following.start() if following else None]
         sender = _SENDER.search("".join(_WRAPPER.findall(raw)))
         speaker = (sender[1] if sender else "someone") if is_group and role == "user" else None
-        if not (words := _TOKENS.sub("", _WRAPPER.sub("", raw)).strip()):
+        is_unanswered = following is not None and _ALL_IS_WELL.match(text, following.end())
+        if role == "user" and (_SCHEDULED.match(raw) or is_unanswered):
+            yield Skip("scheduled prompts")
+            continue
+        if not (words := _TOKENS.sub("", _SYSTEM_EVENT.sub("", _WRAPPER.sub("", raw))).strip()):
             yield Skip("silent turns")
         for _, part in within_limit([(line, words)]):
             placed = {"source": "openclaw", "session": source.path.stem, "id": source.id_for(part, role)}

@@ -119,7 +119,8 @@ class ModelReader(Loop):
         # One replica reads at a time, and looks again once it may, so that no batch is paid for twice.
         with self._leases.taken(self.name, "", _MOST_CALLS_PER_BATCH * self._settings.llm_timeout_seconds) as lease:
             if marks := self._next_batch() if lease else []:
-                self._read(marks[: _how_many_fit([mark["chars"] for mark in marks])])
+                fit = _how_many_fit([mark["chars"] for mark in marks])
+                self._read(marks[: max(fit >> marks[0]["attempts"], 1)])  # it may have been too much for the model
         return lease is not None
 
     def _next_batch(self) -> list[Row]:

@@ -5,8 +5,6 @@ import re
 import shutil
 import sys
 import tomllib
-from collections.abc import Callable
-from dataclasses import dataclass
 from difflib import SequenceMatcher
 from functools import partial
 from importlib.metadata import version
@@ -15,9 +13,10 @@ from pathlib import Path
 from pydantic import BaseModel, ValidationError
 
 from whyso.hosts.hermes_home import PluginFolder
+from whyso.integrations.changes import Change, read_text, write_text
 from whyso.integrations.hermes.config import NAME, Config
 from whyso.model.errors import InvalidInputError, SetupError
-from whyso.model.home import Home, write_private
+from whyso.model.home import Home
 from whyso.model.settings import load_settings
 from whyso.model.tools import tool_schemas
 from whyso.rules.identity import digest as hash_of
@@ -27,13 +26,17 @@ _SOURCE = Path(__file__).parent / "plugin"
 _PACKAGE = Path(__file__).parents[2]
 # Hermes's Python has no whyso, so the plugin gets its own copy of these, and imports them from there.
 _COPIED = (
+    "hosts/files.py",
     "hosts/hermes_spaces.py",
     "hosts/hermes_words.py",
+    "hosts/off_the_record.py",
+    "integrations/service_link.py",
     "rules/framing.py",
     "rules/redaction.py",
     "rules/secret_*.py",
+    "rules/unkept.py",
 )
-_IMPORT_OF_A_COPY = re.compile(r"(?m)^from whyso\.(?:hosts|rules)\.")
+_IMPORT_OF_A_COPY = re.compile(r"(?m)^from whyso\.(?:hosts|integrations|rules)\.")
 _UNDO = "config-undo.json"
 _LENDING = re.compile(r"(?m)^llm_hermes_home *=.*\n?")
 DIGEST_SCRIPT = "whyso-digest.py"
@@ -48,13 +51,6 @@ class Options(BaseModel):
     owners: list[str] = []
     recall_seconds: float = 1.5
     previous_provider: str | None = None
-
-
-@dataclass(frozen=True)
-class Change:
-    description: str
-    apply: Callable[[], object]
-    needs_a_restart: bool = False  # of whyso's service
 
 
 def read_options(plugin: PluginFolder) -> Options | None:
@@ -95,15 +91,15 @@ def plan_install(
     options |= {} if owners is None else {"owners": _checked_owners(owners)}
     files = plugin_files() | {plugin.options_file.name: Options(**options).model_dump_json(indent=2) + "\n"}
     changes = []
-    if any(_read(plugin.path / name) != text for name, text in files.items()):
+    if any(read_text(plugin.path / name) != text for name, text in files.items()):
         changes.append(Change(f"Write the plugin to {plugin.path}", partial(_write_plugin, plugin, files)))
     instead = f" instead of {provider}" if provider and provider != NAME else ""
     if (edited := config.with_provider(NAME)) != config.text:
         changes.append(
             Change(f"Make whyso the memory provider{instead}, in {config.path}", partial(_edit, plugin, config, edited))
         )
-    if digest and _read(script := plugin.hermes_home / "scripts" / DIGEST_SCRIPT) != _digest_script(plugin):
-        changes.append(Change(f"Write {script}", partial(_write, script, _digest_script(plugin))))
+    if digest and read_text(script := plugin.hermes_home / "scripts" / DIGEST_SCRIPT) != _digest_script(plugin):
+        changes.append(Change(f"Write {script}", partial(write_text, script, _digest_script(plugin))))
     return changes + ([] if lend_model is None else _lending_change(plugin, home, lend_model))
 
 
@@ -134,7 +130,7 @@ def plan_uninstall(plugin: PluginFolder, home: Home) -> list[Change]:
         text = config.with_provider(restored) if is_named else config.text
     if text != config.text:
         description = f"Make {restored or 'its built-in memory'} the provider again, in {config.path}"
-        changes.append(Change(description, partial(_write, config.path, text)))
+        changes.append(Change(description, partial(write_text, config.path, text)))
     if (script := plugin.hermes_home / "scripts" / DIGEST_SCRIPT).exists():
         changes.append(Change(f"Remove {script}", script.unlink))
     if plugin.path.exists():
@@ -148,13 +144,13 @@ def _edit(plugin: PluginFolder, config: Config, edited: str) -> None:
     runs = SequenceMatcher(None, new, old, autojunk=False).get_opcodes()
     lines = [(start, end, old[first:last]) for kind, start, end, first, last in runs if kind != "equal"]
     if config.get("memory", "provider") != NAME:
-        _write(plugin.path / _UNDO, json.dumps({"of": hash_of(edited), "lines": lines}))
-    _write(config.path, edited)
+        write_text(plugin.path / _UNDO, json.dumps({"of": hash_of(edited), "lines": lines}))
+    write_text(config.path, edited)
 
 
 def _as_it_was(plugin: PluginFolder, config: Config) -> str | None:
     """None if it has been changed since."""
-    undo, lines = json.loads(_read(plugin.path / _UNDO) or "{}"), config.text.splitlines(keepends=True)
+    undo, lines = json.loads(read_text(plugin.path / _UNDO) or "{}"), config.text.splitlines(keepends=True)
     if undo.get("of") != hash_of(config.text):
         return None
     for start, end, old in reversed(undo["lines"]):
@@ -163,7 +159,7 @@ def _as_it_was(plugin: PluginFolder, config: Config) -> str | None:
 
 
 def _lending_change(plugin: PluginFolder, home: Home, lend: bool) -> list[Change]:
-    settings, text = load_settings(home), _read(home.settings_file) or ""
+    settings, text = load_settings(home), read_text(home.settings_file) or ""
     if lend == (settings.llm_hermes_home == plugin.hermes_home):
         return []
     if lend and settings.llm_model:
@@ -175,7 +171,7 @@ def _lending_change(plugin: PluginFolder, home: Home, lend: bool) -> list[Change
         raise SetupError(f"{home.settings_file} sets hermes_home under [llm].", "Remove that line first.")
     line = f"llm_hermes_home = {json.dumps(str(plugin.hermes_home), ensure_ascii=False)}\n" * lend
     description = f"{'Lend' if lend else 'Stop lending'} Hermes's model to whyso, in {home.settings_file}"
-    return [Change(description, partial(_write, home.settings_file, line + rest), needs_a_restart=True)]
+    return [Change(description, partial(write_text, home.settings_file, line + rest), needs_a_restart=True)]
 
 
 def _checked_owners(owners: list[str]) -> list[str]:
@@ -198,18 +194,4 @@ def _write_plugin(plugin: PluginFolder, files: dict[str, str]) -> None:
     for outdated in (path for path in plugin.path.rglob("*.py") if str(path.relative_to(plugin.path)) not in files):
         outdated.unlink()  # Hermes would run it
     for name, text in files.items():
-        _write(plugin.path / name, text)
-
-
-def _read(path: Path) -> str | None:
-    return path.read_bytes().decode() if path.is_file() else None
-
-
-def _write(path: Path, text: str) -> None:
-    """Whole or not at all, through a link, and with the permissions that it had."""
-    path = path.resolve()
-    path.parent.mkdir(parents=True, exist_ok=True)
-    mode = path.stat().st_mode if path.exists() else None
-    write_private(path, text)
-    if mode:
-        path.chmod(mode)
+        write_text(plugin.path / name, text)

@@ -72,6 +72,7 @@ class Memory:
 
     def search(
         self,
+        /,
         query: str,
         *,
         top_k: int = 20,
@@ -105,7 +106,7 @@ class Memory:
         return record.item() | {"score": None} if record and not record.is_deleted else None
 
     def get_all(
-        self, *, filters: Mapping[str, Any] | None = None, top_k: int = 20, show_expired: bool = False, **others: Any
+        self, /, *, filters: Mapping[str, Any] | None = None, top_k: int = 20, show_expired: bool = False, **others: Any
     ) -> Results:
         wanted = checked_filters(filters, others)
         _check_limits(top_k, None)

@@ -2,7 +2,8 @@
 UNWIND $memories AS new
 WITH new, EXISTS {
   MATCH (memory:Memory {wording: new.wording})
-  WHERE memory.role = new.role AND NOT memory.source_id STARTS WITH new.own_ids
+  WHERE memory.role = new.role AND memory.source_id STARTS WITH new.live_ids
+    AND NOT coalesce(memory.source_id STARTS WITH new.own_ids, false)
     AND coalesce(memory.session_id = new.session_id, memory.source = 'remember')
 } AS is_stored, EXISTS {
   MATCH (tombstone:Tombstone)

@@ -11,6 +11,6 @@ WITH session, marks ORDER BY due LIMIT 1
 UNWIND marks AS mark
 MATCH (memory:Memory {id: mark.target})
 RETURN memory.id AS id, memory.space AS space, mark.whole AS whole, mark.proposals AS proposals,
-       size(memory.text) AS chars,
+       size(memory.text) AS chars, mark.attempts AS attempts,
        COUNT { MATCH (same:Memory {wording: memory.wording}) RETURN same LIMIT 3 } AS repeats
 ORDER BY memory.position

@@ -17,7 +17,7 @@ def whyso_command(arguments: argparse.Namespace) -> None:
     """Hermes drops a return value, so a failure exits."""
     words = arguments.words or ["status"]
     is_an_agent = any(map(os.environ.get, ("HERMES_SESSION_ID", "HERMES_SESSION_KEY")))
-    if is_an_agent and words[0].lower() in ("approve", "reject", "compile", "lint"):
+    if is_an_agent and words[0].lower() in ("approve", "reject", "compile", "lint", "pause", "resume"):
         sys.exit("Only the owner may do that, and this shell belongs to an agent.")
     link = Link(may_be_owner=not is_an_agent)
     link.start_and_wait()

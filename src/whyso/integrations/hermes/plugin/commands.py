@@ -1,19 +1,23 @@
 """/whyso in a chat. This is the only code in the plugin that reads the owner's token, and no tool reaches it."""
 
+import asyncio
 import re
 import sys
 import threading
+from collections.abc import Awaitable
 from contextvars import ContextVar
 from pathlib import Path
 from typing import Any
 
 from whyso.hosts.hermes_spaces import Audience, audience_of, profile_in
+from whyso.hosts.off_the_record import OffTheRecord
+from whyso.integrations.service_link import WhysoDownError, WhysoRefusedError
 
-from .link import FOLDER, Link, WhysoDownError, WhysoRefusedError
+from .link import FOLDER, Link
 
 USAGE = (
     "review | approve TOKEN [--both] | reject TOKEN | undo ID | why ID-or-question | ask QUESTION"
-    " | compile | lint | status"
+    " | compile | lint | pause | resume | status"
 )
 _SECONDS = 10
 _MODEL_SECONDS = 150
@@ -48,10 +52,16 @@ def note_sender(event: Any = None, **_: Any) -> None:
     _sender.set(chat | {"typed": _words(typed[1] or "")} if typed and is_a_persons else None)
 
 
-def slash_command(arguments: str) -> str:
+def slash_command(arguments: str) -> str | Awaitable[str]:
     chat = _sender.get() or {}
     if _is_gateway() and chat.pop("typed", None) != _words(arguments):  # so each message counts once
         return "/whyso works only when a person types it."
+    if _is_gateway() and _words(arguments.lower())[:1] in (["ask"], ["compile"], ["lint"]):
+        return asyncio.to_thread(_answer, chat, arguments)  # Hermes 0.19 calls us on the loop that every chat shares
+    return _answer(chat, arguments)
+
+
+def _answer(chat: dict[str, Any], arguments: str) -> str:
     link = Link(_home_of(chat.get("profile")))
     try:
         return run_command(link, audience_for(link, chat), arguments)
@@ -89,6 +99,8 @@ def run_command(link: Link, audience: Audience, arguments: str) -> str:
                 return _ask(link, audience, rest)
             case "compile" | "lint":
                 return _tend_wiki(link, audience, verb.lower(), rest)
+            case "pause" | "resume":
+                return _switch(link, audience, verb.lower())
             case "status":
                 return _status(link, audience)
     except (WhysoDownError, WhysoRefusedError) as error:
@@ -133,6 +145,12 @@ def review(link: Link, audience: Audience) -> str:
             f"Memories with a secret in them: {len(found['secrets'])}. `whyso review` in a terminal lists them."
         )
     return "\n".join(lines)
+
+
+def _switch(link: Link, audience: Audience, verb: str) -> str:
+    if not audience.is_owner:
+        raise CommandError(f"Only the owner may {verb}. `whyso hermes install --owner PLATFORM:ID` says who that is.")
+    return OffTheRecord(link.home).switch(is_off=verb == "pause").replace("`whyso resume`", "/whyso resume")
 
 
 def _undo(link: Link, audience: Audience, item: str) -> str:
@@ -197,6 +215,7 @@ def _decide(link: Link, audience: Audience, verb: str, words: list[str]) -> str:
 def _status(link: Link, audience: Audience) -> str:
     state = link.get("/v1/status", _SECONDS, space=audience.space)
     lines = [f"whyso {state['version']}: {state['memories']} memories and {state['facts']} facts in {audience.space}."]
+    lines += ["It is paused, and stores nothing."] * link.is_paused
     if audience.person and not audience.is_owner:
         lines.append(f"You are {audience.person}, which is not the owner's id.")
     if audience.is_owner_alone:

@@ -8,15 +8,18 @@ import uuid
 from contextlib import closing
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
+from whyso.hosts.files import write_whole
+from whyso.hosts.hermes_words import undone_among
 from whyso.rules.redaction import redact
+from whyso.rules.unkept import has_private
 
 from .history import History, drop_untaken, fingerprint
-from .link import write_whole
 
 _MOST_TURNS = 300
 _DAYS_KEPT = 90
-_UNDONE = "role = 'user' AND active = 0 AND compacted = 0 ORDER BY id"
+_PROMPTS = "role = 'user' ORDER BY id"
 _LATEST = "role IN ('user', 'assistant') AND active = 1 AND content <> '' ORDER BY id DESC LIMIT 4"
 
 
@@ -28,6 +31,8 @@ class Turn:
     block: str  # the fingerprint of all that was injected with it
     place: int | None  # among the history's prompts; None outside Hermes's own loop
     is_stored: bool = False
+    is_off_the_record: bool = False
+    steers: int = 0  # how often the user spoke again during it
     statements: list[str] = field(default_factory=list)  # the keys of what its tool calls remembered
 
 
@@ -38,6 +43,7 @@ class Conversation:
         saved = json.loads(self._path.read_bytes() or b"{}") if self._path.exists() else {}
         self._turns = [Turn(**turn) for turn in saved.get("turns", [])]
         self._last_undone_row: int = saved.get("last_undone_row", 0)
+        self.has_heard_too_much: bool = saved.get("has_heard_too_much", False)  # any later reply may repeat it
 
     @property
     def seen(self) -> list[str]:
@@ -52,14 +58,22 @@ class Conversation:
         is_retry = last and _prompt_print(prompt) in last.prompts and last.place == history.prompts
         return [self._turns.pop()] if is_retry else []
 
-    def begin_turn(self, prompt: str, shown: list[str], block: str = "", place: int | None = None) -> Turn:
-        turn = Turn(uuid.uuid4().hex, [_prompt_print(prompt)], shown, block and fingerprint(block), place)
+    def begin_turn(
+        self, prompt: str, shown: list[str], block: str = "", place: int | None = None, is_paused: bool = False
+    ) -> Turn:
+        self.has_heard_too_much |= is_paused or has_private(prompt)
+        prints = [] if is_paused else [_prompt_print(prompt)]
+        turn = Turn(uuid.uuid4().hex, prints, shown, block and fingerprint(block), place, is_off_the_record=is_paused)
         self._turns.append(turn)
         self.save()
         return turn
 
     def store_turn(self, prompt: str, as_recorded: str) -> Turn:
         """The turn that began with this prompt."""
+        if self._turns and (last := self._turns[-1]).is_off_the_record and not last.is_stored:
+            last.is_stored = True
+            self.save()
+            return last
         said = _prompt_print(prompt)
         begun = [turn for turn in self._turns if said in turn.prompts and not turn.is_stored]
         turn = begun[-1] if begun else self.begin_turn(prompt, [])
@@ -74,7 +88,8 @@ class Conversation:
 
     def undone_turns(self, database: Path | None, was_told: bool) -> list[Turn]:
         """Hermes does not say which turns /undo took, and its gateway says nothing at all. Its database knows."""
-        rows = _rows(database, self.session, _UNDONE, self._last_undone_row) if database and self._turns else []
+        prompts = _rows(database, self.session, _PROMPTS) if database and self._turns else []
+        rows = [(row["id"], row["content"]) for row in undone_among(prompts) if row["id"] > self._last_undone_row]
         last = max((n for n, turn in enumerate(self._turns) if turn.is_stored or turn.place), default=0)
         undone = self._turns[last:] if was_told and not rows else []
         for _, content in reversed(rows):
@@ -89,7 +104,7 @@ class Conversation:
 
     def last_exchange(self, database: Path) -> list[str]:
         """Of a conversation that is being resumed."""
-        return [text for _, text in reversed(_rows(database, self.session, _LATEST, 0))] if self._turns else []
+        return [row["content"] for row in reversed(_rows(database, self.session, _LATEST))] if self._turns else []
 
     def drop_old_ones(self) -> None:
         for path in self._path.parent.glob("*.json"):
@@ -100,7 +115,7 @@ class Conversation:
     def save(self) -> None:
         del self._turns[:-_MOST_TURNS]
         saved = {"turns": [vars(turn) for turn in self._turns], "last_undone_row": self._last_undone_row}
-        write_whole(self._path, json.dumps(saved).encode())
+        write_whole(self._path, json.dumps(saved | {"has_heard_too_much": self.has_heard_too_much}).encode())
 
 
 def _prompt_print(prompt: str) -> str:
@@ -125,11 +140,10 @@ def text_of(content: object) -> str:
     return str(content or "")
 
 
-def _rows(database: Path, session: str, which: str, after: int) -> list[tuple[int, str]]:
+def _rows(database: Path, session: str, which: str) -> list[dict[str, Any]]:
     if not database.exists():
         return []
     with closing(sqlite3.connect(f"{database.absolute().as_uri()}?mode=ro", uri=True, timeout=0.5)) as connection:
-        rows = connection.execute(
-            f"SELECT id, content FROM messages WHERE session_id = ? AND id > ? AND {which}", (session, after)
-        )
-        return [(row, text_of(content)) for row, content in rows]
+        connection.row_factory = sqlite3.Row  # its columns vary by release
+        rows = connection.execute(f"SELECT * FROM messages WHERE session_id = ? AND {which}", (session,))
+        return [dict(row) | {"content": text_of(row["content"])} for row in rows]

@@ -12,9 +12,13 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from .link import FOLDER, write_whole
+from whyso.hosts.files import write_whole
+
+from .link import FOLDER
 
 _INJECTED = re.compile(r"<memory-context>\s*(?:\[System note:[^\]]*\])?(.*?)</memory-context>", re.DOTALL)
+_QUOTE_OPENS, _QUOTE_ENDS = re.compile(r'(?m)^\[Replying to[^"\n]*"'), re.compile(r'"\]\n\n')
+_QUOTED_BY_OLDER_HERMES = 500  # characters
 
 
 @dataclass(frozen=True)
@@ -32,6 +36,22 @@ def note_history(session_id: str = "", conversation_history: Any = (), **_: Any)
     sent = (str(prompt.get("api_content") or prompt.get("content")) for prompt in prompts)
     blocks = [fingerprint(block) for text in sent for block in _INJECTED.findall(text)]
     write_whole(_path(session_id), json.dumps({"prompts": len(prompts), "blocks": blocks}).encode())
+
+
+def note_quote(event: Any = None, **_: Any) -> None:
+    """Hermes does not escape the message that one replies to, so only this tells where the quote ends."""
+    if quote := getattr(event, "reply_to_text", None):
+        for form in (quote, quote[:_QUOTED_BY_OLDER_HERMES]):
+            write_whole(_path(f"quote {form}"), b"")
+
+
+def without_the_quote(prompt: str) -> str:
+    """If it is not known, it stays for `user_words`, which then takes the longest that it could be."""
+    opening = _QUOTE_OPENS.search(prompt)
+    for end in reversed(list(_QUOTE_ENDS.finditer(prompt, opening.end()))) if opening else ():
+        if opening and _path(f"quote {prompt[opening.end() : end.start()]}").exists():
+            return prompt[: opening.start()] + prompt[end.end() :]
+    return prompt
 
 
 def take_history(session_id: str) -> History | None:

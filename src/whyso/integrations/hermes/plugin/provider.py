@@ -3,27 +3,30 @@
 import json
 import logging
 import os
+import re
 import sqlite3
 import sys
 import threading
 import time
 import uuid
 from collections import deque
-from datetime import UTC, datetime
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
 from agent.memory_provider import MemoryProvider
 
-from whyso.hosts.hermes_spaces import audience_of, is_shared, profile_in
-from whyso.hosts.hermes_words import LARGEST_FILE, attached_paths, user_words
+from whyso.hosts.files import write_whole
+from whyso.hosts.hermes_spaces import Audience, audience_of, audience_of_a_job, is_shared, profile_in
+from whyso.hosts.hermes_words import LARGEST_FILE, attached_paths, typed_in, user_words
+from whyso.integrations.service_link import WhysoDownError, WhysoRefusedError, messages_of
 from whyso.rules.framing import without_frames
 from whyso.rules.redaction import redact, redact_json, redact_reply
 
 from .conversation import Conversation, Turn, distinct_name, text_of
-from .history import take_history
-from .link import FOLDER, Link, WhysoDownError, WhysoRefusedError, write_whole
+from .greetings import providers
+from .history import take_history, without_the_quote
+from .link import FOLDER, Link
 
 log = logging.getLogger(__name__)
 
@@ -39,8 +42,8 @@ What bears on a message is recalled for you and attached to it, under "What you 
 - Only the owner can approve a review item, by typing /whyso approve. Never do it for them, by any means."""
 
 _SOURCE = "hermes"
-_LONGEST_TEXT = 400_000
-_LONGEST_PROMPT = 20_000
+_WITH_A_LOGIN = ("desktop", "tui")
+_BACKUP_SECONDS = 900
 _LONGEST_CREATIVE = 6000
 _TOOL_SECONDS = 30
 # These stand among the fingerprints of what a conversation has been given.
@@ -55,6 +58,7 @@ class WhysoProvider(MemoryProvider):  # type: ignore[misc]
         self._recent: deque[str] = deque(maxlen=4)
         self._unstored: tuple[Turn, str] | None = None  # the turn under way, and its prompt
         self._told: str | None = None
+        self._lines_given = 0
         self._failure: str | None = "Hermes has not initialised the provider."
 
     def is_available(self) -> bool:
@@ -65,6 +69,37 @@ class WhysoProvider(MemoryProvider):  # type: ignore[misc]
 
     def system_prompt_block(self) -> str:
         return SYSTEM_BLOCK
+
+    def get_config_schema(self) -> list[dict[str, Any]]:
+        """The question that `hermes memory setup` asks."""
+        question = "Your ids on chat platforms, such as telegram:123456789, with commas between; or none"
+        return [{"key": "owners", "description": question, "default": ", ".join(Link().options["owners"]) or "none"}]
+
+    def save_config(self, values: dict[str, Any], hermes_home: str) -> None:
+        if "owners" not in values:
+            return
+        owners = [each for each in re.findall(r"[^\s,\[\]'\"]+", str(values["owners"])) if each.lower() != "none"]
+        if wrong := [each for each in owners if not re.fullmatch(r"[A-Za-z][\w-]*:.+", each)]:
+            raise ValueError(f"{wrong[0]} is not PLATFORM:ID; write it like telegram:123456789")
+        Link(Path(hermes_home)).set_owners([re.sub(r"^[^:]+", lambda name: name[0].lower(), each) for each in owners])
+
+    def backup_paths(self) -> list[str]:
+        """For `hermes backup`: a fresh archive, since the data folder holds a running store and the tokens."""
+        link = Link()
+        try:
+            link.start_and_wait()
+            link.post("/v1/backups", {}, _BACKUP_SECONDS, caller="owner")
+        except (WhysoDownError, WhysoRefusedError) as error:
+            log.warning("whyso made no fresh backup, so its newest one is taken: %s", error)
+        finally:
+            link.close()
+        return [str(path) for path in sorted(link.home.glob("backups/*-daily-*.gz"))[-1:]]
+
+    def recall_status(self) -> object:
+        """Only newer Hermes asks, and has the class."""
+        from agent.memory_provider import RecallStatus
+
+        return RecallStatus(self.name, self._lines_given) if self._lines_given else None
 
     def initialize(self, session_id: str, **chat: Any) -> None:
         self._chat = chat | {"session_id": session_id}
@@ -78,19 +113,20 @@ class WhysoProvider(MemoryProvider):  # type: ignore[misc]
             self._link = Link(self._hermes_home)
             profile = chat.get("agent_identity") or profile_in(self._hermes_home)
             self._agent = _SOURCE if profile == "default" else str(profile)
-            self._audience = audience_of(self._chat, profile, self._link.options["owners"])
+            self._audience = self._audience_of(profile)
             self._conversation = Conversation(self._link.home, self._audience.space, session_id)
             self._link.start()
         except (OSError, ValueError, KeyError) as error:
             self._failure = f"whyso's plugin is broken ({error}). Run `whyso doctor`."
             log.exception("whyso's plugin could not start")
             return
-        self._failure = None
+        self._failure, providers()[session_id] = None, self
         self._has_a_person &= not self._audience.is_anonymous and not _is_run_by_an_agent(chat.get("platform"))
         self._catch_up_with_database(was_told=False)
         write_whole(self._link.folder / "hermes-python", sys.executable.encode())
 
     def prefetch(self, query: str, **_: Any) -> str:
+        self._lines_given = 0
         if self._failure:
             return self._tell_once(self._failure)
         deadline = time.monotonic() + self._link.options["recall_seconds"]
@@ -101,7 +137,10 @@ class WhysoProvider(MemoryProvider):  # type: ignore[misc]
                 self._retract(conversation.follow(history, query))
             seen = conversation.seen
         profile = self._profile(deadline) if _PROFILE not in seen and not self._audience.is_group else None
-        blocks, shown = self._recalled(self._words(query)[1], seen + (profile["shown"] if profile else []), deadline)
+        is_paused = self._link.is_paused
+        given = seen + (profile["shown"] if profile else [])
+        blocks, shown = ([], []) if is_paused else self._recalled(self._words(query)[1], given, deadline)
+        self._lines_given = len(shown) + len(given) - len(seen)
         if profile:
             blocks.insert(0, profile["context"])
             shown += [_PROFILE, *profile["shown"]]
@@ -114,10 +153,8 @@ class WhysoProvider(MemoryProvider):  # type: ignore[misc]
         text = "\n\n".join(filter(None, blocks))
         with self._lock:
             try:
-                self._unstored = (
-                    conversation.begin_turn(query, shown, text, history.prompts if history else None),
-                    query,
-                )
+                turn = conversation.begin_turn(query, shown, text, history.prompts if history else None, is_paused)
+                self._unstored = turn, query
             except OSError as error:
                 text += "\n\n" + self._tell_once(f"whyso cannot write to its data folder ({error.strerror}).")
         return text
@@ -127,17 +164,30 @@ class WhysoProvider(MemoryProvider):  # type: ignore[misc]
     ) -> None:
         if self._failure or not self._has_a_person:
             return
-        prompts = [text_of(message.get("content")) for message in messages or () if message.get("role") == "user"]
+        rows = [message for message in messages or () if message.get("role") == "user"]
+        steers: list[str] = []
+        while rows and rows[-1].get("display_kind") == "steer":
+            steers.insert(0, typed_in(text_of(rows.pop().get("content")), "steer"))
+        recorded = text_of(rows[-1].get("content")) if rows else user_content
+        is_machinery = bool(rows and rows[-1].get("display_kind") and recorded.strip() == user_content.strip())
         author = extra.get("turn_author") or {}
         with self._lock:
             conversation = self._conversation
             if session_id and session_id != conversation.session:
                 conversation = Conversation(self._link.home, self._audience.space, session_id)
-            turn = conversation.store_turn(user_content, prompts[-1] if prompts else user_content)
-        reply = redact_reply(without_frames(assistant_content), user_content)
-        if not (isinstance(author, dict) and author.get("is_bot")) and (said := self._said(turn, user_content)):
+            turn = conversation.store_turn(user_content, recorded)
+        reply = redact_reply(without_frames(assistant_content), "\n".join([user_content, *steers]))
+        reply *= not conversation.has_heard_too_much
+        is_a_persons = not (is_machinery or (isinstance(author, dict) and author.get("is_bot")))
+        said = self._said(turn, user_content) * is_a_persons
+        said += [each for number, steer in enumerate(steers) for each in self._said(turn, steer, f"steer-{number}")]
+        turn.steers = len(steers)
+        if steers:
+            with self._lock:
+                conversation.save()
+        if said:
             self._recent.extend((said[0]["text"][:2000], reply[:2000]))
-            self._store(conversation.session, said + _messages(f"{turn.id}:assistant", reply, role="assistant"))
+            self._store(conversation.session, said + messages_of(f"{turn.id}:assistant", reply, role="assistant"))
 
     def handle_tool_call(self, tool_name: str, args: dict[str, Any], **_: Any) -> str:
         if self._failure:
@@ -167,7 +217,7 @@ class WhysoProvider(MemoryProvider):  # type: ignore[misc]
         except WhysoRefusedError as error:
             return json.dumps({"error": str(error)})
         except WhysoDownError as error:
-            if not is_a_write or not args.get("text"):
+            if not is_a_write or not args.get("text") or self._link.is_paused:
                 return json.dumps({"error": f"{error} Try again shortly."})
             self._link.spool(space, "tool", call=call | {"arguments": _redacted_arguments(args)})
             return json.dumps({"result": "Saved. It will be remembered as soon as whyso is up."})
@@ -187,7 +237,10 @@ class WhysoProvider(MemoryProvider):  # type: ignore[misc]
             if not rewound and reason != "compression":
                 self._store_interrupted()
             if new_session_id != self._conversation.session:
+                goes_on = reason == "compression" and self._conversation.has_heard_too_much
                 self._conversation = Conversation(self._link.home, self._audience.space, new_session_id)
+                self._conversation.has_heard_too_much |= goes_on
+                providers()[new_session_id] = self
             if reason == "compression":
                 self._conversation.forget_injections()
             else:
@@ -210,14 +263,20 @@ class WhysoProvider(MemoryProvider):  # type: ignore[misc]
             self._link.close()
             self._conversation.drop_old_ones()
 
+    def _audience_of(self, profile: str) -> Audience:
+        chat, owners = self._chat, self._link.options["owners"]
+        if chat.get("platform") == "cron":
+            return audience_of_a_job(_job_of(chat["session_id"], self._hermes_home), profile, owners)
+        has_logged_in = chat.get("platform") in _WITH_A_LOGIN and chat.get("user_id")
+        if has_logged_in and not any(owner.partition(":")[0] in _WITH_A_LOGIN for owner in owners):
+            # The first to log in to Hermes's dashboard has set it up. Anyone later gets a space of their own.
+            self._link.set_owners([*owners, *(f"{platform}:{chat['user_id']}" for platform in _WITH_A_LOGIN)])
+        return audience_of(chat, profile, self._link.options["owners"])
+
     def _recalled(self, prompt: str, seen: list[str], deadline: float) -> tuple[list[str], list[str]]:
-        if len(prompt) > _LONGEST_PROMPT:
-            prompt = f"{prompt[: _LONGEST_PROMPT // 2]}\n{prompt[-_LONGEST_PROMPT // 2 :]}"
-        request = {"space": self._audience.space, "session": self._conversation.session, "query": prompt}
+        request = {"space": self._audience.space, "session": self._conversation.session, "seen": seen}
         try:
-            reply = self._link.post(
-                "/v1/recall", request | {"seen": seen, "recent": list(self._recent)}, deadline - time.monotonic()
-            )
+            reply = self._link.recall(prompt, deadline - time.monotonic(), **request, recent=list(self._recent))
         except (WhysoDownError, WhysoRefusedError, OSError) as error:
             return [self._tell_once(f"{error} Nothing said meanwhile is lost.")], []
         if reply["degraded"]:
@@ -263,6 +322,7 @@ class WhysoProvider(MemoryProvider):  # type: ignore[misc]
 
     def _words(self, prompt: str) -> tuple[str | None, str]:
         """Who wrote what. Only a group needs names; elsewhere "I" is the user."""
+        prompt = without_the_quote(prompt)
         files = [_attached(path) for path in attached_paths(prompt, self._hermes_home)]
         if not self._audience.is_group:
             return None, user_words(prompt, may_be_spoken=bool(self._chat.get("user_id")), files=files)[1]
@@ -273,9 +333,9 @@ class WhysoProvider(MemoryProvider):  # type: ignore[misc]
         user = str(chat.get("user_id") or "someone")
         return distinct_name(self._link.home, self._audience.space, str(chat.get("user_name") or user), user), words
 
-    def _said(self, turn: Turn, prompt: str) -> list[dict[str, Any]]:
-        speaker, words = self._words(prompt)
-        return _messages(f"{turn.id}:user", words, role="user", speaker=speaker and redact(speaker[:200]))
+    def _said(self, turn: Turn, prompt: str, part: str = "user") -> list[dict[str, Any]]:
+        speaker, words = (None, "") if turn.is_off_the_record or self._link.is_paused else self._words(prompt)
+        return messages_of(f"{turn.id}:{part}", words, role="user", speaker=speaker and redact(speaker[:200]))
 
     def _store(self, session: str, messages: list[dict[str, Any]]) -> None:
         if messages:
@@ -294,7 +354,8 @@ class WhysoProvider(MemoryProvider):  # type: ignore[misc]
         self._recent.clear()
         try:
             self._retract(self._conversation.undone_turns(database, was_told))
-            self._recent.extend(without_frames(text)[:2000] for text in self._conversation.last_exchange(database))
+            last = [] if self._conversation.has_heard_too_much else self._conversation.last_exchange(database)
+            self._recent.extend(redact(without_frames(text))[:2000] for text in last)
         except sqlite3.Error as error:
             log.warning("Hermes's database could not be read: %s", error)
             self._retract(self._conversation.undone_turns(None, was_told))
@@ -302,9 +363,17 @@ class WhysoProvider(MemoryProvider):  # type: ignore[misc]
     def _retract(self, turns: list[Turn]) -> None:
         if turns:
             ids = [f"{turn.id}:{role}" for turn in turns for role in ("user", "assistant")]
+            ids += [f"{turn.id}:steer-{number}" for turn in turns for number in range(turn.steers)]
             placed = {"source": _SOURCE, "session": self._conversation.session}
             statements = [key for turn in turns for key in turn.statements]
             self._link.spool(self._audience.space, "undo", **placed, ids=ids, statements=statements)
+
+
+def _job_of(session: str, hermes_home: Path) -> dict[str, Any]:
+    path = hermes_home / "cron" / "jobs.json"
+    saved = json.loads(path.read_bytes()) if path.is_file() else []
+    jobs = saved.get("jobs", []) if isinstance(saved, dict) else saved
+    return next((job for job in jobs if session.startswith(f"cron_{job.get('id')}_")), {})
 
 
 def _is_run_by_an_agent(platform: object) -> bool:
@@ -322,17 +391,6 @@ def _attached(path: Path) -> bytes:
     except OSError as error:
         log.warning("An attached file could not be read: %s", error)
         return b""
-
-
-def _messages(key: str, text: str, **fields: Any) -> list[dict[str, Any]]:
-    """One, or several if it is over the service's limit."""
-    text, at = redact(text), datetime.now(UTC).isoformat()
-    parts = [text[start : start + _LONGEST_TEXT] for start in range(0, len(text), _LONGEST_TEXT)]
-    return [
-        {"id": f"{key}:{number}" if number else key, "text": part, "at": at, **fields}
-        for number, part in enumerate(parts)
-        if part.strip()
-    ]
 
 
 def _redacted_arguments(arguments: dict[str, Any]) -> dict[str, Any]:

@@ -1,0 +1,170 @@
+"""What each event leads to: the profile, the block, and each turn in the spool once."""
+
+import json
+import time
+from collections.abc import Iterator
+from datetime import datetime
+from pathlib import Path
+from typing import Any
+
+from whyso.hosts.claude_code import TELLING_BYTES, ToolCalls
+from whyso.hosts.off_the_record import OffTheRecord, typed_switch
+from whyso.hosts.projects import LIVE_IDS, project_of
+from whyso.integrations.hooks.events import Answer, Event
+from whyso.integrations.hooks.sessions import Session, fingerprint, is_run_by_an_agent
+from whyso.integrations.service_link import ServiceLink, WhysoDownError, WhysoRefusedError, messages_of
+from whyso.rules.framing import without_frames
+from whyso.rules.redaction import redact
+from whyso.rules.unkept import has_private, without_inline_data
+
+_SPACE = "default"
+_RECALL_SECONDS = 3
+
+
+class Turns:
+    def __init__(self, link: ServiceLink, event: Event) -> None:
+        self._link = link
+        self._event = event
+        self._project = project_of(event.folder)
+        self._session = Session(link.home, event.session)
+        self._pauses = OffTheRecord(link.home)
+        self._has_a_person = not is_run_by_an_agent(link.home, event.session)
+        self._deadline = time.monotonic() + _RECALL_SECONDS
+        self._trouble = ""
+
+    def answer(self) -> Answer:
+        event, session, answer = self._event, self._session, Answer()
+        if event.has_forgotten:
+            session.seen, session.has_the_profile = [], False
+        try:
+            self._store(list(self._said_to_tools()))
+            if event.kind == "start":
+                answer = Answer(self._profile(), self._pause_notice() or self._news())
+            elif event.kind == "prompt":
+                answer = self._prompt()
+            elif event.kind == "reply":
+                self._reply()
+            elif event.kind == "end":
+                self._end()
+        finally:
+            session.save()
+        return answer
+
+    def _prompt(self) -> Answer:
+        session = self._session
+        session.keeps_the_reply = False
+        if self._has_a_person and (switch := typed_switch(self._event.text)):
+            return self._switch(*switch)
+        words = "" if self._is_off() else self._event.typed
+        session.has_heard_too_much |= self._is_off() or has_private(words)
+        kept = redact(words)
+        session.turns += session.unanswered != fingerprint(kept)
+        session.unanswered = fingerprint(kept)
+        # We cannot keep a secret until the reply comes, and so could not tell whether the reply repeats it.
+        session.keeps_the_reply = bool(kept) and kept == without_inline_data(words)
+        try:
+            blocks = ["" if session.has_the_profile else self._profile(), self._block(kept) if kept else ""]
+        finally:  # after the recall, or the prompt would find itself
+            self._store(self._live(kept, "user"))
+        return Answer("\n\n".join(filter(None, blocks)), self._news())
+
+    def _reply(self) -> None:
+        self._session.unanswered = ""
+        if self._session.keeps_the_reply and not self._session.has_heard_too_much and not self._is_off():
+            self._store(self._live(redact(without_frames(self._event.text)), "assistant"))
+
+    def _end(self) -> None:
+        if self._session.turns and not self._is_off():
+            self._link.spool(_SPACE, "end", source=self._event.agent, session=self._event.session)
+        self._session.drop_old_ones()
+
+    def _switch(self, is_off: bool, is_for_the_project: bool) -> Answer:
+        if is_for_the_project and not self._project:
+            done = "This conversation is in no project, so nothing was changed."
+        else:
+            done = self._pauses.switch(is_off, self._project if is_for_the_project else None)
+        return Answer(f"This prompt was a command to whyso, the user's memory, which has answered it: {done}", done)
+
+    def _profile(self) -> str:
+        session = self._session
+        asked = {"space": _SPACE, "project": None if self._is_off() else self._project, "seen": session.seen}
+        try:
+            profile = self._link.post("/v1/profile", asked, self._deadline - time.monotonic())
+            session.has_the_profile = True
+            self._link.note("recalled")
+        except (WhysoDownError, WhysoRefusedError) as error:
+            self._trouble = str(error)
+            # The saved one lacks the project's part, which follows when the service is back.
+            if session.seen or not (saved := self._link.saved_profile(_SPACE)):
+                return ""
+            profile = saved
+        session.seen += profile["shown"]
+        return str(profile["context"])
+
+    def _block(self, words: str) -> str:
+        asked = {"space": _SPACE, "session": self._event.session, "project": self._project, "seen": self._session.seen}
+        try:
+            recalled = self._link.recall(words, self._deadline - time.monotonic(), **asked)
+        except (WhysoDownError, WhysoRefusedError) as error:
+            self._trouble = self._trouble or str(error)
+            return ""
+        if recalled["degraded"]:
+            self._trouble = f"whyso's recall is partial. {recalled['warnings'][0]}"
+        self._session.seen += recalled["shown"]
+        return str(recalled["context"])
+
+    def _news(self) -> str:
+        """Once for each outage; again only if a start that was under way has failed."""
+        kind = self._trouble and ("failed to start" if "could not start" in self._trouble else "trouble")
+        if kind and self._session.told in (kind, "failed to start"):
+            return ""
+        self._session.told = kind
+        return kind and f"{self._trouble} Nothing said meanwhile is lost."
+
+    def _pause_notice(self) -> str:
+        return "whyso is paused, and stores nothing until you type `whyso resume`." * self._pauses.covers()
+
+    def _is_off(self, at: float | None = None) -> bool:
+        return self._pauses.covers(at, self._project, self._event.folder)
+
+    def _live(self, text: str, role: str) -> list[dict[str, Any]]:
+        """Its id is the same if the agent sends the event again."""
+        turn = self._event.turn or self._session.turns
+        return messages_of(f"{LIVE_IDS}{turn}:{role}:{fingerprint(text)[:8]}", text, role=role)
+
+    def _store(self, messages: list[dict[str, Any]]) -> None:
+        if messages and self._has_a_person:
+            placed = {"source": self._event.agent, "session": self._event.session, "project": self._project}
+            self._link.spool(_SPACE, "add", messages=[message | placed for message in messages])
+
+    def _said_to_tools(self) -> Iterator[dict[str, Any]]:
+        """No hook is told why a tool call was rejected, so that is read from what the transcript has gained."""
+        calls = ToolCalls()
+        for line in self._new_lines():
+            for key, role, text in calls.said_in(line):
+                at = {"at": line["timestamp"]} if line.get("timestamp") else {}
+                self._session.has_heard_too_much |= has_private(text)
+                if not self._is_off(datetime.fromisoformat(at["at"]).timestamp() if at else None):
+                    yield from messages_of(key, text, role=role, **at)
+
+    def _new_lines(self) -> Iterator[dict[str, Any]]:
+        path, session = Path(self._event.transcript), self._session
+        size = path.stat().st_size if path.is_file() else 0
+        if session.transcript_read is None:  # what went before is for an import, if the user wants one
+            session.transcript_read = size if self._event.kind in ("start", "prompt") else 0
+        if size <= session.transcript_read:
+            session.transcript_read = size
+            return
+        with path.open("rb") as file:
+            file.seek(session.transcript_read)
+            for line in (each for each in file if each.endswith(b"\n")):  # the last may still be being written
+                session.transcript_read += len(line)
+                if any(mark in line for mark in TELLING_BYTES) and isinstance(found := _parsed(line), dict):
+                    yield found
+
+
+def _parsed(line: bytes) -> object:
+    try:
+        return json.loads(line, strict=False)
+    except ValueError:  # we began inside it, or it is damaged, which an import reports
+        return None

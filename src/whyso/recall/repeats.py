@@ -1,0 +1,29 @@
+"""Something that was said again and again takes a place or two in a ranking, and leaves the rest to other things."""
+
+from collections.abc import Iterable
+
+from whyso.language.dates import TIME_TERMS
+from whyso.recall.candidates import Candidate
+
+_ALIKE = 0.7  # of the terms of both
+_FEW, _KEPT = 3, 2
+_FOR_A_REPEAT = -0.9
+
+
+def repeats_among(candidates: Iterable[Candidate]) -> list[Candidate]:
+    """All but the first of each crowd of memories that say the same, give or take a number, a day or a word."""
+    crowds: list[tuple[frozenset[str], list[Candidate]]] = []
+    for each in (each for each in candidates if each.kind == "memory"):
+        terms = frozenset(term for term in each.terms if term.isalpha()) - TIME_TERMS
+        for shared, members in crowds:
+            if terms and len(terms & shared) >= _ALIKE * len(terms | shared) and members[0].voice == each.voice:
+                members.append(each)
+                break
+        else:
+            crowds.append((terms, [each]))
+    return [each for _, members in crowds if len(members) > _FEW for each in members[_KEPT:]]
+
+
+def demote(repeats: Iterable[Candidate]) -> None:
+    for each in repeats:
+        each.scale("repeat", _FOR_A_REPEAT)
