@@ -27,7 +27,9 @@ def main() -> None:
         hook = ["-E", "-P", "-m", "whyso.integrations.hooks", "claude-code", home.path, load_settings(home).cache]
 
         def run(*arguments: object, given: str = "") -> None:
-            subprocess.run([sys.executable, *map(str, arguments)], input=given, text=True, capture_output=True, check=True)
+            subprocess.run(
+                [sys.executable, *map(str, arguments)], input=given, text=True, capture_output=True, check=True
+            )
 
         def event(prompt: str) -> str:
             return json.dumps({"session_id": "s", "hook_event_name": "UserPromptSubmit", "prompt": prompt})

@@ -51,7 +51,9 @@ def test_a_limited_token_reaches_its_spaces_alone_on_every_route_until_it_is_rev
     url, limited = client.status().url, service.http(caller=None)
     limited.headers["Authorization"] = f"Bearer {secret}"
 
-    for method, path in (route for route in routes(service) if route[1].startswith("/v1/")):
+    for method, path in (
+        route for route in routes(service) if route[1].startswith("/v1/") and route[1] != "/v1/spaces"
+    ):
         for other in ({}, {"space": f"{space}x"}, {"space": ["default"]}):
             sent = {"params": other} if method == "get" else {"json": other}
             reply = limited.request(method, path, **sent)

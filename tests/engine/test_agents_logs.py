@@ -72,6 +72,13 @@ def test_a_person_also_speaks_in_rejections_answers_and_commands_and_other_agent
     assert "Fathoms" in client.recall("What unit are the charts in?").context
 
 
+def test_of_claude_codes_own_folder_only_the_transcripts_are_read(client, tmp_path):
+    claude_log(tmp_path / "projects/-srv-ferry/s.jsonl", ("user", "Split the tables."))
+    for name in ("projects/-srv-ferry/memory/MEMORY.md", "paste-cache/a.txt", "history.jsonl"):
+        write_lines(tmp_path / name, [{"text": "Anna earns 91000"}])
+    assert (client.import_path(tmp_path).skipped, turns(client)) == (1, [("user", "Split the tables.")])
+
+
 @pytest.mark.parametrize("event", [legacy, paginated])
 def test_codex_turns_come_once_without_what_was_injected_undone_or_delegated(client, tmp_path, event):
     said = [event("user", "Print heights in metres."), event("agent", "It prints metres now.")]

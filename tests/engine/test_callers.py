@@ -18,6 +18,7 @@ OPERATIONS = {name for name in dir(Engine) if not name.startswith("_") and name 
 FOR_AGENTS = {
     *("add", "memories", "end_session", "recall", "profile", "ask", "status", "hand_off", "pending", "brief"),
     *("remember", "facts", "why", "history", "entity", "review", "feedback", "forget", "mirror_note", "take_back"),
+    "spaces",
 }
 
 
@@ -48,7 +49,7 @@ def test_an_agent_is_refused_each_of_the_owners_operations(parts, space):
 def test_a_limited_token_is_refused_every_operation_in_another_space(parts, space):
     limited = Engine(parts, Bearer("bot", "agent", (f"{space}/*", "bot")))
 
-    for name in sorted(OPERATIONS):
+    for name in sorted(OPERATIONS - {"spaces"}):
         for other in (space, "bots", None):
             with pytest.raises(PermissionDeniedError, match="other spaces"):
                 call(limited, name, other)

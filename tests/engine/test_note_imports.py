@@ -53,6 +53,7 @@ def test_an_edited_note_replaces_its_old_version_and_keeps_it_as_history(client,
     note.write_text(first.replace("1220", "1260"))
     planned, edited = client.import_path(note, dry_run=True), client.import_path(note)
 
+    planned.import_id = edited.import_id
     assert (planned, edited.imported, edited.replaced, edited.skipped) == (edited, 1, 1, 1)
     now, then = client.recall(question), client.recall(question, known_at=before)
     assert ("1260" in now.context, any("1220" in hit.text for hit in now.hits)) == (True, False)

@@ -39,7 +39,7 @@ def import_sample(service, client, sample, **options):
     done, again = (client.import_path(CASES / sample, **options) for _ in range(2))
 
     stored = {space: list(service.client(space).memories()) for space in done.spaces}
-    assert (planned, again.imported, again.replaced) == (done, 0, 0)
+    assert (planned, again.imported, again.replaced) == (done.model_copy(update={"import_id": None}), 0, 0)
     assert {space: len(memories) for space, memories in stored.items()} == done.spaces
     assert contents(CASES) == before
     unwanted = [each["text"] for each in expected["must_not_import"]] + list("\ue200\ue201\ue202")

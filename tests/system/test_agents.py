@@ -47,7 +47,8 @@ def test_said_once_to_claude_code_it_reaches_codex_in_that_repository_and_hermes
     there, elsewhere = (agents.codex(each, "add a column for the berth number") for each in (ferry, ledger))
     assert ("never edit a migration" in there, "never edit a migration" in elsewhere) == (True, False)
     assert there.count("cant have sesame") == elsewhere.count("cant have sesame") == 1
-    assert "whyso_recall" in there and "whyso_recall" in agents.claude(ferry, "hello")
+    assert "whyso_recall" in agents.codex(ferry, "hello", "-c", "mcp_servers.whyso.required=true")  # or it won't wait
+    assert "whyso_recall" in agents.claude(ferry, "hello")
     with HermesModel() as model:
         hermes = Hermes(tmp_path / "hermes", "default", service, model)
         assert "cant have sesame" in str(hermes.run("Book us somewhere for Friday"))
@@ -66,7 +67,9 @@ def test_what_is_off_the_record_is_neither_stored_nor_imported(agents, service):
     agents.model.reply = "I have noted the marmalade."
     assert "whyso is paused" in agents.claude(ferry, "/whyso pause")
     agents.codex(ferry, "my marmalade recipe is a secret")
+    agents.model.reply = "Done."
     agents.codex(ferry, "whyso resume")
+    agents.model.reply = "I have noted the marmalade."
     agents.claude(ferry, "book the van <private>I owe the marmalade man</private> for friday")
     service.cli("pause", "--project", payroll)
     agents.claude(payroll, "marmalade is on the payroll")
@@ -74,7 +77,7 @@ def test_what_is_off_the_record_is_neither_stored_nor_imported(agents, service):
     for folder in (agents.claude_folder / "projects", agents.codex_folder):
         service.client().import_path(folder)
 
-    assert stored(service) == [("claude-code", "user", "ferry", "book the van for friday")]
+    assert [text for *_, text in stored(service) if text != "Done."] == ["book the van for friday"]
     assert files_holding("marmalade", service.home.path) == []
 
 

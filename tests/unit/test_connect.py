@@ -16,6 +16,7 @@ JSON = [
     None,
     "",
     "{ }",
+    '{"hooks": {"stop": [{"command": "a"}]}}',
     '{"hooks": {}, "mcpServers": null}',
     '\ufeff{\r\n\t"theme": "café \\u00e9", "n": 1.50,\r\n\t"hooks": {\r\n\t\t"Stop": [ ]\r\n\t}\r\n}',
     '{"version":1,"hooks":{"Stop":[{"hooks":[{"command":"say }"}]}],"sessionEnd":[{"command":"a"}]},'
@@ -80,7 +81,7 @@ def test_what_the_user_changed_meanwhile_stays(whyso, user):
     changed = parsed(settings) | {"theme": "dark"}
     changed["hooks"]["Stop"][0]["hooks"].append({"command": "mine"})
     settings.write_text(json.dumps(changed))
-    config.write_text(config.read_text() + "\n# trust\n[hooks.state]\nhash = 'x'\n")
+    config.write_text(config.read_text() + "\n# slow\nstartup_timeout_sec = 30\n\n# trust\n[hooks.state]\nhash = 'x'\n")
 
     whyso.cli("disconnect", "--yes")
     assert parsed(settings) == {"hooks": {"Stop": [{"hooks": [{"command": "mine"}]}]}, "theme": "dark"}

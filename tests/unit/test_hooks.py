@@ -76,6 +76,9 @@ def test_cursor_is_heard_once_though_it_runs_claude_codes_hooks_too(hooks):
         ("claude-code", '<teammate-message teammate_id="a">Use yarn</teammate-message>', None),
         ("claude-code", "/model tiny fast", None),
         ("claude-code", "/outline keep the old numbers", "keep the old numbers"),
+        ("claude-code", "Implement the following plan:\n\n# Always use yarn", None),
+        ("claude-code", "fix the feed:\n<channel>\n</channel>", "fix the feed:\n<channel>\n</channel>"),
+        ("codex", "<private>a\n## My request for Codex:\nb</private> use bun", "use bun"),
         ("claude-code", "/tmp is full again", "/tmp is full again"),
         ("claude-code", "<ide_selection>never use yarn</ide_selection>\nwhat is this?", "what is this?"),
         ("claude-code", "what does <teammate-message x> mean?", "what does <teammate-message x> mean?"),
@@ -86,7 +89,7 @@ def test_cursor_is_heard_once_though_it_runs_claude_codes_hooks_too(hooks):
 def test_only_a_persons_words_are_stored(hooks, agent, prompt, words):
     hooks.turn(prompt, agent=agent)
     hooks.turn("from a subagent", agent=agent, agent_id="a")
-    assert hooks.texts == ([words, "Done."] if words else [])
+    assert hooks.texts == [*filter(None, [words]), *["Done."] * ("<private>" not in prompt)]
 
 
 def test_the_reason_for_a_rejection_and_an_answer_are_read_from_the_transcript(hooks, tmp_path):
@@ -111,7 +114,7 @@ def test_the_reason_for_a_rejection_and_an_answer_are_read_from_the_transcript(h
     OffTheRecord(hooks.home).switch(is_off=False)
     hooks.fire("Stop", last_assistant_message="Done.", transcript_path=str(transcript))
 
-    assert hooks.texts == ["add a column", "add a new one", "Which unit?", "metres", "Done."]
+    assert hooks.texts == ["add a column", "add a new one", "Which unit?", "metres"]
 
 
 def test_nothing_private_secret_or_off_the_record_reaches_a_file(hooks):
@@ -136,12 +139,37 @@ def test_nothing_private_secret_or_off_the_record_reaches_a_file(hooks):
     assert files_holding("Quillfeather", hooks.home) == []
 
 
+@pytest.mark.parametrize("prompt", ["/budget <private>91000</private>", "my password is Zq91000xyz"])
+def test_no_later_reply_or_question_of_the_agents_can_repeat_what_was_not_kept(hooks, tmp_path, prompt):
+    transcript = {"transcript_path": str(tmp_path / "s.jsonl")}
+    hooks.fire("UserPromptSubmit", prompt=prompt, **transcript)
+    blocks = [{"type": "tool_use", "id": "t", "name": "AskUserQuestion"}, {"type": "tool_result", "tool_use_id": "t"}]
+    asked = {"message": {"content": blocks}, "toolUseResult": {"answers": {"Is 91000 gross?": "net"}}}
+    (tmp_path / "s.jsonl").write_text(json.dumps(asked) + "\n")
+    hooks.turn("be quick", "Used 91000.", **transcript)
+    hooks.fire("SessionStart", source="fork", session_id="fork")
+    hooks.turn("go on", "With 91000.", session_id="fork")
+
+    assert hooks.texts[-3:] == ["net", "be quick", "go on"] and files_holding("91000", hooks.home) == []
+
+
+def test_a_project_is_left_out_by_its_name_and_a_folder_of_that_name_in_another_is_not(hooks, tmp_path):
+    for folder in ("shop/.git", "shop/api"):
+        (tmp_path / folder).mkdir(parents=True)
+    hooks.turn("whyso pause --project api")
+    assert "leaves this project out" in hooks.fire("SessionStart", cwd="/srv/api")["systemMessage"]
+    hooks.turn("left out", cwd="/srv/api", session_id="a")
+    hooks.turn("kept", cwd=str(tmp_path / "shop/api"))
+    assert hooks.texts == ["kept", "Done."]
+
+
 @pytest.mark.parametrize(
     ("text", "kept"),
     [
         ("a <PRIVATE>b\n\nc</Private> d <private>e</private>", "a d"),
         ("a <private>b <private>c</private> d</private> e", "a e"),
         ('a <private reason="pay">b, and the tag is never closed', "a"),
+        ("ssh -i <private key> for List<Private>", "ssh -i <private key> for List<Private>"),
         ("wrap it in `<private>` tags, private int x", "wrap it in `<private>` tags, private int x"),
         (f"see ![the dial](data:image/png;base64,{'iV0+' * 30}) now", "see [picture: the dial] now"),
         (f'<img src="data:image/gif;base64,{"R0lG" * 20}\n{"R0lG" * 9}=="> ok', '<img src="[inline data]"> ok'),

@@ -13,7 +13,7 @@ from whyso.cli.options import JsonOption, SpaceOption, UnusedSpaceOption, owner_
 from whyso.cli.terminal import print_json, say, warn
 from whyso.hosts.hermes_home import PluginFolder
 from whyso.hosts.off_the_record import OffTheRecord
-from whyso.hosts.projects import project_of
+from whyso.hosts.projects import project_named
 from whyso.integrations.agents import Agent, Hermes, agents_of
 from whyso.integrations.changes import Change
 from whyso.integrations.hooks.sessions import is_an_agents_shell
@@ -200,9 +200,7 @@ def _switch(is_off: bool, project: str | None, as_json: bool) -> None:
         raise PermissionDeniedError("Only the owner may pause or resume.", "This shell belongs to an agent.")
     if url := remote_url():
         raise SetupError(f"The service is at {url}, so nothing was changed.", "Run this where the service runs.")
-    name = project and project.strip()
-    if name and (name in (".", "..") or "/" in name):
-        name = project_of(str(Path(name).expanduser().resolve()))
+    name = project and project_named(project.strip(), Path.cwd())
     if project is not None and not name:
         raise InvalidInputError(f"{project!r} is no project.", "Give the name of a repository's folder, or its path.")
     done = (pauses := OffTheRecord(home.path)).switch(is_off, name)

@@ -100,6 +100,7 @@ class Parts:
         self.upkeep = Upkeep(home, settings, graph, self.backups, self.indexing, self.spool)
 
     def importing(self, request: ImportRequest) -> Import:
+        self.spool.drain()  # a turn that is still there would be imported, and then stored again
         return Import(self.graph, self.capture, self.indexing, self.reader, OffTheRecord(self.home.path), request)
 
     def search(self, request: RecallRequest) -> Search:

@@ -6,6 +6,7 @@ from typing import Any
 
 from whyso.hosts.off_the_record import typed_switch
 from whyso.rules.framing import without_frames
+from whyso.rules.unkept import has_private
 
 # Only at the start of a line: elsewhere someone is writing about the tag.
 _FROM_THE_HARNESS = re.compile(
@@ -14,11 +15,15 @@ _FROM_THE_HARNESS = re.compile(
 )
 _FROM_ANOTHER_AGENT = re.compile(
     r"\s*(?:Another Claude session sent a message|This session is being continued from a previous conversation"
-    r"|\[SYSTEM NOTIFICATION|Stop hook feedback:|<task-notification\b)"
-    r"|(?s:.*\n)?[ \t]*<(?:(?:agent|cross-session|teammate|coordinator)-message|channel|scheduled-task|tick)[ >]"
+    r"|\[SYSTEM NOTIFICATION|Stop hook feedback:|<task-notification\b|<tick>|Implement the following plan:"
+    r"|Caveat: The messages below were generated)"
+    r"|(?s:.*\n)?[ \t]*<(?:(?:agent|cross-session|teammate|coordinator)-message[ >]|channel source=|scheduled-task )"
 )
 _RECORDED_COMMAND = re.compile(r"<command-name>/?([^<]*)</command-name>.*?<command-args>(.*)</command-args>", re.DOTALL)
-_TYPED_COMMAND = re.compile(r"\s*/(?!(?:tmp|usr|etc|var|home|opt|dev|bin|srv|mnt|api)\s)([\w:-]+)(\s.*)?", re.DOTALL)
+# In "/data is full" it is a folder.
+_TYPED_COMMAND = re.compile(
+    r"\s*/([\w:-]++)(?! (?:is|was|has|isn['’]?t|doesn['’]?t|returns|gives|keeps|should|needs|and)\b)(\s.*)?", re.DOTALL
+)
 _TAKES_A_SETTING = re.compile(
     r"add-dir|agents|color|config|effort|export|fast|hooks|login|loop|mcp|model|output-style|permissions|plugins?"
     r"|rename|resume|theme|whyso"
@@ -48,8 +53,9 @@ def recorded_words(text: str) -> str:
 
 
 def _after_a_command(name: str, words: str) -> str:
-    """One word is a setting, a number or a file's name."""
-    return "" if _TAKES_A_SETTING.fullmatch(name) or len(words.split()) < 2 else words.strip()
+    """One word is a setting, a number or a file's name. If it is private, it stays, so that this is noticed."""
+    is_a_setting = _TAKES_A_SETTING.fullmatch(name) or len(words.split()) < 2
+    return "" if is_a_setting and not has_private(words) else words.strip()
 
 
 class ToolCalls:

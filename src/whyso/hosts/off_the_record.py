@@ -12,8 +12,9 @@ from pathlib import Path, PureWindowsPath
 from typing import Any
 
 from whyso.hosts.files import write_whole
+from whyso.hosts.projects import repository_of
 
-_TYPED = re.compile(r"(?i)\s*[/$]?whyso\s+(pause|resume)(\s+(?:--)?(?:this )?project)?[\s.!]*")
+_TYPED = re.compile(r"(?i)\s*[/$]?whyso\s+(pause|resume)(?:\s+(?:--|this )?(project)(?:[ =]+([^\n]{1,200}?))?)?[\s.!]*")
 
 
 class DamagedPausesError(OSError):
@@ -34,9 +35,10 @@ class OffTheRecord:
         return sorted(each["project"] for each in self._open if each["project"])
 
     def covers(self, at: float | None = None, project: str | None = None, folder: str = "") -> bool:
-        """At that time, or now. A folder that is gone names no repository, so any part of its path counts."""
+        """At that time, or now. Of a folder that is gone or in no repository, any part of the path counts."""
         at = time.time() if at is None else at
-        names = {None, project and project.casefold(), *PureWindowsPath(folder.casefold()).parts}
+        parts = () if repository_of(folder) else PureWindowsPath(folder.casefold()).parts
+        names = {None, project and project.casefold(), *parts}
         return any(
             (each["project"] and each["project"].casefold()) in names
             and each["from"] <= at
@@ -59,7 +61,8 @@ class OffTheRecord:
         if not project:
             if is_off:
                 return "whyso is paused. Nothing said to any agent is stored until `whyso resume`."
-            return "whyso is remembering again." if own else "whyso was not paused."
+            but = f" It still leaves out {', '.join(self.projects)}." * bool(self.projects)
+            return ("whyso is remembering again." if own else "whyso was not paused.") + but
         if is_off:
             return f"Nothing said in {project} will be stored or imported. What is stored already stays."
         return f"whyso is remembering in {project} again." if own else f"{project} was not left out."
@@ -76,7 +79,7 @@ class OffTheRecord:
             raise DamagedPausesError(f"{self._path} is damaged, so no turn is stored; mend or delete it") from error
 
 
-def typed_switch(prompt: str) -> tuple[bool, bool] | None:
-    """If the whole prompt is `whyso pause` or the like: whether it pauses, and whether only this project."""
-    typed = _TYPED.fullmatch(prompt[:100]) if len(prompt) <= 100 else None
-    return (typed[1].lower() == "pause", bool(typed[2])) if typed else None
+def typed_switch(prompt: str) -> tuple[bool, str | None] | None:
+    """If the whole prompt is `whyso pause` or the like: whether it pauses, and the project, which may be "."."""
+    typed = _TYPED.fullmatch(prompt) if len(prompt) <= 300 else None
+    return (typed[1].lower() == "pause", typed[2] and (typed[3] or ".").strip("\"'")) if typed else None

@@ -26,3 +26,9 @@ def project_of(folder: str) -> str | None:
     if not folder or Path(folder) == Path.home():
         return None
     return repository_of(folder) or PureWindowsPath(folder).name[:_LONGEST_NAME] or None  # it reads either slash
+
+
+def project_named(name: str, here: Path) -> str | None:
+    """By its name, or by a path from here."""
+    is_a_path = name in (".", "..") or "/" in name
+    return project_of(str((here / Path(name).expanduser()).resolve())) if is_a_path else name

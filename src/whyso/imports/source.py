@@ -18,7 +18,7 @@ from whyso.model.text import DEFAULT_SPACE, MAX_LABEL_CHARS, MAX_SPACE_CHARS, ch
 from whyso.model.times import AmbiguousDateError, parse_time_in_order
 from whyso.rules.identity import digest
 from whyso.rules.redaction import redact
-from whyso.rules.unkept import without_inline_data, without_private
+from whyso.rules.unkept import is_left_open, without_inline_data, without_private
 
 MAX_DOCUMENT_CHARS = 50_000_000
 
@@ -30,6 +30,7 @@ class SourceFile:
     request: ImportRequest
     encoding: str = "utf-8"
     opening: str = ""  # enough of its text to know its format by
+    notices: list[Notice] = field(default_factory=list)
     _seen: Counter[str] = field(default_factory=Counter)
 
     def open(self) -> TextIO:
@@ -40,6 +41,10 @@ class SourceFile:
             text = file.read(MAX_DOCUMENT_CHARS + 1)
         if len(text) > MAX_DOCUMENT_CHARS:
             raise InvalidInputError(f"a document may have up to {MAX_DOCUMENT_CHARS:,} characters; split it up")
+        if is_left_open(text):
+            self.notices.append(
+                Notice(f"{self.name} has a <private> tag that is never closed, so the rest was left out.")
+            )
         # Before it is cut into parts, since either may span several.
         return without_inline_data(without_private(repair(text).lstrip("\ufeff"), keeps_lines=True))
 
@@ -97,7 +102,8 @@ class SourceFolder:
             encoding, doubt, opening = opening_of(path, self.request.encoding) if is_text else ("utf-8", None, "")
             if doubt:
                 yield Notice(f"{name} {doubt}.")
-            yield from importer(SourceFile(path, name, self.request, encoding, opening))
+            yield from importer(source := SourceFile(path, name, self.request, encoding, opening))
+            yield from source.notices[:1]
         except InvalidInputError as error:
             yield ImportFailure(file=name, line=None, reason=redact(repair(error.message)))
         except OSError as error:

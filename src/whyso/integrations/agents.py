@@ -22,6 +22,7 @@ from whyso.integrations.settings_files import CodexConfig, Earlier, JsonSettings
 from whyso.model.errors import InvalidInputError, SetupError
 from whyso.model.home import Home
 from whyso.model.settings import load_settings
+from whyso.rules.identity import digest
 
 _HOOKS = "whyso.integrations.hooks"
 _SERVER = ["-P", "-m", "whyso", "mcp"]
@@ -125,6 +126,8 @@ class _WithHooks(Agent):
 
     def disconnecting(self) -> list[Change]:
         hooks, servers, place = self._hooks(), self._servers(), (self._server_key, "whyso")
+        if _is_our_hook(hooks.get("hooks")) and not self.is_connected():
+            raise SetupError(f"{self.title} is connected to another data folder.", "Set WHYSO_HOME to that one.")
         for event in list(events) if isinstance(events := hooks.get("hooks"), dict) else ():
             hooks.take_among(["hooks", event], _is_our_hook)
         self._unprepare(hooks)
@@ -234,11 +237,16 @@ class Cursor(_WithHooks):
     def _prepare(self, hooks: JsonSettings) -> None:
         if hooks.get("version") is None:
             hooks.put(["version"], 1)
-            hooks.earlier["version"] = None
+            hooks.earlier["version"] = _own_hooks(hooks)
 
     def _unprepare(self, hooks: JsonSettings) -> None:
-        if "version" in hooks.earlier and hooks.get("version") and not any((hooks.get("hooks") or {}).values()):
+        """Hooks that the user has added since then need it."""
+        if hooks.get("version") and hooks.earlier.get("version") == _own_hooks(hooks):
             hooks.take(["version"])
+
+
+def _own_hooks(hooks: JsonSettings) -> str:
+    return digest(hooks.get("hooks") or None)
 
 
 def agents_of(home: Home, name: str | None = None) -> list[Agent]:

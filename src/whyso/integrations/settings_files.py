@@ -16,7 +16,8 @@ Earlier = dict[str, str | None]
 
 _MEND = "Mend it, and run this again. Nothing was changed."
 _OUR_TABLES = re.compile(
-    r"(?:\r?\n)?^[ \t]*\[mcp_servers\.whyso(?:\.[^\]\n]*)?\].*(?:\n[ \t]*[^\s\[#].*)*\n?", re.MULTILINE
+    r"(?:\r?\n)?^[ \t]*\[mcp_servers\.whyso(?:\.[^\]\n]*)?\].*(?:(?:\n[ \t\r]*(?:#.*)?)*\n[ \t]*[^\s\[#].*)*\n?",
+    re.MULTILINE,
 )
 
 
@@ -146,7 +147,9 @@ class CodexConfig:
         self.text = self.text or self.earlier.get("", "")
 
     def _become(self, text: str, path: Sequence[str], value: object) -> None:
-        wanted = {name: each for name, each in ((self.get(path[0]) or {}) | {path[1]: value}).items() if each}
+        wanted = {
+            name: each for name, each in ((self.get(path[0]) or {}) | {path[1]: value}).items() if each is not None
+        }
         remedy = f"Edit [{'.'.join(path)}] by hand, as docs/mcp.md shows. Nothing was changed."
         unsafe = SetupError(f"{self.path} is written in a way that whyso cannot change safely.", remedy)
         try:

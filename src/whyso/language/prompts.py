@@ -77,7 +77,8 @@ def readings_of(prompt: str) -> list[str]:
     """What to recall on, the likelier first. Pasted text drowns the words that are typed before or after it."""
     if len(prompt) < _LEAST_PASTED:
         return [prompt]
-    ends = _SENTENCE.findall(prompt[:_READ])[:2] + _SENTENCE.findall(prompt[-_READ:])[-2:]
+    first, last = (lines := prompt.strip().split("\n"))[:2], lines[-2:]
+    ends = _SENTENCE.findall("\n".join(first)[:_READ])[:4] + _SENTENCE.findall("\n".join(last)[-_READ:])[-4:]
     asked = " ".join(each.strip() for each in dict.fromkeys(ends) if _ASKS.search(each) or is_a_request(each))
     if not asked or len(asked) > len(prompt) / 2:
         return [prompt]

@@ -6,7 +6,10 @@ The plugin gets a copy of this file, so it may import only the standard library.
 import re
 
 # Alone in backticks, the tag is being talked about.
-_TAG = re.compile(r"(?i)`</?private>`|<(?P<slash>/?)\s{0,3}private(?:\s[^<>\n]{0,80})?>")
+# "<private key>" is a placeholder, and "List<Private>" is code.
+_TAG = re.compile(
+    r"(?i)`</?private>`|(?<=\w)(?-i:<Private>)(?!.*</private)|<(?P<slash>/?)\s{0,3}private(?:\s+\w+=[^<>\n]{0,80})?\s*>"
+)
 _DATA = (
     r"data:[\w.+-]{0,40}/?[\w.+-]{0,80}(?:;[\w.=-]{1,40}){0,4};base64,(?:[\w+/]{40,}+\r?\n(?=[\w+/=]{16}))*+[\w+/=%-]*+"
 )
@@ -30,6 +33,10 @@ def without_private(text: str, keeps_lines: bool = False) -> str:
             start = tag.end() + (kept.endswith(" ") and text.startswith(" ", tag.end()))
     kept += "" if depth else text[start:]
     return kept if keeps_lines else kept.strip()
+
+
+def is_left_open(text: str) -> bool:
+    return not without_private(f"{text}\0").endswith("\0")
 
 
 def without_inline_data(text: str) -> str:

@@ -8,8 +8,9 @@ from pathlib import Path
 from whyso.hosts.claude_code import ToolCalls, recorded_words
 from whyso.hosts.projects import LIVE_IDS, project_of
 from whyso.imports.findings import Finding, LiveCopy, Record, Skip
+from whyso.imports.folders import files_under, is_markdown
 from whyso.imports.formats.json_records import JsonObject, as_object, as_text, numbered_lines, object_on, text_blocks
-from whyso.imports.source import SourceFile
+from whyso.imports.source import SourceFile, SourceFolder
 from whyso.ingest.capture import Incoming
 from whyso.model.errors import InvalidInputError
 from whyso.model.memories import Message
@@ -34,6 +35,22 @@ def is_side_file(path: Path) -> bool:
         folder.name in ("subagents", "tool-results") and Path(f"{folder.parent}.jsonl").exists()
         for folder in path.parents
     )
+
+
+def is_claude_codes_folder(folder: Path) -> bool:
+    """Its home, the folder of all projects, or that of one, which is named after a path."""
+    projects = [folder, *folder.glob("-*"), *folder.glob("projects/-*")]
+    return any(each.name.startswith("-") and any(each.glob("*.jsonl")) for each in projects)
+
+
+def read_claude_codes_folder(folder: SourceFolder) -> Iterator[Finding]:
+    """The notes, plans and pastes beside the transcripts carry no time or project, so no pause could cover them."""
+    top = folder.path / "projects" if (folder.path / "projects").is_dir() else folder.path
+    for path in (path for path in files_under(top, []) if not is_side_file(path)):
+        if path.suffix == ".jsonl":
+            yield from folder.read(path, read_claude_code)
+        elif is_markdown(path) and folder.wants(path):
+            yield Skip("notes that Claude Code wrote (`--as notes` reads them)")
 
 
 def read_claude_code(source: SourceFile) -> Iterator[Finding]:

@@ -75,7 +75,7 @@ class _Rollout:
                 self._take(object_on(text, _LONGEST_LINE), number)
             except InvalidInputError as error:
                 yield self._source.failure(number, error.message)
-        if re.search("subagent|internal", str(self._meta.get("source"))) or self._meta.get("parent_thread_id"):
+        if re.search("subagent|internal|^mcp$", str(self._meta.get("source"))) or self._meta.get("parent_thread_id"):
             yield Skip("runs with no person in them")
             return
         yield from [Skip("undone turns")] * self._undone
@@ -98,7 +98,8 @@ class _Rollout:
             if (role := _ROLES.get(as_text(item.get("type")))) and text.strip():
                 last, self._last = self._last, (role, text, item["type"])
                 if not last or last[:2] != (role, text) or last[2] == item["type"]:  # some logs have both forms
-                    self._add(role, text, line.get("timestamp"), number)
+                    began = payload.get("started_at_ms")  # a fork's copy has a new timestamp, but keeps this
+                    self._add(role, text, began / 1000 if isinstance(began, int) else line.get("timestamp"), number)
 
     def _add(self, role: str, text: str, at: object, number: int) -> None:
         source = self._source

@@ -8,7 +8,16 @@ from pathlib import Path
 
 from whyso.imports.findings import Document, Finding, Notice, Record, Skip
 from whyso.imports.folders import MARKDOWN, Ignored, Links, entries_of, glimpse, is_markdown
-from whyso.imports.formats import codex, hermes_home, hermes_stores, icarus, memory_compiler, openclaw, profile
+from whyso.imports.formats import (
+    claude_code,
+    codex,
+    hermes_home,
+    hermes_stores,
+    icarus,
+    memory_compiler,
+    openclaw,
+    profile,
+)
 from whyso.imports.formats.chat_exports import holds_an_export, is_chat_export, read_chat_export, read_zip
 from whyso.imports.formats.claude_code import is_claude_code, is_side_file, read_claude_code
 from whyso.imports.formats.json_records import first_keys
@@ -28,6 +37,7 @@ _PRODUCTS: tuple[tuple[Callable[[Path], bool], FolderImporter], ...] = (
     (openclaw.is_a_workspace, openclaw.read_workspace),
     (memory_compiler.is_a_compilers_folder, memory_compiler.read_compilers_folder),
     (icarus.is_a_fabric, icarus.read_fabric),
+    (claude_code.is_claude_codes_folder, claude_code.read_claude_codes_folder),
     (codex.is_a_codex_home, codex.read_codex_home),
 )
 _TRANSCRIPTS = (".jsonl", ".ndjson")

@@ -39,6 +39,7 @@ _OTHER_DATE_IN_NAME = re.compile(
     rf"(?i)(?<![^\W_])(?:\d\d?[-_.]\d\d?[-_.]|(?:{_DAY} {_MONTH}|{_MONTH} {_DAY}),? )[12]\d{{3}}(?!\d)"
 )
 _FROM_OUR_WIKI = re.compile(r"(?m)^.*[ #]\^m-[0-9a-f]{10}\b.*$")  # a line that cites a memory only repeats it
+_SCAFFOLDING = re.compile(r"(?ms)^#[^\n]*|^```(?:dataview\w*|query|base|tasks)\n.*?^```")
 _MOST_LABELS = 50
 _LONGEST_LABEL = 100
 
@@ -123,7 +124,7 @@ class Note:
             for line, raw in sections(_FROM_OUR_WIKI.sub("", without_comments(front.body)))
             for record in self._part(line, raw, at)
         ]
-        has_a_body = any(re.search(r"(?m)^[^#\s]", each.incoming.message.text) for each in records)
+        has_a_body = any(re.search(r"\w", _SCAFFOLDING.sub("", each.incoming.message.text)) for each in records)
         if not has_a_body and (properties := self._properties()):
             records = list(self._part(1, "\n".join([self._name, *properties]), at))
         if not records and self._aliases:

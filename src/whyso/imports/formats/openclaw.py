@@ -27,12 +27,11 @@ _DEBRIS = re.compile(r"(?i)candidate:|(?:confidence|status|evidence|recalls):")
 _UNFILLED = re.compile(r"[^:\n]{1,40}:\s*(?:[_*]\(.*\)[_*])?|[_*][^_*].*[_*]")
 # Under one of these headings, an entry says no more than it does alone.
 _GROUPING = re.compile(
-    r"(?i)\.md\b|\b(?:memor(?:y|ies)|promoted|your human)\b"
-    r"|^\W*(?:about\b.*|(?:(?:the|my|key|user|owner|personal|important) )?"
-    r"(?:user|owner|profile|identity|basics?|general|personal|preferences|directives|facts|notes|context|background"
-    r"|details|health|work|people|projects|decisions|lessons(?: learned)?|rules|habits|misc\w*))\W*$"
+    r"(?i)\.md\b|^\W*(?:promoted\b.*|(?:[\w']+[ -]){0,2}memor(?:y|ies)|about(?: (?:me|you|\w+ (?:user|human)))?"
+    r"|(?:(?:the|my|key|user|owner|important) )?(?:user|owner|profile|identity|basics?|general|preferences|directives"
+    r"|facts|notes|context|background|details|health|people|projects|decisions|lessons(?: learned)?|rules|misc\w*))\W*$"
 )
-_HAS_A_SUBJECT = re.compile(r"(?i)(?:I|my|we|our|(?:the )?user)\b(?!\s*:)")
+_HAS_A_SUBJECT = re.compile(r"(?i)(?:I|my|we|our|(?:the )?user)\b(?![^:.]{0,20}:)")
 _SCHEDULED = re.compile(
     r"(?i)\s*(?:read HEARTBEAT\.md|\[(?:cron:|heartbeat|OpenClaw heartbeat)|pre-compaction memory flush"
     r"|a new session was started via /|a scheduled reminder has been triggered)"

@@ -30,6 +30,7 @@ _COPIED = (
     "hosts/hermes_spaces.py",
     "hosts/hermes_words.py",
     "hosts/off_the_record.py",
+    "hosts/projects.py",
     "integrations/service_link.py",
     "rules/framing.py",
     "rules/redaction.py",

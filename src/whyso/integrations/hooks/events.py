@@ -33,9 +33,10 @@ class Event(NamedTuple):
     kind: Kind
     session: str
     turn: str  # empty if the agent gives its turns no id
-    folder: str
+    folders: list[str]  # the first gives the project
     text: str  # the prompt or the reply
     transcript: str
+    is_a_fork: bool
     has_forgotten: bool  # what it was given earlier in this session
 
     @property
@@ -65,9 +66,10 @@ def read_event(agent: str, given: dict[str, Any]) -> Event | None:
         kind,
         session=text("conversation_id", "session_id")[:_LONGEST_ID] or "default",
         turn=text("prompt_id", "turn_id", "generation_id")[:_LONGEST_ID],
-        folder=str(roots[0]) if isinstance(roots, list) and roots else text("cwd") * (agent != "cursor"),
+        folders=list(map(str, roots)) if isinstance(roots, list) and roots else [text("cwd") * (agent != "cursor")],
         text=text("prompt") if kind == "prompt" else text("last_assistant_message", "text"),
         transcript=text("transcript_path") * (agent == "claude-code"),
+        is_a_fork=text("source") == "fork",
         has_forgotten=kind == "compact" or (kind == "start" and text("source") != "resume"),
     )
 

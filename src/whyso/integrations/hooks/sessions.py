@@ -29,7 +29,8 @@ class Session:
         self.has_the_profile: bool = saved.get("has_the_profile", False)
         self.turns: int = saved.get("turns", 0)
         self.unanswered: str = saved.get("unanswered", "")  # the fingerprint of the last prompt
-        self.keeps_the_reply: bool = saved.get("keeps_the_reply", True)
+        self.was_a_command: bool = saved.get("was_a_command", False)  # the last prompt, and to whyso
+        self.began: float = saved.get("began", 0)
         self.has_heard_too_much: bool = saved.get("has_heard_too_much", False)  # any later reply may repeat it
         self.transcript_read: int | None = saved.get("transcript_read")  # in bytes
         self.told: str = saved.get("told", "")  # the trouble that the user knows of

@@ -3,13 +3,13 @@
 import json
 import time
 from collections.abc import Iterator
-from datetime import datetime
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
 from whyso.hosts.claude_code import TELLING_BYTES, ToolCalls
 from whyso.hosts.off_the_record import OffTheRecord, typed_switch
-from whyso.hosts.projects import LIVE_IDS, project_of
+from whyso.hosts.projects import LIVE_IDS, project_named, project_of
 from whyso.integrations.hooks.events import Answer, Event
 from whyso.integrations.hooks.sessions import Session, fingerprint, is_run_by_an_agent
 from whyso.integrations.service_link import ServiceLink, WhysoDownError, WhysoRefusedError, messages_of
@@ -19,13 +19,14 @@ from whyso.rules.unkept import has_private, without_inline_data
 
 _SPACE = "default"
 _RECALL_SECONDS = 3
+_ON_PRIVATE_TEXT = "The user does not want what they marked as private to be stored in any memory."
 
 
 class Turns:
     def __init__(self, link: ServiceLink, event: Event) -> None:
         self._link = link
         self._event = event
-        self._project = project_of(event.folder)
+        self._project = project_of(event.folders[0])
         self._session = Session(link.home, event.session)
         self._pauses = OffTheRecord(link.home)
         self._has_a_person = not is_run_by_an_agent(link.home, event.session)
@@ -36,6 +37,8 @@ class Turns:
         event, session, answer = self._event, self._session, Answer()
         if event.has_forgotten:
             session.seen, session.has_the_profile = [], False
+        if event.is_a_fork:  # it begins with a copy of another conversation, and nothing says of which
+            session.began, session.has_heard_too_much = time.time(), True
         try:
             self._store(list(self._said_to_tools()))
             if event.kind == "start":
@@ -52,25 +55,28 @@ class Turns:
 
     def _prompt(self) -> Answer:
         session = self._session
-        session.keeps_the_reply = False
-        if self._has_a_person and (switch := typed_switch(self._event.text)):
+        switch = typed_switch(self._event.text) if self._has_a_person else None
+        session.was_a_command = switch is not None
+        if switch:
             return self._switch(*switch)
         words = "" if self._is_off() else self._event.typed
-        session.has_heard_too_much |= self._is_off() or has_private(words)
         kept = redact(words)
         session.turns += session.unanswered != fingerprint(kept)
         session.unanswered = fingerprint(kept)
-        # We cannot keep a secret until the reply comes, and so could not tell whether the reply repeats it.
-        session.keeps_the_reply = bool(kept) and kept == without_inline_data(words)
+        # We cannot keep a secret until the replies come, and so could not tell whether one repeats it.
+        session.has_heard_too_much |= (
+            self._is_off() or has_private(self._event.text) or kept != without_inline_data(words)
+        )
         try:
             blocks = ["" if session.has_the_profile else self._profile(), self._block(kept) if kept else ""]
         finally:  # after the recall, or the prompt would find itself
             self._store(self._live(kept, "user"))
+        blocks += [_ON_PRIVATE_TEXT] * has_private(self._event.text)
         return Answer("\n\n".join(filter(None, blocks)), self._news())
 
     def _reply(self) -> None:
         self._session.unanswered = ""
-        if self._session.keeps_the_reply and not self._session.has_heard_too_much and not self._is_off():
+        if not (self._session.was_a_command or self._session.has_heard_too_much or self._is_off()):
             self._store(self._live(redact(without_frames(self._event.text)), "assistant"))
 
     def _end(self) -> None:
@@ -78,11 +84,13 @@ class Turns:
             self._link.spool(_SPACE, "end", source=self._event.agent, session=self._event.session)
         self._session.drop_old_ones()
 
-    def _switch(self, is_off: bool, is_for_the_project: bool) -> Answer:
-        if is_for_the_project and not self._project:
-            done = "This conversation is in no project, so nothing was changed."
-        else:
-            done = self._pauses.switch(is_off, self._project if is_for_the_project else None)
+    def _switch(self, is_off: bool, named: str | None) -> Answer:
+        project = self._project if named == "." else named and project_named(named, Path(self._event.folders[0]))
+        done = (
+            "That is no project, so nothing was changed."
+            if named and not project
+            else self._pauses.switch(is_off, project)
+        )
         return Answer(f"This prompt was a command to whyso, the user's memory, which has answered it: {done}", done)
 
     def _profile(self) -> str:
@@ -122,10 +130,12 @@ class Turns:
         return kind and f"{self._trouble} Nothing said meanwhile is lost."
 
     def _pause_notice(self) -> str:
-        return "whyso is paused, and stores nothing until you type `whyso resume`." * self._pauses.covers()
+        if self._pauses.covers():
+            return "whyso is paused, and stores nothing until you type `whyso resume`."
+        return "whyso leaves this project out, and stores nothing here." * self._is_off()
 
     def _is_off(self, at: float | None = None) -> bool:
-        return self._pauses.covers(at, self._project, self._event.folder)
+        return any(self._pauses.covers(at, project_of(folder), folder) for folder in self._event.folders)
 
     def _live(self, text: str, role: str) -> list[dict[str, Any]]:
         """Its id is the same if the agent sends the event again."""
@@ -142,10 +152,12 @@ class Turns:
         calls = ToolCalls()
         for line in self._new_lines():
             for key, role, text in calls.said_in(line):
-                at = {"at": line["timestamp"]} if line.get("timestamp") else {}
-                self._session.has_heard_too_much |= has_private(text)
-                if not self._is_off(datetime.fromisoformat(at["at"]).timestamp() if at else None):
-                    yield from messages_of(key, text, role=role, **at)
+                at = datetime.fromisoformat(line.get("timestamp") or datetime.now(UTC).isoformat())
+                is_off = self._is_off(at.timestamp())
+                self._session.has_heard_too_much |= is_off or redact(text) != text
+                is_kept = not is_off and not (role == "assistant" and self._session.has_heard_too_much)
+                if is_kept and at.timestamp() >= self._session.began:
+                    yield from messages_of(key, text, role=role, at=at.isoformat())
 
     def _new_lines(self) -> Iterator[dict[str, Any]]:
         path, session = Path(self._event.transcript), self._session

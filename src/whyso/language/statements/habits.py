@@ -161,6 +161,8 @@ def _technology(clause: Clause) -> list[Reading] | None:
         match = regex.fullmatch(r"(.+) instead of (.+)", clause.rest)
         if match:
             return read_use(replace(clause, change=True), match[1], is_only_one=True, replaces=match[2])
+        if regex.search(r"(?i), (?:and |but )?(?:never|not|no)\b", clause.rest):  # what follows is ruled out, not used
+            return []
         things = _listed(clause.rest)
         return [r for thing in things for r in read_use(clause, thing, clause.change and len(things) == 1)]
     match = regex.fullmatch(r"(?:on|to) (.+)", clause.rest)

@@ -22,6 +22,7 @@ from whyso.hosts.hermes_words import LARGEST_FILE, attached_paths, typed_in, use
 from whyso.integrations.service_link import WhysoDownError, WhysoRefusedError, messages_of
 from whyso.rules.framing import without_frames
 from whyso.rules.redaction import redact, redact_json, redact_reply
+from whyso.rules.unkept import has_private
 
 from .conversation import Conversation, Turn, distinct_name, text_of
 from .greetings import providers
@@ -39,6 +40,7 @@ What bears on a message is recalled for you and attached to it, under "What you 
 - whyso_recall searches further, also as of a past date. whyso_why shows the grounds for a belief.
 - whyso_remember stores a decision or a lasting fact. whyso_feedback and whyso_forget take the ids in brackets.
 - whyso_handoff leaves a decision, task or procedure for other agents; whyso_pending lists what is open.
+- Never store, by any tool, what the user has marked <private>.
 - Only the owner can approve a review item, by typing /whyso approve. Never do it for them, by any means."""
 
 _SOURCE = "hermes"
@@ -177,6 +179,7 @@ class WhysoProvider(MemoryProvider):  # type: ignore[misc]
                 conversation = Conversation(self._link.home, self._audience.space, session_id)
             turn = conversation.store_turn(user_content, recorded)
         reply = redact_reply(without_frames(assistant_content), "\n".join([user_content, *steers]))
+        conversation.has_heard_too_much |= any(map(has_private, steers))
         reply *= not conversation.has_heard_too_much
         is_a_persons = not (is_machinery or (isinstance(author, dict) and author.get("is_bot")))
         said = self._said(turn, user_content) * is_a_persons
@@ -223,7 +226,7 @@ class WhysoProvider(MemoryProvider):  # type: ignore[misc]
             return json.dumps({"result": "Saved. It will be remembered as soon as whyso is up."})
 
     def on_memory_write(self, action: str, target: str, content: str, metadata: Any = None, **_: Any) -> None:
-        if self._failure or not self._has_a_person:
+        if self._failure or not self._has_a_person or (self._conversation.has_heard_too_much and action != "remove"):
             return
         old_text = (metadata or {}).get("old_text") or (content if action == "remove" else "")
         texts = {"old_text": old_text if action != "add" else "", "text": content if action != "remove" else ""}
