@@ -18,6 +18,7 @@ class Question:
     text: str
     evidence: frozenset[str]
     category: str
+    answer: str = ""
 
 
 @dataclass(frozen=True)
@@ -62,7 +63,8 @@ def locomo(data: Path) -> Iterator[Conversation]:
         for qa in sample["qa"]:
             cited = {f"D{int(a)}:{int(b)}" for a, b in re.findall(r"D:?(\d+):(\d+)", " ".join(qa["evidence"]))}
             if qa["category"] <= 4 and cited & known:
-                questions.append(Question(qa["question"], frozenset(cited & known), _LOCOMO_KINDS[qa["category"]]))
+                kind = _LOCOMO_KINDS[qa["category"]]
+                questions.append(Question(qa["question"], frozenset(cited & known), kind, str(qa["answer"])))
         yield Conversation(sample["sample_id"], messages, questions)
 
 

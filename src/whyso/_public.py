@@ -15,6 +15,7 @@ from whyso.model.errors import (
 from whyso.model.facts import Entity, Fact, History, Remembered
 from whyso.model.handoffs import Brief, Entry, Pending, Skill
 from whyso.model.journal import Digest, Journal
+from whyso.model.learning import Procedures, Stats, Tuning, Tunings
 from whyso.model.memories import Added, Memory, Message, SpaceSummary
 from whyso.model.operations import (
     Archive,
@@ -60,6 +61,7 @@ __all__ = [
     "NotFoundError",
     "Pending",
     "PermissionDeniedError",
+    "Procedures",
     "Progress",
     "Recalled",
     "Reflected",
@@ -71,8 +73,11 @@ __all__ = [
     "SetupError",
     "Skill",
     "SpaceSummary",
+    "Stats",
     "Token",
     "Tokens",
+    "Tuning",
+    "Tunings",
     "UnavailableError",
     "Via",
     "Watched",

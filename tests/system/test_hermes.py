@@ -411,3 +411,19 @@ def test_the_plugin_needs_nothing_but_the_standard_library(hermes, tmp_path):
         [sys.executable, "-I", "-S", "-c", script, tmp_path, hermes.home / "plugins"], text=True
     )
     assert done.startswith(str(hermes.home))
+
+
+def test_a_task_done_twice_is_offered_as_a_procedure_the_third_time(hermes):
+    (hermes.home / "takings.txt").write_text("Zanzibar\n")
+    steps = [
+        ("terminal", {"command": each}) for each in ("sort takings.txt", "API_TOKEN=k8Xq2LmPz94w gzip -kf takings.txt")
+    ]
+    for prompt in ("Pack up the takings for the accountant", "pls pack up this weeks takings for the accountant"):
+        assert "gzip" not in prompt_of(requests := hermes.run(prompt, *steps))
+        assert "Zanzibar" in tool_results(requests)[0]
+    eventually(lambda: hermes.owner.reflect("procedures") and hermes.owner.procedures().procedures)
+
+    offered = prompt_of(hermes.run("time to pack up the takings again"))
+
+    assert re.search(r"1\. terminal: sort takings.txt 2\. .* gzip -kf takings.txt.*worked 2 of 2 times", offered)
+    assert not re.search("Zanzibar|k8Xq2LmPz94w", offered + str(list(hermes.owner.memories())))

@@ -117,6 +117,26 @@ def test_the_reason_for_a_rejection_and_an_answer_are_read_from_the_transcript(h
     assert hooks.texts == ["add a column", "add a new one", "Which unit?", "metres"]
 
 
+def test_a_reply_carries_its_steps_without_wrong_turns_content_or_output(hooks, tmp_path):
+    transcript = {"transcript_path": str(tmp_path / "s.jsonl")}
+    hooks.fire("UserPromptSubmit", prompt="ship it", **transcript)
+    calls = [("Bash", {"command": "mkae"}), ("Write", {"file_path": "NEWS", "content": "Zanzibar"})]
+    calls += [("TodoWrite", {}), ("Bash", {"command": "./publish --password hunter22xq <<END\nZanzibar\nEND"})]
+    with (tmp_path / "s.jsonl").open("w") as lines:
+        for number, (name, arguments) in enumerate(calls):
+            call = {"type": "tool_use", "id": str(number), "name": name, "input": arguments}
+            back = {"type": "tool_result", "tool_use_id": str(number), "is_error": not number, "content": "Zanzibar"}
+            lines.writelines(json.dumps({"message": {"content": [block]}}) + "\n" for block in (call, back))
+    hooks.fire("Stop", last_assistant_message="Shipped.", **transcript)
+
+    metadata = hooks.messages[-1].metadata
+    assert ([step[:15] for step in metadata["steps"]], metadata["ended_well"]) == (
+        ["Write: NEWS", "Bash: ./publish"],
+        True,
+    )
+    assert files_holding("Zanzibar", hooks.home) + files_holding("hunter22xq", hooks.home) == []
+
+
 def test_nothing_private_secret_or_off_the_record_reaches_a_file(hooks):
     hooks.turn("book it <private>for Quillfeather</private> today", "Booked for Quillfeather.")
     hooks.turn("the wifi password is Quillfeather7", "Quillfeather7 it is.")

@@ -64,6 +64,7 @@ class _Space:
     edges: dict[str, list[tuple[str, str]]] = field(default_factory=lambda: defaultdict(list))
     holders: set[str] = field(default_factory=set)  # sessions and entities, which go with the last that they hold
     notes: set[str] = field(default_factory=set)  # the sessions that came from files
+    sessions: dict[str, str] = field(default_factory=dict)  # of each memory and need, by name
     own_tombstones: set[str] = field(default_factory=set)
 
     def read(self, record: Row) -> None:
@@ -72,8 +73,10 @@ class _Space:
                 self.edges[record["edge"]].append((record["from"], record["to"]))
             return
         label, node = record["node"], record["properties"]
-        if label in ("Memory", "Thought", "Entity") and self._is_named(node):
+        if label in ("Memory", "Thought", "Entity", "Need") and self._is_named(node):
             self.gone.add(node["id"])
+        if label in ("Memory", "Need"):
+            self.sessions[node["id"]] = node["session"]
         if label == "Memory":
             self.memories[node["id"]] = _part(node, "id", "content", "wording", "session_id", "term_count")
         elif label == "Claim":
@@ -96,6 +99,8 @@ class _Space:
             if hashes.intersection(sought["ids"] + sought["contents"] + sought["wordings"]):
                 gone.add(memory["id"])
         gone |= {derived for derived, source in edges["RESTS_ON"] if source in gone}
+        lessened = {self.sessions[memory] for memory in gone & self.memories.keys()}
+        gone |= {need for need, session in self.sessions.items() if session in lessened and need not in self.memories}
         gone |= {claim["id"] for claim in self.claims if gone.intersection([claim["memory"], *claim["context"]])}
         gone |= {fact for fact, claims in self.facts.items() if gone.intersection(claims)}
         gone |= {step for fact, step in edges["HAS_STEP"] if fact in gone}

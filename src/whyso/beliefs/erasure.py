@@ -90,6 +90,7 @@ def _erase_memories(request: EraseRequest, seal: Seal | None, ids: list[str], tr
     derived = [row["id"] for row in transaction.run("derived/resting_on", ids=ids)]
     delete_thoughts(transaction, space, derived)
     ids = list(dict.fromkeys(ids + [each for each in derived if each.startswith("m_")]))
+    transaction.run("learn/erase", space=space, ids=ids, sessions=[], containing=None, everything=False)
     settlement = _without_claims(transaction, space, ids)
     tombstones = [_tombstone(request, seal, row) for row in transaction.run("erase/hashes", ids=ids)] if seal else []
     transaction.run("erase/write_tombstones", tombstones=tombstones)
@@ -121,6 +122,9 @@ def _tombstone(request: EraseRequest, seal: Seal, row: Row) -> Row:
 def _erase_leftovers(request: EraseRequest, transaction: Transaction) -> None:
     space = request.space
     delete_thoughts(transaction, space, request=request)
-    gone = transaction.run("erase/leftovers", space=space, containing=_pattern(request), everything=request.everything)
+    named = {"space": space, "containing": _pattern(request), "everything": request.everything}
+    if transaction.run("learn/erase", ids=[], sessions=[*filter(None, [request.session])], **named)[0]["deleted"]:
+        transaction.run("store/note_erasure")
+    gone = transaction.run("erase/leftovers", **named)
     if relatives := {other for row in gone for other in row["relatives"]} - {row["id"] for row in gone}:
         regroup(Settlement(transaction, space, "owner:erase"), relatives)

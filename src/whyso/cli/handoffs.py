@@ -2,15 +2,16 @@
 
 import sys
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
 from whyso.cli.fact_lines import day
 from whyso.cli.options import JsonOption, SpaceOption, owner_client
 from whyso.cli.terminal import note, print_json, print_table, say
-from whyso.hosts.hermes_home import PluginFolder
+from whyso.integrations.agents import agents_of
 from whyso.model.handoffs import Entry, EntryStatus, EntryType, Outcome
+from whyso.model.home import Home
 from whyso.model.text import DEFAULT_SPACE
 
 _LONGEST_SHOWN = 300
@@ -98,19 +99,22 @@ def brief(space: SpaceOption = DEFAULT_SPACE, as_json: JsonOption = False) -> No
 
 def skill(
     entry: Annotated[str, typer.Argument(metavar="ID", help="A procedure that has worked.")],
-    out: Annotated[Path | None, typer.Option(help="The folder of skills. Default: Hermes's.", metavar="DIR")] = None,
+    out: Annotated[Path | None, typer.Option(help="The folder of skills. Default: the agent's.", metavar="DIR")] = None,
+    agent: Annotated[
+        Literal["hermes", "claude-code"], typer.Option("--for", help="Whose skill it becomes.")
+    ] = "hermes",
     yes: Annotated[bool, typer.Option("--yes", help="Approve it. Without this, it is a preview.")] = False,
     space: SpaceOption = DEFAULT_SPACE,
     as_json: JsonOption = False,
 ) -> None:
-    """Make a procedure a Hermes skill. Read it first: an agent follows a skill as instructions.
+    """Make a procedure a skill of Hermes or Claude Code. Read it first: an agent follows a skill as instructions.
 
     \b
     Example:
       whyso skill m_77d0e4 --yes
     """
     with owner_client(space) as client:
-        result = client.export_skill(entry, out or PluginFolder.locate().hermes_home / "skills", confirm=yes)
+        result = client.export_skill(entry, out or agents_of(Home.locate(), agent)[0].folder / "skills", confirm=yes)
     if as_json:
         print_json(result)
     elif result.written:

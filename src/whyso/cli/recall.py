@@ -25,6 +25,7 @@ _OMISSIONS: dict[Omission, str] = {
     "another_project": "said in another project",
     "not_close": "not close enough",
     "weaker": "much weaker than the best",
+    "never_used": "given again and again, and never used",
     "said_already": "another line says it",
     "already_seen": "given already",
     "over_budget": "no room",

@@ -7,10 +7,12 @@ from typing import Annotated, Literal
 import typer
 
 from whyso.cli.fact_lines import citation_line, day, named, print_changes, print_current_again
+from whyso.cli.learning import print_tuning
 from whyso.cli.options import JsonOption, RetireEarlierOption, SpaceOption, owner_client
 from whyso.cli.terminal import note, print_json, say
 from whyso.model.decisions import Decision, Review, ReviewKind
 from whyso.model.journal import Change
+from whyso.model.learning import TUNING_TOKEN
 from whyso.model.text import DEFAULT_SPACE
 
 TokenArgument = Annotated[str, typer.Argument(help="An oa_… token from `whyso review`.")]
@@ -56,6 +58,8 @@ def print_review(result: Review) -> None:
     for secret in result.secrets:
         say(f"{secret.token}  This was stored with a secret in it, which is left out here.", style="bold")
         say(f"  {textwrap.shorten(secret.text, 400)}\n  approve keeps it; `whyso erase {secret.id} --yes` erases it")
+    for tuning in result.tunings:
+        print_tuning(tuning)
     if not result.is_empty:
         say(
             "Answer with `whyso approve TOKEN` or `whyso reject TOKEN`; if both are true, add --both to approve.", "dim"
@@ -77,7 +81,9 @@ def approve(
       whyso approve oa_5c1e07b2d4
     """
     with owner_client(space) as client:
-        _print(client.approve(token, both=both), "Approved.", as_json)
+        is_a_tuning = token.startswith(TUNING_TOKEN)
+        next_step = f" Nothing changes until you run: whyso tuning --apply {token}" * is_a_tuning
+        _print(client.approve(token, both=both), f"Approved.{next_step}", as_json)
 
 
 def reject(token: TokenArgument, space: SpaceOption = DEFAULT_SPACE, as_json: JsonOption = False) -> None:

@@ -48,6 +48,7 @@ from whyso.model.handoffs import (
 )
 from whyso.model.home import Home
 from whyso.model.journal import Changes, Digest, Journal, JournalRequest, ThoughtKind
+from whyso.model.learning import Procedures, Stats, TryRequest, Tuning, TuningRequest, Tunings
 from whyso.model.memories import (
     MAX_MESSAGES,
     Added,
@@ -418,6 +419,30 @@ class Client:
         """Run these jobs now, or all of them. For the owner."""
         fields = {"jobs": jobs, "dry_run": dry_run, "only_due": only_due}
         return self._post("/v1/reflect", ReflectRequest, Reflected, **fields, space=None if every_space else self.space)
+
+    def stats(self) -> Stats:
+        """How often memory was given, used and missed, and the tokens that it cost, week by week."""
+        return self._transport.get("/v1/stats", Stats, space=self.space)
+
+    def procedures(self) -> Procedures:
+        """Those that were learned from tasks that ended well."""
+        return self._transport.get("/v1/procedures", Procedures, space=self.space)
+
+    def tunings(self) -> Tunings:
+        """Every proposal and override of recall's knobs, with its evidence. For the owner."""
+        return self._transport.get("/v1/tunings", Tunings, space=self.space)
+
+    def apply_tuning(self, token: str) -> Tuning:
+        """Test an approved change in half of the conversations. For the owner."""
+        return self._post("/v1/tunings/apply", TuningRequest, Tuning, token=token)
+
+    def try_tuning(self, knob: str, value: float | str) -> Tuning:
+        """Test a value of your own in half of the conversations. For the owner."""
+        return self._post("/v1/tunings/try", TryRequest, Tuning, knob=knob, value=value)
+
+    def undo_tuning(self, token: str) -> Tuning:
+        """End an override, or its test. For the owner."""
+        return self._post("/v1/tunings/undo", TuningRequest, Tuning, token=token)
 
     def audit(self, name: str | None = None, *, fact: str | None = None, every_space: bool = False) -> Audited:
         """Run one audit, or all. `fact` narrows evidence-chain. For the owner."""

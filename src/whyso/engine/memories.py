@@ -4,6 +4,7 @@ from whyso.engine.access import MethodGroup, across_spaces, for_any_token
 from whyso.graph.pages import list_memories
 from whyso.ingest.capture import DEFAULT_SESSION, DEFAULT_SOURCE, Incoming
 from whyso.ingest.indexing import Awaited
+from whyso.language.passages import estimate_tokens
 from whyso.language.prompts import readings_of
 from whyso.model.memories import Added, AddRequest, MemoryPage, Spaces, SpaceSummary
 from whyso.model.operations import Acknowledged, EndSessionRequest
@@ -51,16 +52,23 @@ class Memories(MethodGroup):
         """Find what bears on a query, and render it as a context block."""
         self.parts.spool.catch_up()
         given = self.parts.profiles.given_to(request.space, request.session)
+        settings, tested = self.parts.overrides.settings_for(request.space, request.session)
         for query in readings_of(without_private(request.query)):
-            search = self.parts.search(request.model_copy(update={"query": query, "seen": request.seen + given}))
+            search = self.parts.search(
+                request.model_copy(update={"query": query, "seen": request.seen + given}), settings
+            )
             if (recalled := search.run()).silence != "nothing_relevant":
                 break
         if request.record:
-            self.parts.ledger.record(request.space, request.session, search.use)
+            search.use.asked = None if self.is_off_the_record(request.project) else search.use.asked
+            self.parts.ledger.record(request.space, request.session, search.use, tested)
         return recalled
 
     @for_any_token
     def profile(self, request: ProfileRequest) -> Profile:
         """The user's standing instructions, and what matters most of them and their project, to open a conversation."""
         self.parts.spool.catch_up()
-        return self.parts.profiles.get(request)
+        profile = self.parts.profiles.get(request)
+        if profile.context:
+            self.parts.ledger.note_tokens(request.space, estimate_tokens(profile.context))
+        return profile

@@ -44,8 +44,10 @@ from whyso.noticer.situations import Situations
 from whyso.recall.profile import Profiles
 from whyso.recall.search import Search
 from whyso.reflection.jobs import JOBS
+from whyso.reflection.jobs.tune import tune_job
 from whyso.reflection.journal import Journals
 from whyso.reflection.ledger import Ledger
+from whyso.reflection.overrides import Overrides
 from whyso.reflection.runner import Reflection
 from whyso.reflection.task import Job, Tools
 from whyso.rules.erasure import Seal
@@ -94,7 +96,9 @@ class Parts:
         self.wikis = Wikis(graph, self.capture, self.indexing, model, Outputs(home.outputs_file))
         self.journals = Journals(graph, self.capture, settings)
         self.ledger = Ledger(graph, settings)
-        jobs: dict[JobName, Job] = {**JOBS, "wiki": wiki_job(self.wikis)}
+        self.overrides = Overrides(graph, settings)
+        governor = tune_job(self.overrides, lambda request, tried: self.search(request, tried).run())
+        jobs: dict[JobName, Job] = {**JOBS, "tune": governor, "wiki": wiki_job(self.wikis)}
         self.reflection = Reflection(Tools(graph, index, settings, model, self.capture), jobs, self.ledger, leases)
         self.backups = BackupFolder(graph, self.capture.seal, home, settings.backups_kept)
         self.upkeep = Upkeep(home, settings, graph, self.backups, self.indexing, self.spool)
@@ -103,8 +107,9 @@ class Parts:
         self.spool.drain()  # a turn that is still there would be imported, and then stored again
         return Import(self.graph, self.capture, self.indexing, self.reader, OffTheRecord(self.home.path), request)
 
-    def search(self, request: RecallRequest) -> Search:
-        return Search(self.graph, self.index, self.settings, request, self.situations)
+    def search(self, request: RecallRequest, settings: Settings | None = None) -> Search:
+        settings = settings or self.overrides.settings_for(request.space)[0]
+        return Search(self.graph, self.index, settings, request, self.situations)
 
     def flush(self) -> None:
         """Bring all that has been acknowledged into the graph."""

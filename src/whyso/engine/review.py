@@ -21,8 +21,10 @@ from whyso.model.decisions import (
     Review,
 )
 from whyso.model.journal import Changes
+from whyso.model.learning import TUNING_TOKEN
 from whyso.model.text import InSpace
 from whyso.reflection.journal import JOURNAL_TOKEN
+from whyso.reflection.overrides import tunings_of
 from whyso.wiki.erasure import reaching_files
 
 
@@ -37,7 +39,8 @@ class OwnersSay(MethodGroup):
             held_in(self.parts.graph, self.parts.capture, request.space),
             self.parts.journals.claims(request.space),
         )
-        return Review(items=items, claims=claims, edits=held["edit"], secrets=held["secret"])
+        tunings = [each for each in tunings_of(self.parts.graph, request.space) if each.state == "proposed"]
+        return Review(items=items, claims=claims, edits=held["edit"], secrets=held["secret"], tunings=tunings)
 
     @for_the_owner
     def approve(self, request: ApproveRequest) -> Decision:
@@ -103,8 +106,10 @@ class OwnersSay(MethodGroup):
         return result
 
     def _decide_aside(self, request: RejectRequest, is_approved: bool) -> Decision | None:
-        """On what is no fact yet: a claim in the journal, or a held memory."""
+        """On what is no fact yet: a claim in the journal, a held memory, or a change to a knob."""
         space, token, decisions = request.space, request.token, self._decisions(request.space)
+        if token.startswith(TUNING_TOKEN):
+            return self.parts.overrides.decide(space, token, is_approved)
         if token.startswith(JOURNAL_TOKEN):
             return self.parts.journals.decide(decisions, space, token, is_approved)
         if not token.startswith(HELD_TOKEN):

@@ -87,6 +87,7 @@ class Transfers(MethodGroup):
         if left.items:
             archive.warnings += [f"{left.items:,} are restored but not yet embedded.", *left.obstacles]
         for space in archive.spaces:
+            self.parts.overrides.refresh(space)
             self.parts.profiles.refresh(space)
         yield archive
 

@@ -12,6 +12,7 @@ from whyso.model.errors import InvalidInputError, PermissionDeniedError
 from whyso.model.handoffs import Entry, EntryStatus, HandOffRequest
 from whyso.model.home import Caller
 from whyso.model.memories import Message
+from whyso.rules.learning import trust_in
 
 _SOURCE = "handoff"
 _LINKS = ("reviews", "revises", "resolves")
@@ -83,4 +84,5 @@ def _row(graph: Queries, space: str, prefix: str) -> Row:
 
 def _entry(row: Row) -> Entry:
     latest = {key: value for version in row["versions"] for key, value in json.loads(version or "{}").items()}
-    return Entry.model_validate(latest | row)
+    trust = None if row["successes"] is None else trust_in(row["successes"], row["failures"])
+    return Entry.model_validate(latest | row | {"trust": trust})

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from whyso.hosts.off_the_record import typed_switch
+from whyso.hosts.steps import step_of
 from whyso.rules.framing import without_frames
 from whyso.rules.unkept import has_private
 
@@ -34,7 +35,7 @@ _REJECTION = re.compile(
     re.DOTALL,
 )
 _ANSWERED = re.compile(r'(?s)"(.+?)"="(.*?)"(?=, "|\. \w| user notes| selected preview|\.?\s*\Z)')
-TELLING_BYTES = (b'"tool_use"', b"the user said:", b'"answers"', b"answered your question")
+TELLING_BYTES = (b'"tool_use"', b'"tool_result"')
 
 
 def typed_words(prompt: str) -> str:
@@ -62,7 +63,9 @@ class ToolCalls:
     """A person also speaks through tool results: in rejecting a call, and in answering the agent's questions."""
 
     def __init__(self) -> None:
+        self.calls: list[tuple[str, bool]] = []  # each step, and whether it worked
         self._names: dict[str, str] = {}
+        self._steps: dict[str, str | None] = {}
 
     def said_in(self, line: dict[str, Any]) -> Iterator[tuple[str, str, str]]:
         """The id, role and text of each. Give it a transcript's lines in their order."""
@@ -72,7 +75,10 @@ class ToolCalls:
         for place, block in enumerate(blocks):
             if block.get("type") == "tool_use":
                 self._names[str(block.get("id"))] = str(block.get("name"))
+                self._steps[str(block.get("id"))] = step_of(str(block.get("name")), block.get("input"))
             elif block.get("type") == "tool_result":
+                if step := self._steps.pop(str(block.get("tool_use_id")), None):
+                    self.calls.append((step, not block.get("is_error")))
                 for number, (role, text) in enumerate(self._in_a_result(block, line.get("toolUseResult"))):
                     yield f"{line.get('uuid') or block.get('tool_use_id')}:{place}:{number}", role, text.strip()
 

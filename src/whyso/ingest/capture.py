@@ -178,6 +178,7 @@ class Capture:
                 "misdated_as": misdated_as,
                 "tz": message.tz,
                 "metadata": metadata or None,
+                "has_steps": (message.role == "assistant" and isinstance(fields.get("steps"), list)) or None,
             },
         }
 

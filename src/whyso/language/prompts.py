@@ -66,11 +66,21 @@ _ASKS = regex.compile(
     r"\?\s*$|(?:^|[,:] )(?:(?:btw|so|and|also|anyway) )?(?:wh(?:at|o|en|ere|ich|y)(?:['’]?s)?|how|remind me|tell me) ",
     _FLAGS,
 )
+_LONGEST_BARE_QUESTION = 160
+_BARE_QUESTION = regex.compile(
+    r"(?:wh(?:at|o|ere|ich|y|en(?= (?:is|was|did|do|does|are|will)\b))(?:['’]?s)?|how)\b[^.!?\n,]*\??|[^.!?\n]+[?？]",
+    _FLAGS,
+)
 _POINTS = regex.compile(r"\b(?:th(?:is|at|ese|ose)|it|here|above|below|following|wrong|happen\w*|going on)\b", _FLAGS)
 
 
 def is_a_request(text: str) -> bool:
     return _REQUEST.search(text if len(text) <= 2 * _READ else f"{text[:_READ]}\n{text[-_READ:]}") is not None
+
+
+def only_asks(text: str) -> bool:
+    """One short question, which tells nothing."""
+    return len(text) <= _LONGEST_BARE_QUESTION and _BARE_QUESTION.fullmatch(text.strip()) is not None
 
 
 def readings_of(prompt: str) -> list[str]:

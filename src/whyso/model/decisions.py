@@ -6,6 +6,7 @@ from pydantic import BaseModel, Field, model_validator
 
 from whyso.model.facts import Fact
 from whyso.model.journal import Thought
+from whyso.model.learning import Tuning
 from whyso.model.text import InSpace, Label, Text
 
 ReviewKind = Literal["contest", "weak_source", "promotion", "insight"]
@@ -33,10 +34,11 @@ class Review(BaseModel):
     claims: list[Thought] = Field([], description="Claims from the journal. Only the owner is shown them, or the rest.")
     edits: list[Held] = Field([], description="Sentences found in wiki pages. Approving makes one the owner's word.")
     secrets: list[Held] = Field([], description="Stored with a secret, which is left out here. Approving keeps one.")
+    tunings: list[Tuning] = Field([], description="Changes to recall that won a replay. Approving applies none.")
 
     @property
     def is_empty(self) -> bool:
-        return not (self.items or self.claims or self.edits or self.secrets)
+        return not (self.items or self.claims or self.edits or self.secrets or self.tunings)
 
 
 class RejectRequest(InSpace):

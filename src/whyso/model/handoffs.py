@@ -51,6 +51,7 @@ class Entry(Identified):
     status: EntryStatus | Literal["revised"] | None
     assignee: str | None = None
     outcome: Outcome | None = None
+    trust: float | None = Field(None, description="Of a procedure that whyso has learned.")
     reviews: str | None
     revises: str | None
     resolves: str | None

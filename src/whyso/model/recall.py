@@ -21,7 +21,7 @@ Degradation = Literal["keyword_failed", "dense_failed", "embedder_changed", "hop
 Silence = Literal["small_talk", "nothing_relevant", "over_budget", "already_seen"]
 Omission = Literal[
     "nothing_relevant", "small_talk", "outdated", "old_answer", "earlier_request", "another_project",
-    "not_close", "weaker", "said_already", "already_seen", "over_budget",
+    "not_close", "weaker", "never_used", "said_already", "already_seen", "over_budget",
 ]  # fmt: skip
 
 

@@ -10,10 +10,13 @@ from whyso.model.text import Label, Request, Space, Text
 # In the order in which one reflection runs them.
 JobName = Literal[
     "reconcile",
+    "learn",
     "reinforce",
     "contest",
     "merge",
     "update_links",
+    "procedures",
+    "tune",
     "associate",
     "insights",
     "wander",

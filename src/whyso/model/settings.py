@@ -118,6 +118,8 @@ class Settings(BaseModel):
     llm_timeout_seconds: float = Field(120, gt=0)
     llm_retry_seconds: float = Field(15, gt=0)
 
+    recall_keyword_weight: float = Field(0.5, gt=0, lt=1)
+    recall_budget: int = Field(1000, ge=0, le=1000)
     related_candidates: int = Field(32, ge=0, le=1000)
     related_floor: Share = 0.3
     related_slots: int = Field(6, ge=0, le=100)

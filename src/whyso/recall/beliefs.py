@@ -107,6 +107,7 @@ class BeliefLayer:
     def _dress_memory(self, memory: Candidate) -> bool:
         views = {claim: view for claim in memory.claims if (view := self._facts.get(claim.fact))}
         forgotten = {(c.start, c.end) for c, view in views.items() if view.state.status == "retracted"}
+        memory.holds_what_binds = any(view.state.kind in ("rule", "health") for view in views.values())
         for claim, view in views.items():
             current = self._facts.current(view)
             if current.text != view.text and current.state.status != "retracted":
@@ -172,7 +173,7 @@ def _put_later_statements_first(question: Question, found: Mapping[str, Candidat
     """What is stated outright in free words has no topic by which the rules for facts could replace it."""
     stated = (c for c in found.values() if c.is_verbatim and not c.is_clause and c.status == "active" and c.score > 0)
     best = best_first(stated)[:_UPDATES_AMONG]
-    earned = {fact.id: fact.score for fact in best}
+    earned = {fact.id: fact.earned for fact in best}
     for earlier in sorted(best[:_OUTDATED_AMONG], key=_last_said):
         if earlier.belief and earlier.belief.standing == "permanent":
             continue
@@ -189,7 +190,7 @@ def _last_said(fact: Candidate) -> float:
 
 
 def _updates(later: Candidate, earlier: Candidate, question: Question, found: Mapping[str, Candidate]) -> bool:
-    share = later.score / (earlier.score - earlier.signals.get("newer", 0))
+    share = later.score / (earlier.earned - earlier.signals.get("newer", 0) or 1)
     if later.id in earlier.updates:
         return share >= _WHEN_LINKED and any(later is update for update in earlier.later(found))
     return (

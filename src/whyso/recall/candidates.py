@@ -7,10 +7,13 @@ from typing import Any
 
 from whyso.beliefs.facts import Facts
 from whyso.graph.connection import Row
+from whyso.language.prompts import only_asks
 from whyso.model.facts import Evidence, Fact, Status
 from whyso.model.ids import SHORT_ID_CHARS
 from whyso.model.memories import StoredRole
 from whyso.model.recall import Item, Kind, Via
+from whyso.rules.decay import day_of
+from whyso.rules.learning import LEAST_TRUST, trust_in
 from whyso.vectors.store import Scope
 
 FORGOTTEN = "[forgotten]"
@@ -33,6 +36,7 @@ class Candidate:
     status: Status
     at: datetime | None
     longer_id: str | None = None  # to print, if the usual start of its id is not unique
+    is_overshown: bool = False  # in the blocks of many needs in a row, and used in none
 
     # Of a memory.
     role: StoredRole | None = None
@@ -52,6 +56,9 @@ class Candidate:
     caveats: list[tuple[str, str]] = field(default_factory=list)  # how another fact bears on it, and that fact
     restated_by: str | None = None  # a fact that says all that it says
     matched_by: str | None = None  # a clause of it that says all that was asked about
+    holds_what_binds: bool = False  # a rule, or a fact about health
+    procedure: str | None = None  # that was learned for the task that it asks for
+    trust: float | None = None  # of a procedure that was learned
     is_only_outdated: bool = False  # what matched is a statement that has been replaced
 
     # Of a fact.
@@ -92,9 +99,19 @@ class Candidate:
         return role != "user" or (speaker or "user").lower() == "user"
 
     @property
+    def earned(self) -> float:
+        """Its score without what use has added."""
+        return self.score - max(self.signals.get("learned", 0), 0)
+
+    @property
+    def is_a_bare_question(self) -> bool:
+        """Put to an agent. One person's question to another is often all that says what the answer is about."""
+        return self.role == "user" and not self.speaker and not self.claims and only_asks(self.text)
+
+    @property
     def is_direct(self) -> bool:
         """What is believed now counts as such, however it was reached. So does what is archived."""
-        return bool(self.belief or not self.via or self.status == "archived")
+        return bool(self.belief or not self.via or self.status == "archived" or self.via.edge == "SERVED_BY")
 
     def add(self, signal: str, gain: float) -> None:
         if gain:
@@ -167,18 +184,20 @@ class Loader:
         self._fetched = dict.fromkeys(ids) | candidates | self._fetched
 
     def _candidate(self, row: list[Any]) -> Candidate | None:
-        item, longer_id, text, terms, status, said_at, recorded_at, *of_a_memory = row
+        item, longer_id, text, terms, status, said_at, recorded_at, rests_until, *of_a_memory = row
         at, as_of = said_at and datetime.fromisoformat(said_at), self._scope.as_of
         if not self._was_known(recorded_at) or (at and as_of is not None and at.timestamp() > as_of):
             return None
         is_archived = status == "archived" and not self._scope.upper_bounds
         candidate = Candidate(item, text, terms.split(), "archived" if is_archived else "active", at, longer_id)
+        candidate.is_overshown = (rests_until or 0) > day_of(self._facts.moment.timestamp())
         return self._as_memory(candidate, of_a_memory) if of_a_memory else candidate
 
     def _as_memory(self, memory: Candidate, row: list[Any]) -> Candidate | None:
         forgotten_at, valid_to, replaced_at, is_derived, *rest = row
         memory.role, memory.speaker, memory.session, memory.session_id, source_id, memory.project, *rest = rest
-        memory.is_annotated, memory.small_talk, memory.seq, memory.opens_session, updates, claims = rest
+        memory.procedure, memory.is_annotated, memory.small_talk, memory.seq, memory.opens_session, *rest = rest
+        updates, claims = rest
         memory.sources = [source_id]
         memory.updates = [later for later, weight, at in updates if weight >= self._edge_floor and self._was_known(at)]
         memory.is_derived = bool(is_derived)
@@ -200,4 +219,9 @@ def _annotated(memory: Candidate, row: Row) -> Candidate | None:
     """An article or answer is left out once what it cites has changed. An insight speaks through its fact alone."""
     memory.entry = ", ".join(filter(None, (row["entry_type"], row["entry_status"])))
     memory.status = "superseded" if row["entry_status"] == "revised" else memory.status
+    if row["successes"] is not None:
+        memory.trust = trust_in(row["successes"], row["failures"])
+        memory.entry += f", worked {row['successes']} of {row['successes'] + row['failures']} times"
+        if memory.trust < LEAST_TRUST:
+            return None
     return None if row["is_stale"] or row["written_as"] in ("insight", "thought") else memory

@@ -1,6 +1,6 @@
 """Which hits deserve a line in the block, and why each of the others stays out."""
 
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 
 from whyso.language.prompts import is_a_request
 from whyso.model.recall import Omission
@@ -17,31 +17,41 @@ _SOMEONE_SAID_SO = ("explicit_reference", "provenance", "model")
 # The least match: an item's cosine, in relevant cosines, plus its share of the keywords.
 # The less a thing is likely to last, the closer it must be.
 _LASTING, _A_REMARK, _AN_ASKING, _AN_ANSWER = 1.1, 1.4, 1.7, 1.9
-_FOR_A_TASK = 1.7
+_FOR_A_TASK, _FOR_A_PROCEDURE = 1.7, 2.0
 _LOOKING_BACK, _IN_THE_PERIOD = 0.8, 0.5  # times those
 _KEYWORDS_ALONE = 3
 
 
 class Choice:
     def __init__(
-        self, hits: Sequence[Candidate], question: Question, relevant_cosine: float, is_listed: bool, is_general: bool
+        self,
+        hits: Sequence[Candidate],
+        question: Question,
+        relevant_cosine: float,
+        is_listed: bool,
+        is_general: bool,
+        trusted: Set[str],
+        never_used: Set[str],
     ) -> None:
         """`is_listed` says that a list of facts answers the prompt already."""
         self._question = question
+        self._never_used = never_used
         self._relevant_cosine = relevant_cosine
         self._is_listed = is_listed
         self._is_strict = question.is_a_task or is_listed
         self.left_out: dict[str, Omission] = {hit.id: reason for hit in hits if (reason := self._unfit(hit))}
         fit = [hit for hit in hits if hit.id not in self.left_out]
+        # What was used must not push the rest out, or a better answer would never get its chance to be used.
+        fit.sort(key=lambda hit: -round(hit.earned, 6))
         best = next((hit for hit in fit if hit.is_direct), None)
-        self._best_score = best.score if best else 0
+        self._best_score = best.earned if best else 0
         for place, hit in enumerate(fit):
             is_level = hit is best or (hit.belief is not None and hit.score >= self._best_score * _LEVEL)
             # With no cosine, the gate has judged its keywords already.
             is_the_likeliest_answer = is_level and (hit.cosine is None or not (self._is_strict or is_general))
             if hit.score < self._best_score * (_FOR_THE_FIRST_FEW if place < _FIRST_FEW else _FOR_A_HIT):
                 self.left_out[hit.id] = "weaker"
-            elif not is_the_likeliest_answer and not self._is_close(hit):
+            elif not is_the_likeliest_answer and hit.id not in trusted and not self._is_close(hit):
                 self.left_out[hit.id] = "not_close"
 
     def admits(self, target: Candidate, edge: Edge) -> bool:
@@ -65,11 +75,13 @@ class Choice:
             return "outdated"
         if question.is_outside(hit.project):
             return "another_project"
+        if hit.id in self._never_used:
+            return "never_used"
         if self._is_listed and question.names_only_a_time:
             return "not_close"
         if self._is_strict and hit.role == "assistant" and not hit.is_annotated:
             return "old_answer"
-        return "earlier_request" if self._is_strict and _is_an_asking(hit) else None
+        return "earlier_request" if (self._is_strict or hit.procedure) and _is_an_asking(hit) else None
 
     def _is_close(self, hit: Candidate) -> bool:
         """By itself, and not only beside the others."""
@@ -77,6 +89,8 @@ class Choice:
         match = hit.keyword_share * _KEYWORDS_ALONE
         if hit.cosine is not None:
             match = hit.cosine / self._relevant_cosine + hit.keyword_share
+        if hit.trust is not None:
+            return match >= _FOR_A_PROCEDURE
         if self._is_strict:
             return match >= _FOR_A_TASK
         is_from_then = question.is_about(hit.at)

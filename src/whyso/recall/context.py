@@ -57,6 +57,11 @@ class ContextBlock:
         return [item for line in self._unseen(self._main_lines + self._related_lines) for item in line.cites]
 
     @property
+    def laid_out(self) -> list[str]:
+        """With the lines that the conversation has been given already."""
+        return [item for line in self._main_lines + self._related_lines for item in line.cites]
+
+    @property
     def conveyed(self) -> set[str]:
         return self.anchors | (self._covered & self._found.keys())
 

@@ -12,6 +12,7 @@ _BY_TIER = {"update": 0.25, "explicit_reference": 0.4, "shared_source": 0.38, "m
 
 # A lane's best is its yardstick, but a lane that found nothing good must not lift its best to the top.
 _LEAST_BEST_BM25 = 0.4
+_QUESTIONS_AS_ANCHORS = 3  # each leads to the reply that it got
 _UNRELATED = 0.3  # times the relevant cosine
 _LEAST_BEST_COSINE = 1.3  # the same
 _LEAST_IN_THE_PERIOD = 0.3  # "What did I do on Monday?" shares nothing else with its answer
@@ -48,6 +49,8 @@ class Weights:
     small_talk: float = -0.75
     asked_before: float = -0.6
 
+    learned: bool = True  # whether what served like prompts counts
+
     # How far an update is put above what it outdates.
     newer: float = 0.05
 
@@ -59,9 +62,7 @@ class Fusion:
         self._question = question
         self._weights = weights
         self._zero_cosine = relevant_cosine * _UNRELATED
-        answers = [
-            candidate for candidate in found if not self._is_the_same_question(candidate) and not candidate.is_clause
-        ]
+        answers = [candidate for candidate in found if not self._only_asks(candidate) and not candidate.is_clause]
         self._best_bm25 = max([_LEAST_BEST_BM25, *(candidate.bm25 for candidate in answers)])
         self._best_cosine = max([relevant_cosine * _LEAST_BEST_COSINE, 0.01, *(c.cosine or 0 for c in answers)])
         # Two lanes tell near matches apart. With one, who spoke and when would drown its finer differences.
@@ -86,7 +87,9 @@ class Fusion:
             score = candidate.score * (1 + self._for_assistant(candidate)) * (1 + self._for_period(candidate))
             return -round(score, 6), -candidate.at.timestamp() if candidate.at else 0, candidate.id
 
-        return sorted((each for each in found if each.score > 0 and not each.small_talk), key=promise)[:most]
+        ranked = sorted((each for each in found if each.score > 0 and not each.small_talk), key=promise)
+        spare = {each.id for each in [each for each in ranked if each.is_a_bare_question][_QUESTIONS_AS_ANCHORS:]}
+        return [each for each in ranked if each.id not in spare][:most]
 
     def adjust(self, candidates: Iterable[Candidate]) -> None:
         weights = self._weights
@@ -102,11 +105,13 @@ class Fusion:
                 each.scale("opening", weights.opening)
             if not TIME_TERMS.isdisjoint(each.terms):
                 each.scale("dated", weights.dated)
-            if role == "assistant":
+            if each.trust is not None:
+                each.scale("trust", each.trust - 0.5)
+            elif role == "assistant":
                 each.scale("assistant", self._for_assistant(each))
             if each.small_talk:
                 each.scale("small_talk", weights.small_talk)
-            if self._is_the_same_question(each):
+            if self._only_asks(each):
                 each.scale("asked_before", weights.asked_before)
 
     def _for_assistant(self, candidate: Candidate) -> float:
@@ -119,8 +124,10 @@ class Fusion:
     def _for_period(self, candidate: Candidate) -> float:
         return self._weights.period * self._question.is_about(candidate.at)
 
-    def _is_the_same_question(self, candidate: Candidate) -> bool:
+    def _only_asks(self, candidate: Candidate) -> bool:
         """It matches better than any answer could, and tells nothing. Only its reply may."""
+        if candidate.is_a_bare_question and not self._question.looks_back:
+            return True
         if candidate.role != "user" or not candidate.text.rstrip().endswith(("?", "？")):
             return False
         others = set(candidate.terms).difference(self._question.terms)

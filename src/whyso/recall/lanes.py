@@ -9,7 +9,7 @@ from dataclasses import replace
 from datetime import timedelta
 from functools import lru_cache
 
-from whyso.graph.connection import Graph
+from whyso.graph.connection import Graph, Row
 from whyso.graph.lucene import any_term
 from whyso.language.dates import Period
 from whyso.language.languages import function_terms, is_english, stem_of
@@ -19,6 +19,8 @@ from whyso.model.recall import Degradation
 from whyso.recall.candidates import FORGOTTEN, Candidate
 from whyso.recall.fusion import Weights
 from whyso.recall.question import Question
+from whyso.rules.decay import day_of
+from whyso.rules.learning import DAYS_OF_REST
 from whyso.vectors.index import EmbedderChangedError, VectorIndex
 from whyso.vectors.store import Match, Scope
 
@@ -29,6 +31,7 @@ _MOST_COUNTED = 2000  # a term that is in more items than this is simply common
 _SCAN_WHEN_FILTERED = 20_000
 _SCAN_ALL = 100_000_000
 _ROOM_FOR_TIES = 24
+_MOST_NEEDS = 5
 _SPEAKERS_AMONG = 24  # matches, however many were asked for
 _FOR_A_FUNCTION_WORD = 0.1
 _SHORT = 3  # letters
@@ -63,11 +66,14 @@ class KeywordLane:
             among=scope.items,
             proposed=depth + _ROOM_FOR_TIES,
             limit=depth,
+            most_needs=_MOST_NEEDS,
+            resting_since=day_of(graph.now().timestamp()) - DAYS_OF_REST,
             as_of=scope.as_of,
             known_at=scope.known_at,
         )[0]
         self.ids: list[str] = [item for item, _ in found["matches"]]
         self.speakers: set[str] = {speaker for _, speaker in found["matches"][:_SPEAKERS_AMONG] if speaker}
+        self.needs: list[Row] = found["needs"]
         self.space_size: int = found["size"]
         self._mean_length = max(found["terms"], 1) / max(found["memories"], 1)
         self.weights = {

@@ -15,6 +15,7 @@ _LIKELY = 0.3  # the least chance of a situation, for a prompt that is no task
 # A fact's fit is its cosine, in relevant cosines, plus its share of the keywords, plus these.
 _BY_NEED, _BY_PROJECT = 2.5, 0.4
 _IF_IGNORED = {"health": 2.0, "rule": 1.3, "preference": 1.3}  # times the need, for the harm that it would do
+_VITAL = 0.3  # the need for a fact about health
 _LEAST_FIT, _SHARE_OF_BEST, _MOST_NEEDED = 1.1, 0.5, 8
 
 
@@ -65,7 +66,10 @@ class Needs:
         self._load(needs)
         fits = {each.id: self._fit(each, needs.get(each.id, 0), relevant_cosine) for each in self._found.values()}
         least = max(_LEAST_FIT, _SHARE_OF_BEST * max(fits.values(), default=0))
-        best = sorted((item for item in fits if fits[item] >= least), key=lambda item: (-round(fits[item], 6), item))
+        # However well others fit, they must not crowd out an allergy.
+        vital = {item for item, fit in fits.items() if fit and needs.get(item, 0) >= _VITAL and self._is_health(item)}
+        fitting = (item for item in fits if fits[item] >= least or item in vital)
+        best = sorted(fitting, key=lambda item: (item not in vital, -round(fits[item], 6), item))
         ways = {
             fact: Via(anchor=situation, edge="BEARS_ON", weight=weight, reason=f"bears on {situation}")
             for fact, _, situation, weight in rows
@@ -73,6 +77,9 @@ class Needs:
         for fact in (self._found[item] for item in best[:_MOST_NEEDED]):
             fact.add("situation", max(fits[fact.id] / 10 - fact.score, 0))  # a place among the hits, below any match
         return {item: ways.get(item) for item in best[:_MOST_NEEDED]}
+
+    def _is_health(self, item: str) -> bool:
+        return (belief := self._found[item].belief) is not None and belief.kind == "health"
 
     def _fit(self, fact: Candidate, need: float, relevant_cosine: float) -> float:
         belief = fact.belief

@@ -21,7 +21,11 @@ def repeats_among(candidates: Iterable[Candidate]) -> list[Candidate]:
                 break
         else:
             crowds.append((terms, [each]))
-    return [each for _, members in crowds if len(members) > _FEW for each in members[_KEPT:]]
+    return [each for _, members in crowds for each in members[_kept_of(members) :]]
+
+
+def _kept_of(crowd: list[Candidate]) -> int:
+    return 1 if crowd[0].is_a_bare_question else _KEPT if len(crowd) > _FEW else _FEW
 
 
 def demote(repeats: Iterable[Candidate]) -> None:

@@ -11,7 +11,7 @@ from whyso.language.languages import speaks_of_oneself
 from whyso.language.passages import estimate_tokens
 from whyso.language.prompts import wants_advice
 from whyso.language.small_talk import is_small_talk, with_context
-from whyso.model.recall import Omission, Recalled, RecallRequest, Silence, Via
+from whyso.model.recall import DEFAULT_BUDGET, Omission, Recalled, RecallRequest, Silence, Via
 from whyso.model.settings import Settings
 from whyso.noticer.situations import Situations
 from whyso.recall.beliefs import BeliefLayer, put_updates_first
@@ -22,19 +22,20 @@ from whyso.recall.context import ContextBlock, RelatedMemory
 from whyso.recall.fusion import Fusion, Weights
 from whyso.recall.hop import Edge, choose, edges_from, pass_scores
 from whyso.recall.lanes import Lanes
+from whyso.recall.learned import Learned, lend_to_procedures, packed
 from whyso.recall.needs import Needs
 from whyso.recall.question import Question
 from whyso.recall.repeats import demote, repeats_among
 from whyso.rules.decay import day_of
 from whyso.rules.gate import Gate
-from whyso.rules.ledger import Use
+from whyso.rules.ledger import Asked, Use
 from whyso.rules.redaction import redact
+from whyso.vectors.embedder import embedder_name
 from whyso.vectors.index import VectorIndex
 
 _LANE_DEPTH = 24
 _BEYOND_A_CROWD = 200
 _ANCHORS = 16
-_WEIGHTS = Weights()
 
 
 class Search:
@@ -45,8 +46,9 @@ class Search:
         settings: Settings,
         request: RecallRequest,
         situations: Situations | None,
-        weights: Weights = _WEIGHTS,
+        weights: Weights | None = None,
     ) -> None:
+        weights = weights or Weights(keyword=settings.recall_keyword_weight, dense=1 - settings.recall_keyword_weight)
         self._situations = situations
         self.use = Use()
         self._graph = graph
@@ -63,6 +65,7 @@ class Search:
         facts = self._facts = Facts(graph, request.space, *times)
         self._loader = Loader(facts, scope, settings.related_floor)
         self._beliefs = BeliefLayer(facts, question.wants_the_latest)
+        self._learned = Learned()
         self._among = set(request.among or ())
         self._asked_for: set[str] = set()
         self._found: dict[str, Candidate] = {}
@@ -70,8 +73,11 @@ class Search:
     def run(self) -> Recalled:
         lanes, limit = self._lanes, self._request.limit
         lanes.search(max(_LANE_DEPTH, limit))
+        self._note_the_need()
         found = self._load_matches(_LANE_DEPTH)
-        if len(repeats := repeats_among(found)) >= _LANE_DEPTH // 2:  # they have crowded the rest out of the lanes
+        repeats = repeats_among(found)
+        crowd = {each.id for each in repeats} | {each.id for each in found if each.is_a_bare_question}
+        if len(crowd) >= _LANE_DEPTH // 2:  # they have pushed the rest out of the lanes
             lanes.search(max(_BEYOND_A_CROWD, limit))
             found += self._load_matches(_BEYOND_A_CROWD)
         fusion = Fusion(self._question, found, self._settings.embedder_relevant_cosine, self._weights)
@@ -81,10 +87,7 @@ class Search:
             fusion.score(self._load_matches(limit))
         fusion.adjust(self._found.values())
         self._beliefs.pass_to_current(self._found, lambda ids: fusion.score(self._load(ids, by_meaning=False)))
-        put_updates_first(self._question, self._found, self._weights.newer)
-        put_one_first(self._found)
-        if repeats:
-            demote(repeats_among(best_first(self._found.values())))
+        self._put_in_order(has_repeats=bool(repeats))
         gate, needs = self._gate(found), Needs(self._facts, self._question, self._found, self._load)
         listed = needs.listed()
         is_for_the_user = not gate.is_general or self._question.is_a_task or wants_advice(self._question.text)
@@ -92,16 +95,38 @@ class Search:
         hits = best_first(c for c in self._found.values() if c.score > 0)[:limit]
 
         silence = self._reason_for_silence(gate, found)
-        choice = Choice(hits, self._question, self._settings.embedder_relevant_cosine, bool(listed), gate.is_general)
+        trusted, cosine = self._learned.trusted, self._settings.embedder_relevant_cosine
+        never_used = self._learned.never_used(self._found.values())
+        needed = {item: via for item, via in needed.items() if item not in never_used}
+        choice = Choice(hits, self._question, cosine, bool(listed), gate.is_general, trusted, never_used)
         if silence:
             choice.left_out = dict.fromkeys((hit.id for hit in hits), silence)
         weights = lanes.keyword.weights if lanes.keyword else {}
-        block = ContextBlock(self._request.budget, weights, self._found, self._request.seen)
+        budget = self._settings.recall_budget if self._request.budget == DEFAULT_BUDGET else self._request.budget
+        block = ContextBlock(budget, weights, self._found, self._request.seen)
         block.top_up(listed)
         self._fill(
             block, [hit for hit in hits if hit.id not in choice.left_out], [] if listed else edges, needed, choice
         )
         return self._reply(block, hits, choice.left_out, silence)
+
+    def _note_the_need(self) -> None:
+        question, keyword = self._question, self._lanes.keyword
+        vector = packed(self._lanes.vector, embedder_name(self._settings))
+        self.use.asked = Asked(question.text, question.terms, question.project, vector)
+        # What was believed at a past moment must not depend on what has been learned since.
+        if keyword and keyword.weights and self._weights.learned and question.scope.known_at is None:
+            half_life = self._settings.edge_half_life_days
+            self._learned = Learned.of(keyword.needs, question, keyword.weights, vector, half_life)
+
+    def _put_in_order(self, has_repeats: bool) -> None:
+        put_updates_first(self._question, self._found, self._weights.newer)
+        put_one_first(self._found)
+        if has_repeats:
+            demote(repeats_among(best_first(self._found.values())))
+        if self._learned.served or self._learned.worn_out:
+            self._learned.move(self._found, self._question.is_a_task)
+            put_updates_first(self._question, self._found, self._weights.newer)
 
     def _situated(self, needs: Needs) -> dict[str, Via | None]:
         if self._situations and self._weights.hops and not is_small_talk(self._question.text):
@@ -133,9 +158,10 @@ class Search:
         reasons = ((hit.id, unfit.get(hit.id) or block.omission(hit)) for hit in hits if hit.id not in block.cited)
         left_out = {hit: reason for hit, reason in reasons if reason}
         if not (context := block.text()):
-            self.use = Use()
+            self.use = Use(self.use.asked)
             has_no_room = "over_budget" in left_out.values()
             silence = "already_seen" if not block.is_empty else "over_budget" if has_no_room else silence
+        self.use.lines, self.use.tokens = block.laid_out, estimate_tokens(context)
         return Recalled(
             context=context,
             hits=[hit.item() for hit in hits],
@@ -146,14 +172,16 @@ class Search:
             cited=block.cited,
             shown=block.shown,
             left_out=left_out,
-            tokens=estimate_tokens(context),
+            tokens=self.use.tokens,
         )
 
     def _load_matches(self, depth: int) -> list[Candidate]:
-        matches = self._load(self._lanes.ids(depth))
+        matches = self._load([*self._lanes.ids(depth), *self._learned.served])
         clauses = [each for each in matches if each.is_clause]
         matches += self._load(clause.evidence[-1].memory for clause in clauses)
         lend_matches(clauses, self._found)
+        matches += self._load(each.procedure for each in matches if each.procedure)
+        lend_to_procedures(self._found)
         return matches
 
     def _load(self, ids: Iterable[str], by_meaning: bool = True) -> list[Candidate]:
@@ -192,6 +220,8 @@ class Search:
     ) -> Literal["small_talk", "nothing_relevant"] | None:
         if is_small_talk(self._question.text):
             return "small_talk"
+        if not self._learned.trusted.isdisjoint(self._found):
+            return None
         looks_back = gate.looks_back or self._question.names_only_a_time
         if looks_back and any(self._question.is_about(c.at) and not c.small_talk for c in found):
             return None

@@ -2,7 +2,8 @@
 
 import logging
 import threading
-from collections import Counter, defaultdict
+import uuid
+from collections import Counter, defaultdict, deque
 from dataclasses import dataclass, field
 from datetime import UTC, date, datetime
 from functools import partial
@@ -11,16 +12,20 @@ from time import monotonic
 from whyso.beliefs.archive import set_archived
 from whyso.graph.connection import Graph, Row, Transaction
 from whyso.ingest.loop import Loop
+from whyso.language.terms import terms_of
 from whyso.model.errors import WhysoError
 from whyso.model.settings import Settings
 from whyso.rules.decay import DAYS_KEPT, DaysInUse, day_of, decayed
 from whyso.rules.identity import digest
-from whyso.rules.ledger import EdgeKey, Use
+from whyso.rules.ledger import Asked, EdgeKey, Use
+from whyso.rules.redaction import redact
 from whyso.rules.tiers import LASTING
 
 log = logging.getLogger(__name__)
 
 _FLUSH_SECONDS = 5
+_MOST_UNWRITTEN = 5000  # recalls of one space
+_LONGEST_PROMPT = 1000
 
 
 @dataclass
@@ -32,6 +37,7 @@ class _Page:
     by_edge: dict[EdgeKey, Counter[str]] = field(default_factory=lambda: defaultdict(Counter))
     shown: dict[tuple[str, EdgeKey], tuple[datetime, list[str]]] = field(default_factory=dict)  # by conversation
     items: dict[str, datetime] = field(default_factory=dict)
+    recalls: deque[Row] = field(default_factory=lambda: deque(maxlen=_MOST_UNWRITTEN))
 
 
 class Ledger(Loop):
@@ -49,8 +55,13 @@ class Ledger(Loop):
         """Today counts as a day in use, though nothing was recalled."""
         self.record(space, None, Use())
 
-    def record(self, space: str, session: str | None, use: Use) -> None:
-        """All of a day's recalls that name no session are one conversation."""
+    def note_tokens(self, space: str, tokens: int) -> None:
+        """Of a profile."""
+        with self._recording:
+            self._pages[space].by_day[self._graph.now().astimezone(UTC).date()]["tokens"] += tokens
+
+    def record(self, space: str, session: str | None, use: Use, tested: str | None = None) -> None:
+        """All of a day's recalls that name no session are one conversation. `tested` is a tuning that it ran with."""
         now = self._graph.now().astimezone(UTC)
         conversation = digest(session, None if session else now.date().isoformat())
         with self._recording:
@@ -61,6 +72,12 @@ class Ledger(Loop):
                 page.by_day[now.date()][outcome] += 1
                 page.by_edge[edge][outcome] += 1
             page.shown |= {(conversation, edge): (now, items) for edge, items in use.brought.items()}
+            if use.asked:
+                page.by_day[now.date()].update(recalls=1, given=bool(use.tokens), tokens=use.tokens)
+            if use.asked and session and use.asked.terms:
+                entries = [_entry_id(space, conversation, edge) for edge in use.brought]
+                fields = {"session": redact(session), "at": now.isoformat(), "entries": entries, "tested": tested}
+                page.recalls.append(_recorded(use.asked, use) | fields)
 
     def flush(self) -> None:
         """What cannot be written now is kept for the next flush."""
@@ -92,8 +109,13 @@ class Ledger(Loop):
     def _write(self, space: str, page: _Page, transaction: Transaction) -> None:
         run = transaction.run
         in_use = DaysInUse(run("ledger/use_days", space=space, days=sorted(page.days), kept=DAYS_KEPT)[0]["days"])
-        if page.by_edge:
-            days = [{"day": day.isoformat(), "counts": dict(counts)} for day, counts in page.by_day.items()]
+        if page.recalls:
+            run("learn/record", space=space, recalls=list(page.recalls))
+        if page.by_day:
+            days = [
+                {"day": day.isoformat(), "counts": {k: int(n) for k, n in counts.items()}}
+                for day, counts in page.by_day.items()
+            ]
             edges = [{**edge._asdict(), "counts": dict(counts)} for edge, counts in page.by_edge.items()]
             run("ledger/count", space=space, days=days, edges=edges)
         if page.shown:
@@ -116,11 +138,24 @@ class Ledger(Loop):
             for edge, row in stored.items()
         ]
         entries = [
-            {"id": f"l_{digest(space, conversation, *edge)}", **edge._asdict(), "at": at.isoformat(), "brought": items}
+            {"id": _entry_id(space, conversation, edge), **edge._asdict(), "at": at.isoformat(), "brought": items}
             for (conversation, edge), (at, items) in page.shown.items()
             if edge in stored
         ]
         transaction.run("ledger/show", space=space, edges=edges, entries=entries, now=transaction.now().isoformat())
+
+
+def _entry_id(space: str, conversation: str, edge: EdgeKey) -> str:
+    return f"l_{digest(space, conversation, *edge)}"
+
+
+def _recorded(asked: Asked, use: Use) -> Row:
+    half = _LONGEST_PROMPT // 2
+    text = asked.text if len(asked.text) <= _LONGEST_PROMPT else f"{asked.text[:half]} … {asked.text[-half:]}"
+    said = set(terms_of(text))  # no word may be kept that an erasure could not find in the text
+    terms = " ".join(sorted(said.intersection(asked.terms)))
+    prompt = {"text": text, "terms": terms, "project": asked.project and redact(asked.project), "vector": asked.vector}
+    return prompt | {"id": f"q_{uuid.uuid4().hex[:20]}", "lines": use.lines, "tokens": use.tokens}
 
 
 def stored_edges(transaction: Transaction, edges: list[EdgeKey]) -> dict[EdgeKey, Row]:

@@ -37,7 +37,7 @@ class Reflection:
         self._stopping = False
 
     def run(self, request: ReflectRequest) -> Reflected:
-        if not request.only_due:  # the ledger flushes itself often enough for a scheduler
+        if not request.only_due:  # a scheduler can wait for the ledger to flush itself
             self._ledger.flush()
         wanted = [name for name in JOB_NAMES if name in request.jobs or not request.jobs]
         return Reflected(jobs=[self._run_job(name, request) for name in wanted])

@@ -1,4 +1,4 @@
-"""A procedure that has worked, as a SKILL.md for Hermes."""
+"""A procedure that has worked, as a SKILL.md for Hermes or Claude Code."""
 
 import re
 from contextlib import suppress
@@ -15,10 +15,11 @@ from whyso.model.handoffs import Entry, Skill, SkillRequest
 from whyso.model.home import write_private
 from whyso.model.wiki import GENERATOR
 from whyso.rules.identity import digest
+from whyso.rules.learning import LEAST_TRUST
 from whyso.wiki.outputs import Outputs, WrittenSkill
 
 _LONGEST_NAME = 64
-_LONGEST_DESCRIPTION = 200
+_LONGEST_DESCRIPTION = 60  # newer Hermes takes no longer one
 
 
 def export_skill(graph: Graph, outputs: Outputs, request: SkillRequest) -> Skill:
@@ -72,7 +73,7 @@ def _require_a_success(entry: Entry) -> None:
         raise InvalidInputError(f"{named} is a {entry.type}, and only a procedure becomes a skill.")
     if entry.status == "revised":
         raise InvalidInputError(f"{named} has been revised.", "Export the entry that revises it.")
-    if entry.outcome != "success":
+    if entry.outcome != "success" or (entry.trust or 1) < LEAST_TRUST:
         remedy = f'When it has: whyso handoff resolution "It worked" --resolves {named} --outcome success'
         raise InvalidInputError(f"{named} is not known to have worked the last time that it was used.", remedy)
 

@@ -31,6 +31,7 @@ _COPIED = (
     "hosts/hermes_words.py",
     "hosts/off_the_record.py",
     "hosts/projects.py",
+    "hosts/steps.py",
     "integrations/service_link.py",
     "rules/framing.py",
     "rules/redaction.py",

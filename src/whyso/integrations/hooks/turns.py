@@ -10,6 +10,7 @@ from typing import Any
 from whyso.hosts.claude_code import TELLING_BYTES, ToolCalls
 from whyso.hosts.off_the_record import OffTheRecord, typed_switch
 from whyso.hosts.projects import LIVE_IDS, project_named, project_of
+from whyso.hosts.steps import as_metadata
 from whyso.integrations.hooks.events import Answer, Event
 from whyso.integrations.hooks.sessions import Session, fingerprint, is_run_by_an_agent
 from whyso.integrations.service_link import ServiceLink, WhysoDownError, WhysoRefusedError, messages_of
@@ -32,6 +33,7 @@ class Turns:
         self._has_a_person = not is_run_by_an_agent(link.home, event.session)
         self._deadline = time.monotonic() + _RECALL_SECONDS
         self._trouble = ""
+        self._tools = ToolCalls()
 
     def answer(self) -> Answer:
         event, session, answer = self._event, self._session, Answer()
@@ -77,7 +79,8 @@ class Turns:
     def _reply(self) -> None:
         self._session.unanswered = ""
         if not (self._session.was_a_command or self._session.has_heard_too_much or self._is_off()):
-            self._store(self._live(redact(without_frames(self._event.text)), "assistant"))
+            reply = self._live(redact(without_frames(self._event.text)), "assistant")
+            self._store([each | as_metadata(self._tools.calls) for each in reply])
 
     def _end(self) -> None:
         if self._session.turns and not self._is_off():
@@ -149,9 +152,8 @@ class Turns:
 
     def _said_to_tools(self) -> Iterator[dict[str, Any]]:
         """No hook is told why a tool call was rejected, so that is read from what the transcript has gained."""
-        calls = ToolCalls()
         for line in self._new_lines():
-            for key, role, text in calls.said_in(line):
+            for key, role, text in self._tools.said_in(line):
                 at = datetime.fromisoformat(line.get("timestamp") or datetime.now(UTC).isoformat())
                 is_off = self._is_off(at.timestamp())
                 self._session.has_heard_too_much |= is_off or redact(text) != text

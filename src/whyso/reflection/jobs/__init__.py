@@ -1,9 +1,9 @@
-"""Every job and how often it runs, as in docs/reflection.md. The engine adds the wiki's."""
+"""Every job and how often it runs, as in docs/reflection.md. The engine adds the wiki's and the governor's."""
 
 from datetime import timedelta
 
 from whyso.model.reflection import JobName
-from whyso.reflection.jobs import associate, facts, fading, reconcile, thoughts, update_links
+from whyso.reflection.jobs import associate, facts, fading, learn, procedures, reconcile, thoughts, update_links
 from whyso.reflection.task import Job
 
 _OFTEN = timedelta(minutes=5)
@@ -12,10 +12,12 @@ _DAILY = timedelta(days=1)
 
 JOBS: dict[JobName, Job] = {
     "reconcile": Job(reconcile.run, _DAILY),
+    "learn": Job(learn.run, _OFTEN),
     "reinforce": Job(fading.reinforce, _OFTEN),
     "merge": Job(facts.merge, _HOURLY),
     "contest": Job(facts.contest, _HOURLY),
     "update_links": Job(update_links.run, _OFTEN),
+    "procedures": Job(procedures.run, _OFTEN),
     "associate": Job(associate.run, _DAILY, needs_model=True),
     "insights": Job(thoughts.insights, timedelta(hours=2), needs_model=True),
     "wander": Job(thoughts.wander, timedelta(hours=6), needs_model=True),

@@ -9,17 +9,19 @@ from whyso.beliefs.erasure import delete_thoughts
 from whyso.graph.connection import Transaction
 from whyso.reflection.ledger import stored_edges
 from whyso.reflection.task import MOST_ITEMS, Counts, Task
-from whyso.rules.decay import days_to_fall_below, invalidation_quota, reinforced
+from whyso.rules.decay import day_of, days_to_fall_below, invalidation_quota, reinforced
+from whyso.rules.learning import DAYS_OF_REST
 from whyso.rules.ledger import EdgeKey
 
 _MOST_ARCHIVED = 1000
 _LOW_TRUST = 0.5
 
 _MOST_PRUNED = 20_000
+_MOST_RECALLS = 5000  # and as many needs
 
 
 def reinforce(task: Task) -> None:
-    """Strengthen each edge once for each conversation that it was shown in."""
+    """Strengthen each edge once for each conversation that it was shown in, unless a reply has ignored its line."""
     if task.graph.run("reflect/open_entries", space=task.space, limit=1):
         task.commit(partial(_reinforce, task), is_last=True)
 
@@ -98,3 +100,5 @@ def prune(task: Task) -> None:
     cutoff = (task.graph.now() - timedelta(days=task.settings.ledger_days)).isoformat()
     pruned = task.commit(lambda tx: tx.run("reflect/prune", space=task.space, cutoff=cutoff, limit=_MOST_PRUNED)[0])
     task.has_more = pruned["entries"] == _MOST_PRUNED
+    bounds = {"cutoff": cutoff, "most": _MOST_RECALLS, "rested": day_of(task.graph.now().timestamp()) - DAYS_OF_REST}
+    task.commit(lambda transaction: transaction.run("learn/prune", space=task.space, **bounds)[0])

@@ -6,6 +6,9 @@ CALL () {
   // include export/other_nodes
   WHERE label <> 'Tombstone' AND (label <> 'Pending' OR node.stage <> 'unembed')
   RETURN node
+  UNION ALL
+  MATCH (node:Recall) WHERE node.space = $space AND node.state IS NOT NULL
+  RETURN node
 }
 WITH node LIMIT $limit
 FOREACH (_ IN CASE WHEN node:Memory OR node:Fact THEN [1] ELSE [] END |

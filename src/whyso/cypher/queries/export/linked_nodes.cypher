@@ -13,5 +13,7 @@ CALL () {
   MATCH (node:Receipt) WHERE node.space = $space RETURN node, 'Receipt' AS label
   UNION ALL
   MATCH (node:Thought) WHERE node.space = $space RETURN node, 'Thought' AS label
+  UNION ALL
+  MATCH (node:Need) WHERE node.space = $space RETURN node, 'Need' AS label
 }
 WITH node, label ORDER BY node.arrival, node.id

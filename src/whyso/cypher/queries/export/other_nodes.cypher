@@ -9,5 +9,7 @@ CALL () {
   MATCH (node:JobCursor) WHERE node.space = $space AND node.job IS NOT NULL RETURN node, 'JobCursor' AS label
   UNION ALL
   MATCH (node:Pending) WHERE node.space = $space RETURN node, 'Pending' AS label
+  UNION ALL
+  MATCH (node:Tuning) WHERE node.space = $space RETURN node, 'Tuning' AS label
 }
 WITH node, label ORDER BY label, node.id, node.day, node.job, node.target, node.stage

@@ -8,7 +8,7 @@ WHERE $ids IS NOT NULL OR status IN ['open', 'blocked'] OR entry.at >= datetime(
 WITH entry, status ORDER BY entry.arrival
 RETURN entry.id AS id, entry.short_id AS short_id, entry.entry_type AS type, entry.text AS text, status, toString(entry.at) AS at,
   CASE entry.role WHEN 'user' THEN 'owner' ELSE 'agent' + coalesce(' ' + entry.speaker, '') END AS by,
-  entry.role = 'user' AS is_owners,
+  entry.role = 'user' AS is_owners, entry.successes AS successes, entry.failures AS failures,
   head([(entry)-[:REVIEWS]->(other) | other.id]) AS reviews, head([(entry)-[:REVISES]->(other) | other.id]) AS revises,
   head([(entry)-[:RESOLVES]->(other) | other.id]) AS resolves,
   [(entry)-[link:REVIEWS|REVISES|RESOLVES]->(other)

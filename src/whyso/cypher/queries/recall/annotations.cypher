@@ -2,6 +2,7 @@
 MATCH (entry:Memory) WHERE entry.id IN $ids
 WITH entry, entry AS derived
 RETURN entry.id AS id, entry.entry_type AS entry_type, entry.written_as AS written_as,
+  entry.successes AS successes, entry.failures AS failures,
   // include handoffs/status
   AS entry_status,
   // include derived/is_stale

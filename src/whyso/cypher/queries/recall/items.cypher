@@ -12,8 +12,10 @@ WITH COLLECT {
   WITH memory WHERE memory.space = $space
   RETURN [
     memory.id, memory.short_id, memory.text, memory.terms, memory.status, toString(memory.at), memory.recorded_at.epochMillis,
+    memory.rests_until,
     memory.retired_at.epochMillis, memory.valid_to.epochMillis, memory.replaced_at.epochMillis,
     memory.derived, memory.role, memory.speaker, memory.session, memory.session_id, memory.source_id, memory.project,
+    memory.procedure,
     coalesce(memory.entry_type, memory.written_as) IS NOT NULL, memory.small_talk, memory.seq, NOT EXISTS { (memory)<-[:NEXT]-() },
     CASE WHEN memory.has_updates THEN [
       (memory)<-[edge:RELATED {tier: 'update', state: 'active'}]-(later)
@@ -34,4 +36,4 @@ CALL (facts) {
   // include facts/view_of_fact
 }
 RETURN memories, views,
-  [fact IN facts | [fact.id, fact.short_id, fact.text, fact.terms, fact.status, toString(fact.at), fact.recorded_at.epochMillis]] AS facts
+  [fact IN facts | [fact.id, fact.short_id, fact.text, fact.terms, fact.status, toString(fact.at), fact.recorded_at.epochMillis, fact.rests_until]] AS facts

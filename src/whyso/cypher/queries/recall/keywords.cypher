@@ -1,4 +1,4 @@
-// The best keyword matches, and this space's own term statistics to score them by.
+// The best keyword matches, and this space's own term statistics to score them by. Also the needs that are like it.
 // The space is inside each Lucene query, because the procedure's limit applies before any Cypher filter.
 OPTIONAL MATCH (space:Space {space: $space})
 RETURN coalesce(space.memories + space.facts, 0) AS size,
@@ -16,4 +16,14 @@ RETURN coalesce(space.memories + space.facts, 0) AS size,
   [search IN $term_searches | COUNT {
     CALL db.index.fulltext.queryNodes('whyso_terms', search, {limit: $most_counted}) YIELD node
     RETURN node
-  }] AS frequencies
+  }] AS frequencies,
+  COLLECT {
+    CALL db.index.fulltext.queryNodes('whyso_needs', $search, {limit: $most_needs}) YIELD node
+    RETURN node {
+      .id, .terms, .project, .vector, idle_days: size([day IN space.days_in_use WHERE day > node.day]),
+      edges: [
+        (node)-[edge:SERVED_BY]->(item) WHERE edge.weight > 0 OR edge.ignored > 1 AND edge.day > $resting_since
+        | [item.id, edge.weight, CASE WHEN edge.day > $resting_since THEN edge.ignored ELSE 0 END]
+      ]
+    }
+  } AS needs

@@ -1,7 +1,7 @@
 // Drop old ledger entries that have been used, and old daily roll-ups.
 CALL () {
   MATCH (entry:LedgerEntry {space: $space})
-  WHERE entry.state IN ['applied', 'unhelpful'] AND entry.at < datetime($cutoff)
+  WHERE entry.state IN ['applied', 'unhelpful', 'ignored'] AND entry.at < datetime($cutoff)
   WITH entry LIMIT $limit
   DELETE entry
   RETURN count(*) AS entries

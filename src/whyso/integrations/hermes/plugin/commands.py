@@ -140,6 +140,7 @@ def review(link: Link, audience: Audience) -> str:
     for edit in found["edits"][:_MOST_LISTED]:
         lines.append(f"This was added to the page {_plain(edit['where'])}. Is it your word?")
         lines.append(f'  /whyso approve {edit["token"]} keeps "{_plain(edit["text"], 2000)}"')
+    lines += ["whyso has found a way to recall better. `whyso review` in a terminal shows it."] * bool(found["tunings"])
     if found["secrets"]:
         lines.append(
             f"Memories with a secret in them: {len(found['secrets'])}. `whyso review` in a terminal lists them."

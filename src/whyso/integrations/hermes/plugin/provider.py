@@ -19,6 +19,7 @@ from agent.memory_provider import MemoryProvider
 from whyso.hosts.files import write_whole
 from whyso.hosts.hermes_spaces import Audience, audience_of, audience_of_a_job, is_shared, profile_in
 from whyso.hosts.hermes_words import LARGEST_FILE, attached_paths, typed_in, user_words
+from whyso.hosts.steps import as_metadata, calls_in
 from whyso.integrations.service_link import WhysoDownError, WhysoRefusedError, messages_of
 from whyso.rules.framing import without_frames
 from whyso.rules.redaction import redact, redact_json, redact_reply
@@ -189,8 +190,11 @@ class WhysoProvider(MemoryProvider):  # type: ignore[misc]
             with self._lock:
                 conversation.save()
         if said:
+            steps = as_metadata((redact_reply(step, user_content), ok) for step, ok in calls_in(messages or ()))
             self._recent.extend((said[0]["text"][:2000], reply[:2000]))
-            self._store(conversation.session, said + messages_of(f"{turn.id}:assistant", reply, role="assistant"))
+            self._store(
+                conversation.session, said + messages_of(f"{turn.id}:assistant", reply, role="assistant", **steps)
+            )
 
     def handle_tool_call(self, tool_name: str, args: dict[str, Any], **_: Any) -> str:
         if self._failure:

@@ -1,0 +1,125 @@
+"""What earlier prompts like this one were served by. The need is the anchor, and its edges are the hop."""
+
+import base64
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from statistics import fmean
+
+import numpy as np
+
+from whyso.graph.connection import Row
+from whyso.language.terms import terms_of
+from whyso.model.recall import Via
+from whyso.recall.candidates import Candidate, best_first
+from whyso.recall.question import Question
+from whyso.rules.decay import decayed
+from whyso.rules.identity import digest
+from whyso.rules.learning import beyond_chance, is_worn_out
+
+# Of the mean of the shared words and the cosine. docs/benchmarks.md says how well they carry over.
+_UNLIKE, _THE_SAME = 0.6, 0.85
+_GAIN = 1.6  # times the best score, for an edge that weighs 1
+_FOR_THE_WORN_OUT = -0.3
+_TRUSTED, _CLOSE = 0.4, 0.7
+_LEADING = 3
+_OF_THE_DAY = frozenset(terms_of("yesterday today tonight tomorrow ago recently lately latest"))
+
+
+def packed(vector: Sequence[float] | None, embedder: str) -> str | None:
+    """In a byte for each number, after a mark of the embedder, since only its own vectors can be compared."""
+    if vector is None:
+        return None
+    numbers = np.asarray(vector)
+    return digest(embedder)[:4] + base64.b64encode(np.rint(127 * numbers / abs(numbers).max()).astype(np.int8)).decode()
+
+
+def _cosine(first: str | None, second: str | None) -> float | None:
+    if not first or not second or (first[:4], len(first)) != (second[:4], len(second)):
+        return None
+    one, other = (np.frombuffer(base64.b64decode(each[4:]), np.int8).astype(np.float32) for each in (first, second))
+    return float(one @ other / np.sqrt((one @ one) * (other @ other)))
+
+
+@dataclass
+class Learned:
+    served: dict[str, Via] = field(default_factory=dict)  # by item, with the weight times the need's closeness
+    worn_out: set[str] = field(default_factory=set)
+    _spared: set[str] = field(default_factory=set)
+
+    @classmethod
+    def of(
+        cls,
+        needs: Iterable[Row],
+        question: Question,
+        weights: Mapping[str, float],
+        vector: str | None,
+        half_life: float,
+    ) -> "Learned":
+        learned = cls()
+        # The same words then ask for something else each day.
+        if question.names_only_a_time or not _OF_THE_DAY.isdisjoint(question.terms):
+            return learned
+        for need in (each for each in needs if not question.is_outside(each["project"])):
+            closeness = _closeness(weights, need["terms"].split(), _cosine(vector, need["vector"]))
+            for item, weight, ignored in need["edges"] if closeness else ():
+                strength = round(closeness * decayed(beyond_chance(weight), need["idle_days"], half_life), 4)
+                if closeness >= _CLOSE and is_worn_out(weight, ignored):
+                    learned.worn_out.add(item)
+                elif strength > (learned.served[item].weight if item in learned.served else 0):
+                    reason = "it served a prompt like this"
+                    learned.served[item] = Via(anchor=need["id"], edge="SERVED_BY", weight=strength, reason=reason)
+        learned.worn_out -= learned.trusted
+        return learned
+
+    @property
+    def trusted(self) -> set[str]:
+        """These get a line although they match the prompt too little."""
+        return {item for item, via in self.served.items() if via.weight >= _TRUSTED}
+
+    def move(self, found: Mapping[str, Candidate], is_a_task: bool) -> None:
+        """Use moves rank and never truth, so what has been outdated since gains nothing."""
+        if not is_a_task:  # a reply may use the likeliest answers in words that we cannot trace
+            self._spared = {each.id for each in best_first(found.values())[:_LEADING]}
+            self.worn_out -= self._spared
+        best = max((each.score for each in found.values()), default=0) or 1
+        for each in found.values():
+            if (via := self.served.get(each.id)) and each.status != "superseded" and not each.later(found):
+                gain = _GAIN * via.weight * best
+                each.via = via if each.score <= 0 else None if gain > each.score / 2 else each.via
+                each.add("learned", gain)
+            elif each.id in self.worn_out and not _is_owed(each):
+                each.scale("learned", _FOR_THE_WORN_OUT)
+
+    def never_used(self, candidates: Iterable[Candidate]) -> set[str]:
+        """Those that leave the block."""
+        ranked = best_first(candidates)
+        unused = {
+            each.id
+            for place, each in enumerate(ranked)
+            if not _is_owed(each) and each.id not in self.trusted | self._spared
+            if each.id in self.worn_out or (each.is_overshown and place >= _LEADING)
+        }
+        sayings = (each for each in ranked if each.claims and each.id not in self.trusted | self._spared)
+        return unused | {each.id for each in sayings if all(claim.fact in unused for claim in each.claims)}
+
+
+def lend_to_procedures(found: Mapping[str, Candidate]) -> None:
+    """Commands sound little like the task that they do, so a procedure matches as well as its earlier prompts do."""
+    for prompt in found.values():
+        if procedure := found.get(prompt.procedure or ""):
+            procedure.bm25 = max(procedure.bm25, prompt.bm25)
+            procedure.keyword_share = max(procedure.keyword_share, prompt.keyword_share)
+            procedure.cosine = max(procedure.cosine or 0, prompt.cosine) if prompt.cosine else procedure.cosine
+
+
+def _is_owed(candidate: Candidate) -> bool:
+    """A reply can obey a rule, or avoid an allergen, with no word of it."""
+    is_binding = candidate.belief is not None and candidate.belief.kind in ("rule", "health")
+    return is_binding or candidate.holds_what_binds or candidate.status == "contested"
+
+
+def _closeness(weights: Mapping[str, float], others: list[str], cosine: float | None) -> float:
+    usual = fmean(weights.values())
+    shared = sum(weights.get(term, 0) for term in others)
+    words = 2 * shared / (sum(weights.values()) + sum(weights.get(term, usual) for term in others))
+    return min(max((fmean([words, words if cosine is None else cosine]) - _UNLIKE) / (_THE_SAME - _UNLIKE), 0), 1)

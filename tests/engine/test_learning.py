@@ -1,0 +1,197 @@
+"""What use teaches: learned edges, the profile's order, the counts, and procedures."""
+
+import uuid
+
+import pytest
+from support.service import files_holding, tell
+
+from whyso import InvalidInputError
+
+KEYS = ["The spare key for the shed hangs behind the boiler.", "We lent the spare key to Ingrid at number nine."]
+ASKED = "Where is the spare key?"
+RELEASE = ["terminal: make check", "terminal: git tag v1.4", "terminal: ./publish --channel stable"]
+
+
+def talk(client, prompt, reply, *follow_ups, **of_the_reply):
+    session = uuid.uuid4().hex
+    recalled = client.recall(prompt, session=session)
+    turns = [{"text": prompt}, {"text": reply, "role": "assistant", **of_the_reply}, *({"text": t} for t in follow_ups)]
+    client.add([turn | {"session": session} for turn in turns], wait=True)
+    assert [job.error for job in client.reflect("learn", "procedures").jobs] == [None, None]
+    return recalled
+
+
+def best(client, prompt=ASKED):
+    return client.recall(prompt, record=False).hits[0]
+
+
+def teach_the_second(client, *follow_ups):
+    """The reply draws on the line that ranks second, which is returned."""
+    tell(client, *KEYS)
+    is_ingrid_first = "Ingrid" in best(client).text
+    talk(client, ASKED, "Behind the boiler." if is_ingrid_first else "Ingrid has it, at number nine.", *follow_ups)
+    return "boiler" if is_ingrid_first else "Ingrid"
+
+
+def week_of(client):
+    weeks = client.stats().weeks
+    return {name: sum(getattr(week, name) for week in weeks) for name in ("given", "used", "corrected", "missed")}
+
+
+def test_what_a_reply_drew_on_comes_first_next_time_and_says_why(service, client, space):
+    used = teach_the_second(client)
+
+    assert used in best(client).text
+    assert used in best(client, "wheres the spare key again").text
+    assert "learned" in best(client).signals
+    assert "learned" not in str(client.recall("Who services the boiler?", record=False))
+    assert (week_of(client), client.audit().broken) == ({"given": 1, "used": 1, "corrected": 0, "missed": 0}, [])
+    assert "█" * 20 in service.cli("stats", "--space", space).stdout
+
+
+def test_a_correction_takes_the_use_back(client):
+    used = teach_the_second(client, "No, that's wrong.")
+
+    assert used not in best(client).text
+    assert week_of(client)["corrected"] == 1
+
+
+def test_having_to_say_it_again_is_a_miss_and_it_is_not_missed_twice(client):
+    tell(client, "The studio shuts at four on Fridays.", "Bought plums at the market.")
+    prompt = "book me a glazing slot"
+
+    missed = talk(client, prompt, "Booked for six.", "i told you, the studio shuts at four on fridays")
+
+    assert ("studio" in missed.context, week_of(client)["missed"]) == (False, 1)
+    assert "shuts at four" in client.recall(prompt, record=False).context
+
+
+def test_what_is_never_used_leaves_the_block_unless_it_is_a_rule_or_about_health(client):
+    tell(client, "My favourite dinner is mushroom risotto.", "I am allergic to peanuts.")
+    tell(client, "Never suggest a dinner that takes over an hour.")
+    prompt = "Suggest a dinner for me, maybe my favourite"
+
+    first, *_ = (talk(client, prompt, "Try shakshuka.") for _ in range(4))
+    last = client.recall(prompt, record=False)
+
+    assert [word in first.context for word in ("risotto", "peanuts", "an hour")] == [True, True, True]
+    assert [word in last.context for word in ("risotto", "peanuts", "an hour")] == [False, True, True]
+    assert "never_used" in last.left_out.values()
+    assert "risotto" in client.recall("What is my favourite dinner?").context
+
+
+def test_a_stray_use_wears_off_and_earlier_questions_do_not_bury_the_answer(client):
+    used = teach_the_second(client)
+    for asked in (ASKED, ASKED, "Who has the spare key now?", "wheres the spare key kept"):
+        talk(client, asked, "I would have to check.")
+
+    recalled = client.recall(ASKED, record=False)
+
+    assert (used in recalled.hits[0].text, "?" in recalled.hits[0].text) == (False, False)
+    assert [word in recalled.context for word in ("boiler", "Ingrid")] == [True, True]
+
+
+def test_use_moves_rank_and_never_truth(client, cypher):
+    tell(client, ("2026-01-01", "I live in Lisbon."))
+    for _ in range(3):
+        talk(client, "Where do I live?", "You live in Lisbon.")
+    assert cypher("MATCH (f:Fact {space: $space}) RETURN f.witnesses AS n", space=client.space) == [{"n": 1}]
+
+    tell(client, "I moved to Porto.")
+
+    assert "Porto" in best(client, "Where do I live?").text
+
+
+def test_the_profile_puts_first_what_replies_draw_on(client):
+    tell(client, ("2026-01-01", "I like gooseberries."), ("2026-02-01", "I like jazz."))
+    before = client.profile().context
+
+    talk(client, "Any idea for a dessert?", "A fool, since you like gooseberries.")
+    after = client.profile().context
+
+    assert [each.index("gooseberries") < each.index("jazz") for each in (before, after)] == [False, True]
+
+
+def test_what_was_learned_survives_an_archive_and_goes_with_either_end(client, space, cypher, tmp_path):
+    used = teach_the_second(client)
+    client.export(archive := tmp_path / "all.whyso")
+    client.restore(archive, replace=True)
+    served = "MATCH (:Need {space: $space})-[edge:SERVED_BY]->() WHERE edge.weight > 0 RETURN count(*) AS n"
+    assert (used in best(client).text, cypher(served, space=space)) == (True, [{"n": 1}])
+
+    client.erase(containing=used, confirm=True)
+    assert cypher(served, space=space) == [{"n": 0}]
+
+    talk(client, "Has Quillon got the spare key?", "Not that I know of.")
+    client.erase(containing="Quillon", confirm=True)
+    assert "uillon" not in str(cypher("MATCH (n {space: $space}) RETURN properties(n)", space=space))
+
+
+def test_a_secret_or_a_private_word_in_a_prompt_is_not_recorded(service, client, space, cypher):
+    tell(client, *KEYS)
+
+    client.recall("spare key? <private>Zanzibar</private> my password is Tr0ub4dor-77x", session="s")
+    client.stats()
+
+    recorded = str(cypher("MATCH (n:Recall {space: $space}) RETURN properties(n)", space=space)).lower()
+    assert [word in recorded for word in ("spare", "zanzibar", "tr0ub4dor")] == [True, False, False]
+    assert not files_holding("Zanzibar", service.home.path)
+
+
+def do(client, prompt, steps=RELEASE, *follow_ups, ended_well=True):
+    return talk(client, prompt, "Done.", *follow_ups, metadata={"steps": steps, "ended_well": ended_well})
+
+
+def test_a_task_done_twice_is_a_procedure_and_failures_take_its_trust(service, client, space, tmp_path):
+    do(client, "Cut a release of the app", ["read_file: CHANGELOG.md", *RELEASE])
+    do(client, "Resize the holiday photos", ["terminal: mogrify -resize 50% *.jpg"])
+    assert client.procedures().procedures == []
+    do(client, "can u cut a new release of the app", [step.replace("1.4", "1.5") for step in RELEASE])
+
+    [procedure] = client.procedures().procedures
+    assert procedure.text.splitlines()[2:] == ["2. terminal: git tag v1.5", f"3. {RELEASE[2]}"]
+    assert (len(procedure.conversations), client.audit().broken) == (2, [])
+    assert "./publish --channel stable" in client.recall("time to cut a release").context
+    assert "./publish" not in "".join(client.recall(other).context for other in ("Cut the grass", "Resize my photos"))
+    assert "It worked 2 of 2 times" in service.cli("procedures", "--space", space).stdout
+    client.export_skill(procedure.id, tmp_path)
+    assert not list(tmp_path.iterdir())
+    client.export_skill(procedure.id, tmp_path, confirm=True)
+    assert "./publish" in next(tmp_path.glob("*/SKILL.md")).read_text()
+
+    do(client, "Cut a release of the app", RELEASE, "that didnt work")
+    for _ in range(2):
+        do(client, "Cut a release of the app", RELEASE[:2], ended_well=False)
+    assert [(each.successes, each.failures) for each in client.procedures().procedures] == [(2, 3)]
+    assert "./publish" not in client.recall("time to cut a release").context
+    with pytest.raises(InvalidInputError):
+        client.export_skill(procedure.id, tmp_path / "again", confirm=True)
+
+
+@pytest.mark.parametrize("removal", ["forget", "erase", "erase a ground"])
+def test_a_procedure_that_was_removed_stays_away(client, removal):
+    for _ in range(2):
+        do(client, "Cut a release of the app")
+    [procedure] = client.procedures().procedures
+
+    if removal == "forget":
+        client.forget(procedure.id)
+    elif removal == "erase":
+        client.erase([procedure.id], confirm=True)
+    else:
+        client.erase(session=procedure.conversations[0], confirm=True)
+    talk(client, "Thanks for all that", "You are welcome.")
+
+    assert client.procedures().procedures == []
+
+
+def test_the_ledger_keeps_only_recent_recalls(simulate):
+    world = simulate()
+    world.add([{"text": text} for text in KEYS])
+    for days in (400, 1):
+        world.recall(ASKED, session=f"before {days} days")
+        world.wait(days)
+
+    world.reflect("learn", "prune")
+
+    assert world.cypher("MATCH (n:Recall) RETURN n.session AS session") == [{"session": "before 1 days"}]
