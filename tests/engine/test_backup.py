@@ -71,7 +71,7 @@ def test_a_restored_store_exports_the_same_bytes_and_gives_the_same_answers(own_
     assert "of 2 spaces" in own_service.cli("export", first).stdout
     before = answers(client)
     labels = cypher(
-        "MATCH (n) WHERE n.space IN ['default', 'other'] AND NOT n:Situation RETURN labels(n)[0] AS kind, count(*) AS n"
+        "MATCH (n:!Situation&!Recall) WHERE n.space IN ['default', 'other'] RETURN labels(n)[0] AS kind, count(*) AS n"
     )
     edges = cypher("MATCH ()-[e:!BEARS_ON]->() RETURN count(e) AS n")[0]["n"]
     own_service.stop()

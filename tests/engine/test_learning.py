@@ -119,7 +119,10 @@ def test_what_was_learned_survives_an_archive_and_goes_with_either_end(client, s
     served = "MATCH (:Need {space: $space})-[edge:SERVED_BY]->() WHERE edge.weight > 0 RETURN count(*) AS n"
     assert (used in best(client).text, cypher(served, space=space)) == (True, [{"n": 1}])
 
+    talk(client, ASKED, "Let me think.")
+    erased = best(client).id
     client.erase(containing=used, confirm=True)
+    assert erased not in str(cypher("MATCH (n:Recall {space: $space}) RETURN properties(n)", space=space))
     assert cypher(served, space=space) == [{"n": 0}]
 
     talk(client, "Has Quillon got the spare key?", "Not that I know of.")
@@ -131,6 +134,8 @@ def test_a_secret_or_a_private_word_in_a_prompt_is_not_recorded(service, client,
     tell(client, *KEYS)
 
     client.recall("spare key? <private>Zanzibar</private> my password is Tr0ub4dor-77x", session="s")
+    call = {"space": space, "session": "s", "name": "whyso_recall", "arguments": {"query": "Zanzibar key"}}
+    assert service.http().post("/v1/tools/call", json=call).is_success
     client.stats()
 
     recorded = str(cypher("MATCH (n:Recall {space: $space}) RETURN properties(n)", space=space)).lower()
@@ -168,7 +173,7 @@ def test_a_task_done_twice_is_a_procedure_and_failures_take_its_trust(service, c
         client.export_skill(procedure.id, tmp_path / "again", confirm=True)
 
 
-@pytest.mark.parametrize("removal", ["forget", "erase", "erase a ground"])
+@pytest.mark.parametrize("removal", ["forget", "erase", "forget a ground", "erase a ground"])
 def test_a_procedure_that_was_removed_stays_away(client, removal):
     for _ in range(2):
         do(client, "Cut a release of the app")
@@ -178,11 +183,20 @@ def test_a_procedure_that_was_removed_stays_away(client, removal):
         client.forget(procedure.id)
     elif removal == "erase":
         client.erase([procedure.id], confirm=True)
+    elif removal == "forget a ground":
+        client.forget(next(each.id for each in client.memories() if each.role == "user"))
     else:
         client.erase(session=procedure.conversations[0], confirm=True)
     talk(client, "Thanks for all that", "You are welcome.")
 
-    assert client.procedures().procedures == []
+    assert (client.procedures().procedures, "publish" in client.recall("Cut a release").context) == ([], False)
+
+
+def test_what_only_one_run_did_is_no_part_of_a_procedure(client):
+    do(client, "Push my branch", ["Bash: make check", "Bash: git push origin main"], "No, that's all, thanks!")
+    do(client, "Push my branch over theirs", ["Bash: make check", "Bash: git push --force origin main"])
+
+    assert client.procedures().procedures[0].text.splitlines()[1:] == ["1. Bash: make check", "2. Bash: git push …"]
 
 
 def test_the_ledger_keeps_only_recent_recalls(simulate):

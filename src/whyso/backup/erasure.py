@@ -20,6 +20,7 @@ _HOLD_IDS = (
     "disputes",
     "repeats",
     "compatible",
+    "procedure",
 )
 _HOLD_WORDS = ("text", "metadata", "speaker", "session", "source", "source_id", "name", "project")
 

@@ -125,6 +125,7 @@ def _erase_leftovers(request: EraseRequest, transaction: Transaction) -> None:
     named = {"space": space, "containing": _pattern(request), "everything": request.everything}
     if transaction.run("learn/erase", ids=[], sessions=[*filter(None, [request.session])], **named)[0]["deleted"]:
         transaction.run("store/note_erasure")
+    transaction.run("learn/drop_ids", space=space)
     gone = transaction.run("erase/leftovers", **named)
     if relatives := {other for row in gone for other in row["relatives"]} - {row["id"] for row in gone}:
         regroup(Settlement(transaction, space, "owner:erase"), relatives)

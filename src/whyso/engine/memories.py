@@ -8,7 +8,7 @@ from whyso.language.passages import estimate_tokens
 from whyso.language.prompts import readings_of
 from whyso.model.memories import Added, AddRequest, MemoryPage, Spaces, SpaceSummary
 from whyso.model.operations import Acknowledged, EndSessionRequest
-from whyso.model.recall import Profile, ProfileRequest, Recalled, RecallRequest
+from whyso.model.recall import AgentsQuery, Profile, ProfileRequest, Recalled, RecallRequest
 from whyso.model.text import PageRequest
 from whyso.rules.identity import session_id
 from whyso.rules.unkept import without_private
@@ -61,7 +61,8 @@ class Memories(MethodGroup):
                 break
         if request.record:
             search.use.asked = None if self.is_off_the_record(request.project) else search.use.asked
-            self.parts.ledger.record(request.space, request.session, search.use, tested)
+            is_kept = not isinstance(request, AgentsQuery)
+            self.parts.ledger.record(request.space, request.session, search.use, tested, is_kept)
         return recalled
 
     @for_any_token

@@ -23,8 +23,13 @@ _ASKS_WHEN = re.compile(r"(?i)\b(?:when (?:did|was|were)|(?:what|which) (?:date|
 _OF_THE_REPLY, _OF_THE_LINE = 0.5, 0.6
 _SHORT_REPLY = 25  # terms
 _MOST_READ = 6000  # characters
+_DECLINES = (
+    r"(?:thank|thx|ta\b|cheers|no need|not (?:now|yet|today)|leave it|all (?:good|done|set)|don['’]?t bother"
+    r"|(?:that|it|i|we)(?:['’]?(?:s|m|re|ll)| is| am| are| will) (?:all|it|fine|ok(?:ay)?|good|great|done|enough|do)\b)"
+)
+_GOES_ON = r"(?:i|we|my|our|the|not|actually|(?:it|that|s?he|they|i)['’]?(?:s|re|m)?)\b"  # and not "no errors now"
 _CORRECTS = re.compile(
-    r"(?i)^\W*(?:(?:no+|nope|nah)\b(?! (?:problem|worries|need|thanks|rush|idea|more|\w+ing)\b)[,.! ]*(?=\w)|wrong\b"
+    rf"(?i)^\W*(?:(?:no+|nope|nah)\b(?!\W*{_DECLINES})(?:[,.!]+ *(?=\w)| (?={_GOES_ON}))|wrong\b"
     r"|not (?:any ?more|quite|true|right)\b)"
     r"|\b(?:that['’]?s|that is|this is|you['’]?re|you are|ur) (?:all |just )?(?:wrong|incorrect|mistaken|outdated"
     r"|out of date|not (?:right|true|correct|what i))|\byou (?:got|have) (?:that|it|this) wrong|\bi never said\b"

@@ -41,6 +41,10 @@ class RecallRequest(InSpace):
     )
 
 
+class AgentsQuery(RecallRequest):
+    """An agent wrote it, perhaps from words that were private, so it is counted and not kept."""
+
+
 class ProfileRequest(InSpace):
     project: Label | None = Field(None, description="Its facts and rules are added to those that hold everywhere.")
     session: Label | None = Field(None, description="Recall leaves these lines out of this conversation's blocks.")

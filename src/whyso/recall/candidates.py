@@ -190,7 +190,8 @@ class Loader:
             return None
         is_archived = status == "archived" and not self._scope.upper_bounds
         candidate = Candidate(item, text, terms.split(), "archived" if is_archived else "active", at, longer_id)
-        candidate.is_overshown = (rests_until or 0) > day_of(self._facts.moment.timestamp())
+        if rests_until and not self._scope.upper_bounds:
+            candidate.is_overshown = rests_until > day_of(self._facts.moment.timestamp())
         return self._as_memory(candidate, of_a_memory) if of_a_memory else candidate
 
     def _as_memory(self, memory: Candidate, row: list[Any]) -> Candidate | None:

@@ -83,7 +83,9 @@ class Learned:
             self.worn_out -= self._spared
         best = max((each.score for each in found.values()), default=0) or 1
         for each in found.values():
-            if (via := self.served.get(each.id)) and each.status != "superseded" and not each.later(found):
+            if each.status == "superseded" or each.is_only_outdated or each.later(found):
+                self.served.pop(each.id, None)
+            if via := self.served.get(each.id):
                 gain = _GAIN * via.weight * best
                 each.via = via if each.score <= 0 else None if gain > each.score / 2 else each.via
                 each.add("learned", gain)

@@ -60,7 +60,9 @@ class Ledger(Loop):
         with self._recording:
             self._pages[space].by_day[self._graph.now().astimezone(UTC).date()]["tokens"] += tokens
 
-    def record(self, space: str, session: str | None, use: Use, tested: str | None = None) -> None:
+    def record(
+        self, space: str, session: str | None, use: Use, tested: str | None = None, is_kept: bool = True
+    ) -> None:
         """All of a day's recalls that name no session are one conversation. `tested` is a tuning that it ran with."""
         now = self._graph.now().astimezone(UTC)
         conversation = digest(session, None if session else now.date().isoformat())
@@ -74,7 +76,7 @@ class Ledger(Loop):
             page.shown |= {(conversation, edge): (now, items) for edge, items in use.brought.items()}
             if use.asked:
                 page.by_day[now.date()].update(recalls=1, given=bool(use.tokens), tokens=use.tokens)
-            if use.asked and session and use.asked.terms:
+            if is_kept and use.asked and session and use.asked.terms:
                 entries = [_entry_id(space, conversation, edge) for edge in use.brought]
                 fields = {"session": redact(session), "at": now.isoformat(), "entries": entries, "tested": tested}
                 page.recalls.append(_recorded(use.asked, use) | fields)

@@ -9,7 +9,7 @@ from whyso.model.decisions import FeedbackRequest, ForgetRequest
 from whyso.model.errors import NotFoundError
 from whyso.model.facts import Evidence, Explanation, Fact, RememberRequest, WhyRequest, on_whose_word
 from whyso.model.handoffs import Entry, HandOffRequest, PendingRequest
-from whyso.model.recall import ProfileRequest, RecallRequest, Why
+from whyso.model.recall import AgentsQuery, ProfileRequest, Why
 from whyso.model.text import MAX_LABEL_CHARS, InSpace, checked
 from whyso.model.tools import (
     TOOLS,
@@ -46,7 +46,7 @@ def _run(engine: Engine, call: ToolCall) -> str:
     match tool := checked(TOOLS[call.name], given):
         case RecallTool():
             place = {"space": call.space, "session": call.session, "project": call.project}
-            request = checked(RecallRequest, place | {"query": tool.query, "as_of": tool.as_of})
+            request = checked(AgentsQuery, place | {"query": tool.query, "as_of": tool.as_of})
             recalled = engine.recall(request)
             return "\n".join([recalled.context or "Nothing in memory bears on this.", *recalled.warnings])
         case RememberTool():

@@ -6,10 +6,12 @@ import textwrap
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 from functools import cached_property, partial
+from itertools import takewhile
 
 import numpy as np
 
 from whyso.graph.connection import Queries, Row, Transaction
+from whyso.hosts.steps import only_looks
 from whyso.ingest.capture import Incoming
 from whyso.ingest.derived import Grounds
 from whyso.language.replies import corrects
@@ -22,10 +24,6 @@ from whyso.rules.learning import trust_in
 _MOST_READ, _CHARS_READ = 300, 1000
 _LIKE_PROMPTS, _LIKE_STEPS = 1.4, 0.6  # the former in relevant cosines
 _LONGEST_TITLE, _LONGEST_STEP, _MOST_STEPS = 100, 200, 12
-_ONLY_LOOKS = re.compile(
-    r"(?i)(?:read|search|grep|glob|ls\b|list|view|web_?(?:search|fetch|extract)|session_search|skills?_)"
-    r"|\w+: (?:ls|cat|head|tail|grep|rg|find|pwd|git (?:status|log|diff|show))\b[^;&>]*$"
-)
 _WENT_WRONG = re.compile(
     r"(?i)\b(?:did(?:n['’]?t| not)|does(?:n['’]?t| not)|not) work|\bstill (?:broken|fail\w*|not)"
     r"|\b(?:you|that|it) broke|\b(?:that|it) failed|\b(?:undo|revert) (?:that|it)"
@@ -43,12 +41,12 @@ class _Done:
     def steps(self) -> list[str]:
         """Without those that only look around, which differ each time."""
         given = (" ".join(str(each).split())[:_LONGEST_STEP] for each in json.loads(self.row["metadata"])["steps"])
-        return [step for step in given if step and not _ONLY_LOOKS.match(step)]
+        return [step for step in given if step and not only_looks(step)]
 
     @cached_property
     def shapes(self) -> list[str]:
         """The tool, and the first words of what it ran, without their numbers."""
-        return [" ".join(re.sub(r"\d+", "0", step).split()[:3]) for step in self.steps]
+        return [" ".join(_without_numbers(re.sub(r"\bcd \S+ && ", "", step)).split()[:3]) for step in self.steps]
 
     @cached_property
     def ended_well(self) -> bool:
@@ -83,7 +81,7 @@ def run(task: Task) -> None:
 
 
 def _kinds(done: list[_Done], least_cosine: float) -> list[list[_Done]]:
-    """Each is led by a run that ended well, and that a procedure rests on if any does."""
+    """Each is led by a run that ended well, and that has a procedure if any has."""
     kinds: list[list[_Done]] = []
     for each in sorted(done, key=lambda each: (not each.row["procedure"], not each.ended_well)):
         if kind := next((kind for kind in kinds if each.is_like(kind[0], least_cosine)), None):
@@ -109,9 +107,12 @@ def _keep(task: Task, kinds: list[list[_Done]], transaction: Transaction) -> Cou
 
 
 def _store(task: Task, transaction: Transaction, first: _Done, second: _Done) -> str | None:
-    """The steps that both took, as the later one took them. None if it, or a ground of it, has been erased."""
+    """None if the two share no whole step, or if it or a ground of it has been erased."""
     blocks = SequenceMatcher(None, first.shapes, second.shapes, autojunk=False).get_matching_blocks()
-    steps = [step for _, start, size in blocks for step in second.steps[start : start + size]][-_MOST_STEPS:]
+    pairs = [(first.steps[one + n], second.steps[other + n]) for one, other, size in blocks for n in range(size)]
+    steps = [_shared(*pair) for pair in pairs[-_MOST_STEPS:]]
+    if set(steps).isdisjoint(second.steps):
+        return None
     title = textwrap.shorten(min(first.row["prompt"], second.row["prompt"], key=len), _LONGEST_TITLE, placeholder="…")
     text = "\n".join([title, *(f"{number}. {step}" for number, step in enumerate(steps, 1))])
     place = {"id": first.row["id"], "source": "procedure", "session": first.row["id"], "project": first.row["project"]}
@@ -119,10 +120,21 @@ def _store(task: Task, transaction: Transaction, first: _Done, second: _Done) ->
     message = checked(Message, place | said | {"metadata": {"outcome": "success"}})
     fields = {"entry_type": "procedure", "successes": 0, "failures": 0, "small_talk": False, "worth_reading": False}
     ids = [each.row[key] for each in (first, second) for key in ("prompt_id", "id")]
-    grounds = Grounds(shown=set(ids), cited=())
+    grounds = Grounds(shown=set(ids), cited=ids)
     if not grounds.stand(transaction, task.space):
         return None
     incoming = Incoming(message, title="procedure", is_derived=True, properties=fields)
     if procedure := task.capture.store_in(transaction, task.space, incoming, ["embed"]):
         grounds.carry(transaction, procedure)
     return procedure
+
+
+def _shared(earlier: str, later: str) -> str:
+    """The later step, as far as the earlier was the same. One run's `--force` must not become the usual way."""
+    pairs = zip(_without_numbers(earlier).split(), _without_numbers(later).split(), strict=False)
+    same = list(takewhile(lambda pair: pair[0] == pair[1], pairs))
+    return later if len(same) == len(words := later.split()) else " ".join([*words[: len(same)], "…"])
+
+
+def _without_numbers(step: str) -> str:
+    return re.sub(r"\d+", "0", step)

@@ -1,4 +1,4 @@
-// The latest replies that took tool calls, each with its prompt, the user's next turn, and any procedure that rests on it.
+// The latest replies that took tool calls, each with its prompt, the user's next turn, and the procedure for its task.
 MATCH (reply:Memory {space: $space, has_steps: true}) WHERE reply.status <> 'retracted'
 WITH reply ORDER BY reply.arrival DESC LIMIT $limit
 WITH reply, head(COLLECT {
@@ -9,5 +9,9 @@ WHERE prompt.status <> 'retracted' OR (prompt IS NULL AND EXISTS { (:Pending {ta
 RETURN reply.id AS id, reply.session AS session, reply.project AS project, reply.metadata AS metadata,
   toString(reply.at) AS at, prompt.id AS prompt_id, left(prompt.text, $chars) AS prompt,
   head([(reply)-[:NEXT]->(next) WHERE next.role = 'user' | left(next.text, $chars)]) AS follow_up,
-  head([(reply)<-[:RESTS_ON]-(procedure) WHERE procedure.successes IS NOT NULL | procedure.id]) AS procedure
+  head(COLLECT {
+    MATCH (derived:Memory {id: prompt.procedure}) WHERE NOT
+    // include derived/is_stale
+    RETURN derived.id
+  }) AS procedure
 ORDER BY reply.arrival

@@ -179,7 +179,8 @@ class WhysoProvider(MemoryProvider):  # type: ignore[misc]
             if session_id and session_id != conversation.session:
                 conversation = Conversation(self._link.home, self._audience.space, session_id)
             turn = conversation.store_turn(user_content, recorded)
-        reply = redact_reply(without_frames(assistant_content), "\n".join([user_content, *steers]))
+        typed = "\n".join([user_content, *steers])
+        reply = redact_reply(without_frames(assistant_content), typed)
         conversation.has_heard_too_much |= any(map(has_private, steers))
         reply *= not conversation.has_heard_too_much
         is_a_persons = not (is_machinery or (isinstance(author, dict) and author.get("is_bot")))
@@ -190,7 +191,7 @@ class WhysoProvider(MemoryProvider):  # type: ignore[misc]
             with self._lock:
                 conversation.save()
         if said:
-            steps = as_metadata((redact_reply(step, user_content), ok) for step, ok in calls_in(messages or ()))
+            steps = as_metadata((redact_reply(step, typed), ok) for step, ok in calls_in(messages or ()))
             self._recent.extend((said[0]["text"][:2000], reply[:2000]))
             self._store(
                 conversation.session, said + messages_of(f"{turn.id}:assistant", reply, role="assistant", **steps)

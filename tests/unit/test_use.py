@@ -1,0 +1,42 @@
+"""Reading signs of use from a conversation."""
+
+import pytest
+
+from whyso.hosts.steps import as_metadata, calls_in, step_of
+from whyso.language.replies import Line, corrects, drawn_on
+
+LINES = [
+    Line("echo", "Your dentist is Dr Okafor, on Mill Lane.", None, True),
+    Line("dentist", "my dentist is dr okafor", "2026-03-09T10:00:00+00:00", False),
+    Line("gym", "joined a gym today", "2026-06-16T10:00:00+00:00", False),
+]
+
+
+@pytest.mark.parametrize(
+    ("prompt", "reply", "used"),
+    [
+        ("who is my dentist", "Dr Okafor, on Mill Lane.", ["dentist"]),
+        ("when did i sign up there?", "On 16 June 2026.", ["gym"]),
+        ("is okafor any good", "I have no reviews of Okafor.", []),
+    ],
+)
+def test_a_reply_draws_on_the_source_and_not_on_its_echo_or_the_prompt(prompt, reply, used):
+    assert drawn_on(reply, prompt, LINES) == used
+
+
+def test_no_corrects_only_if_it_contradicts():
+    contradicting = ["no, its porto", "nope she moved", "No. Tuesdays.", "thats wrong", "no it's the blue one"]
+    others = ["No, thanks", "No, that's all!", "Nope, all good", "No errors now", "no changes needed, ship it", "No."]
+    assert list(filter(corrects, contradicting + others)) == contradicting
+
+
+def test_a_look_at_the_log_does_not_turn_a_failure_into_a_success():
+    calls = [("Bash: cat dump.sql | psql", True), ("Bash: ./publish", False), ("Bash: git status | head", True)]
+    assert as_metadata(calls)["metadata"] == {"steps": [step for step, _ in calls[:2]], "ended_well": False}
+
+
+def test_a_cancelled_call_did_not_work_and_what_is_echoed_into_a_file_is_not_kept():
+    call = {"id": "1", "function": {"name": "terminal", "arguments": '{"command": "make"}'}}
+    back = {"role": "tool", "tool_call_id": "1", "content": "[Tool execution cancelled by the user]"}
+    assert calls_in([{"role": "assistant", "tool_calls": [call]}, back]) == [("terminal: make", False)]
+    assert step_of("Bash", {"command": "echo 'dear diary' >> notes.txt"}) == "Bash: echo … >> notes.txt"
