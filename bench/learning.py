@@ -30,6 +30,8 @@ _DEPTH = 20
 _DAYS_MEASURED = (0, 30, 90, 180, 365)
 _WRONG_SIGNALS = 0.2
 _MOST_TESTED = 200  # conversations
+_UNASKED = 20
+_SET_BADLY: tuple[tuple[KnobName, float], ...] = (("recall_budget", 100), ("embedder_relevant_cosine", 0.9))
 _SIZE = "RETURN COUNT { (:Recall {space: $space}) } AS recalls, COUNT { (:Need {space: $space}) } AS needs"
 
 
@@ -166,17 +168,17 @@ def the_governor(world: Simulation, conversations: Sequence[Conversation]) -> No
         return f"{tuning.knob} from {tuning.was:g} to {tuning.value:g}: {tuning.state}; {tuning.test}"
 
     for conversation in conversations:
-        person = Person(world, conversation)
-        asked, unasked = person.questions[:-30], person.questions[-30:]
-        person.set_badly("embedder_relevant_cosine", 0.7)
-        badly = person.served(unasked)
-        person.talk(asked, says_again=True)
-        if tuning := person.proposal():
-            person.apply(tuning)
-            print(f"Set badly. Replay: {tuning.replay}. {tested(person.see_the_test_out(asked))}")
-            print(f"Other questions served: {badly:.0f}%, and then {person.served(unasked):.0f}%.")
-        else:
-            print("Set badly, and nothing was proposed.")
+        for knob, value in _SET_BADLY:
+            person = Person(world, conversation)
+            asked, unasked = person.questions[:-_UNASKED], person.questions[-_UNASKED:]
+            person.set_badly(knob, value)
+            badly = person.served(unasked)
+            person.talk(asked, says_again=True)
+            print(f"{conversation.name}, with {knob} = {value:g} and {len(asked)} questions asked:")
+            if tuning := person.proposal():
+                person.apply(tuning)
+                print(f"  Replay: {tuning.replay}. {tested(person.see_the_test_out(asked))}")
+            print(f"  Other questions served: {badly:.0f}%, and then {person.served(unasked):.0f}%.")
 
         person = Person(world, conversation)
         world.engine.try_tuning(TryRequest(space=person.space, knob="embedder_relevant_cosine", value=0.8))

@@ -1,5 +1,6 @@
 """whyso inside real Hermes Agent: its command, and its own MemoryManager."""
 
+import fcntl
 import json
 import re
 import shutil
@@ -390,6 +391,8 @@ def test_a_turn_spoken_while_the_service_is_down_is_recalled_later_and_hermes_le
     assert files_holding("not-a-real-pw", own_service.home.path) == []
     (own_service.home.spool / "0-damaged.json").write_text("{")
     eventually(lambda: "refused" in (own_service.home.logs / "hermes-start.log").read_text())
+    with (own_service.home.logs / "hermes-start.log").open() as log:
+        fcntl.flock(log, fcntl.LOCK_EX)  # no start is begun while the failed one is still ending
     own_service.configure(neo4j_password=password)
     with hermes.inside() as host:
         host("begin", "starts it")

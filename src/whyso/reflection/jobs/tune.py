@@ -33,32 +33,36 @@ def judged_recalls(graph: Queries, space: str) -> list[Row]:
 def tune_job(overrides: Overrides, replay: Replay) -> Job:
     def run(task: Task) -> None:
         tunings = tunings_of(task.graph, task.space)
+        trial = _Trial(task, overrides.settings_for(task.space)[0], replay)
         if testing := next((each for each in tunings if each.state == "testing"), None):
-            task.commit(lambda transaction: _guard(transaction, task, testing.token), is_last=True)
+            _guard(task, testing, trial)
             overrides.refresh(task.space)
         elif not any(each.state in ("proposed", "approved") for each in tunings):
-            _Trial(task, overrides.settings_for(task.space)[0], replay).run(tunings)
+            trial.run(tunings)
 
     return Job(run, timedelta(hours=1))
 
 
-def _guard(transaction: Transaction, task: Task, token: str) -> Counts:
-    [tuning] = [each for each in tunings_of(transaction, task.space) if each.token == token]
-    rows = transaction.run("tune/conversations", space=task.space, token=token, since=tuning.at.isoformat())
+def _guard(task: Task, tuning: Tuning, trial: "_Trial") -> None:
+    rows = task.graph.run("tune/conversations", space=task.space, token=tuning.token, since=tuning.at.isoformat())
     old, new = ([row["score"] for row in rows if row["has_the_change"] == arm] for arm in (False, True))
-    fewest, is_overdue = min(len(old), len(new)), transaction.now() - tuning.at > _LONGEST_TEST
-    if tuning.state != "testing" or not (fewest or is_overdue):
-        return {}
-    tuning.test = (
-        Comparison(cases=len(rows), before=round(fmean(old), 3), after=round(fmean(new), 3)) if fewest else None
-    )
+    fewest, is_overdue = min(len(old), len(new)), task.graph.now() - tuning.at > _LONGEST_TEST
+    if fewest:
+        tuning.test = Comparison(cases=len(rows), before=round(fmean(old), 3), after=round(fmean(new), 3))
     state: TuningState = "testing"
     if fewest >= _LEAST_IN_AN_ARM and errors_above(new, old) <= _WORSE:
         state = "rolled_back"
     elif fewest >= _ENOUGH_IN_AN_ARM or is_overdue:
-        state = "kept" if fewest >= _LEAST_IN_AN_ARM and fmean(new) >= fmean(old) else "rolled_back"
-    save(transaction, task.space, tuning, state, task.by)
-    return {} if state == "testing" else {state: 1}
+        has_done_well = fewest >= _LEAST_IN_AN_ARM and fmean(new) >= fmean(old)
+        state = "kept" if has_done_well and not trial.finds_worse(tuning) else "rolled_back"
+
+    def commit(transaction: Transaction) -> Counts:
+        if any(e.token == tuning.token and e.state == "testing" for e in tunings_of(transaction, task.space)):
+            save(transaction, task.space, tuning, state, task.by)
+            return {} if state == "testing" else {state: 1}
+        return {}  # the owner has undone it meanwhile
+
+    task.commit(commit, is_last=True)
 
 
 class _Trial:
@@ -82,6 +86,13 @@ class _Trial:
             return {"replayed": len(recalls), "proposed": int(tuning is not None)}
 
         task.commit(commit, is_last=True)
+
+    def finds_worse(self, tuning: Tuning) -> bool:
+        """One half of the conversations can simply be easier. A replay puts the same prompts to both values."""
+        recalls = judged_recalls(self._task.graph, self._task.space)
+        before, after = self._worths(recalls, {}), self._worths(recalls, {tuning.knob: tuning.value})
+        gains = [new - old for new, old in zip(after, before, strict=True)]
+        return len(gains) >= _LEAST_IN_AN_ARM and errors_above(gains) <= _WORSE
 
     def _winner(self, choosing: list[Row], unseen: list[Row], tried: set[tuple[KnobName, float]]) -> Tuning | None:
         """The best change on one half, if it also wins on the other. None is proposed twice."""
