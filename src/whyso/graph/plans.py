@@ -23,6 +23,7 @@ _BEFORE_READY: dict[str, Row] = {
     "capture/add_memories": {"space": "", "memories": [{}], "now": "", "stages": [""], "due": 0},
 }
 _MEANWHILE: dict[str, Row] = {
+    "recall/needs": {"space": "", "project": "", "moment": "", "most": 1, "situations": {}},
     "beliefs/sources": {"space": "", "ids": [""]},
     "beliefs/add_claims": {"space": "", "claims": [{}]},
     "beliefs/claims": {"slots": [""]},
