@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
-_AT_THE_OWNERS_MACHINE = ("cli", "tui", "desktop", "acp", "local")
+_AT_THE_OWNERS_MACHINE = ("cli", "oneshot", "tui", "desktop", "acp", "local")
 _PRIVATE_CHATS = ("dm", "private", "direct")
 _LONGEST_PART = 50
 

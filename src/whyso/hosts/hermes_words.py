@@ -41,7 +41,7 @@ _CODE_OR_A_RULE = re.compile(
 _SKILL_FOOT = (
     r"\n\[Skill directory: [^\n]*\]\nResolve any relative paths[^\n]*"
     r"(?:\n\n\[Skill config .*?\n\](?=\n|\Z))?(?:\n\n\[Skill setup note: .*?\](?=\n\n|\Z))?"
-    r"(?:\n\n\[This skill has supporting files:\](?:\n- [^\n]*)*\n\nLoad any of these[^\n]*)?"
+    r"(?:\n\n\[This skill has supporting files[^\]\n]*\](?:\n- [^\n]*)*\n\nLoad any of these[^\n]*)?"
 )
 _SKILLS = (
     re.compile(rf'\[IMPORTANT: The "[^\n]*" skill is auto-loaded.*{_SKILL_FOOT}(?P<words>.*)', re.DOTALL),
