@@ -61,6 +61,12 @@ def test_said_once_to_claude_code_it_reaches_codex_in_that_repository_and_hermes
         assert service.json("import", folder)["skipped"] >= 4
     assert stored(service) == before
 
+    service.stop()
+    agents.claude(ledger, "fix the rounding bug. and dont ever use floats for amounts in this repo")
+    stored(service)
+    there, elsewhere = (agents.codex(each, "add a column for the fee") for each in (ledger, ferry))
+    assert ("use floats for amounts" in there, "use floats for amounts" in elsewhere) == (True, False)
+
 
 def test_what_is_off_the_record_is_neither_stored_nor_imported(agents, service):
     ferry, payroll = agents.repository("ferry"), agents.repository("payroll")

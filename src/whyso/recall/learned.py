@@ -94,14 +94,14 @@ class Learned:
 
     def never_used(self, candidates: Iterable[Candidate]) -> set[str]:
         """Those that leave the block."""
-        ranked = best_first(candidates)
+        ranked, kept = best_first(candidates), self.trusted | self._spared
         unused = {
             each.id
             for place, each in enumerate(ranked)
-            if not _is_owed(each) and each.id not in self.trusted | self._spared
+            if not _is_owed(each) and each.id not in kept
             if each.id in self.worn_out or (each.is_overshown and place >= _LEADING)
         }
-        sayings = (each for each in ranked if each.claims and each.id not in self.trusted | self._spared)
+        sayings = (each for each in ranked if each.claims and each.id not in kept)
         return unused | {each.id for each in sayings if all(claim.fact in unused for claim in each.claims)}
 
 
