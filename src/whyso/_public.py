@@ -30,6 +30,7 @@ from whyso.model.operations import (
 from whyso.model.recall import Item, Recalled, Via, Why
 from whyso.model.reflection import Audited, Reflected, Rows
 from whyso.model.tokens import Token, Tokens
+from whyso.model.told import Told
 from whyso.model.wiki import Answer, Compiled, Linted
 
 __all__ = [
@@ -76,6 +77,7 @@ __all__ = [
     "Stats",
     "Token",
     "Tokens",
+    "Told",
     "Tuning",
     "Tunings",
     "UnavailableError",

@@ -9,7 +9,7 @@ from whyso import AuthenticationError, Client, InvalidInputError, PermissionDeni
 from whyso.model.settings import Settings
 from whyso.model.text import MAX_REQUEST_BYTES
 from whyso.service import limits
-from whyso.service.dashboard import key_for
+from whyso.service.page_keys import PageKeys
 
 
 def routes(service):
@@ -135,16 +135,24 @@ def test_too_many_requests_are_told_when_to_return_and_clients_do(own_service, m
         assert waiting.result().entries == []
 
 
-def test_its_key_is_the_owners_to_give_expires_and_opens_nothing_else(service, client):
-    address, stranger = client.dashboard(), service.http(caller=None)
-    key = address.split("/")[-2]
-    expired = key_for(service.home.token_file("owner").read_text(), expiry="1")
+def test_the_pages_key_comes_once_from_the_owners_ticket_and_opens_only_what_the_page_does(service, client):
+    stranger = service.http(caller=None)
 
-    assert stranger.get(address).status_code == 200
-    for wrong in ("x", f"9{key}", expired):
-        for path in ("", "main.js", "data/overview?space=default"):
-            assert stranger.get(f"/dashboard/{wrong}/{path}").status_code == 401
-    assert stranger.get("/v1/facts", headers={"Authorization": f"Bearer {key}"}).status_code == 401
-    assert stranger.post(f"{address}data/search").status_code == 405
-    assert stranger.get(f"{address}..%2Fkeys.py").status_code == 404
-    assert service.http("agent").post("/v1/dashboard").status_code == 403
+    def status(method, path, secret, **headers):
+        return stranger.request(method, path, headers={"Authorization": f"Bearer {secret}"} | headers).status_code
+
+    ticket, agents = client.dashboard().rpartition("=")[2], service.home.token_file("agent").read_text()
+    assert status("POST", "/v1/dashboard", agents) == status("POST", "/dashboard/unlock", agents) == 403
+    assert status("GET", "/dashboard/data/overview", agents) == 403
+    assert (status("GET", "/v1/facts", ticket), stranger.get("/dashboard/data/overview").status_code) == (401, 401)
+
+    key = stranger.post("/dashboard/unlock", headers={"Authorization": f"Bearer {ticket}"}).json()["key"]
+    assert status("GET", "/v1/facts", key) == status("GET", "/dashboard/data/overview", key) == 200
+    assert status("POST", "/dashboard/unlock", ticket) == status("POST", "/dashboard/unlock", key) == 401
+    assert status("GET", "/v1/facts", key, **{"Sec-Fetch-Site": "same-site"}) == 403
+    assert {status("POST", f"/v1/{path}", key) for path in ("dashboard", "tokens", "cypher", "exports")} == {403}
+
+    owners = service.home.token_file("owner").read_text
+    for wrong in (key + "0", PageKeys(owners, clock=lambda: 0).issue("key"), PageKeys(lambda: agents).issue("key")):
+        assert status("GET", "/v1/facts", wrong) == 401
+    assert [stranger.get(f"/dashboard/{name}").status_code for name in ("", "..%2F__init__.py")] == [200, 404]

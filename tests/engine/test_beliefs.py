@@ -227,7 +227,7 @@ def test_why_gives_quotes_replacements_rivals_and_steps(service, client, space):
         "My birthday is 4 May",
     }
     printed = service.cli("why", home.fact.id[:8], "--space", space).stdout
-    assert '2026-06-10, user: "I moved to Porto."' in printed
+    assert '"I moved to Porto."  (user, 2026-06-10)' in printed
     assert f"It replaced\n  {LISBON}" in printed
 
 

@@ -9,8 +9,7 @@ from whyso import PermissionDeniedError
 from whyso.engine import Engine
 from whyso.engine.access import MethodGroup
 from whyso.model.decisions import EraseRequest
-from whyso.model.memories import AddRequest
-from whyso.model.text import PageRequest
+from whyso.model.memories import AddRequest, MemoriesRequest
 from whyso.model.tokens import AGENT, OWNER, Bearer
 
 OPERATIONS = {name for name in dir(Engine) if not name.startswith("_") and name not in vars(MethodGroup)}
@@ -55,4 +54,6 @@ def test_a_limited_token_is_refused_every_operation_in_another_space(parts, spac
                 call(limited, name, other)
 
     limited.add(AddRequest(space=f"{space}/a", messages=[{"text": "The wheel is new"}]))
-    assert [each.text for each in limited.memories(PageRequest(space=f"{space}/a")).memories] == ["The wheel is new"]
+    assert [each.text for each in limited.memories(MemoriesRequest(space=f"{space}/a")).memories] == [
+        "The wheel is new"
+    ]

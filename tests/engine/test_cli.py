@@ -10,7 +10,7 @@ def test_remember_then_recall(service, space):
     off_topic = service.cli("recall", "Explain photosynthesis", "--space", space)
 
     assert '- "The [bold] key is in the garage"' in explained
-    assert "keyword 0." in explained
+    assert "shares words with the prompt" in explained
     assert "dense 0." in explained
     assert (off_topic.stdout, off_topic.stderr) == ("", "Nothing in memory bears on this.\n")
     assert service.json("recall", "key", "--space", space)["hits"]

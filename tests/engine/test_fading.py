@@ -4,10 +4,9 @@ import pytest
 from support.graph import apart, edges, plant, weights
 
 from bench.year import live
-from whyso.beliefs.facts import Facts
 from whyso.beliefs.receipts import changes_in, tell_changes
 from whyso.model.decisions import ForgetRequest
-from whyso.model.facts import RememberRequest
+from whyso.model.facts import FactsRequest, RememberRequest
 
 KILN, ASKED = "The kiln thermocouple gave odd readings again", "What about the kiln thermocouple?"
 PLUMS, BUNS, EELS = "Bought plums at the market", "Baked cardamom buns", "Watched a documentary on eels"
@@ -103,9 +102,9 @@ def test_what_has_decayed_is_archived_and_a_direct_question_brings_it_back(simul
     use(world, days=6)
     assert archived() == {EELS, KILN, PLUMS, "Mara lives in Porto"}
 
-    listed = [fact.text for fact in Facts(world.parts.graph, "default").page(None, None, 10).facts]
+    listed = [fact.text for fact in world.engine.facts(FactsRequest()).facts]
     assert listed == ["I am allergic to penicillin"]
-    assert len(Facts(world.parts.graph, "default", known_at=before).page(None, None, 10).facts) == 2
+    assert len(world.engine.facts(FactsRequest(known_at=before)).facts) == 2
     recalled = world.recall(ASKED)
     assert (KILN in recalled.context, recalled.related) == (True, [])
     assert "Porto" in world.recall("Where does Mara live?").context

@@ -67,5 +67,5 @@ def test_metrics_count_requests_and_name_no_space_and_no_key(service, client, sp
     service.http().get(f"/{space}")
     after, text = recalls()
 
-    assert (after - before, space in text, address.split("/")[-2] in text) == (1, False, False)
+    assert (after - before, space in text, address.rpartition("_")[2] in text) == (1, False, False)
     assert all(name in text for name in ("whyso_pending ", 'whyso_problems{part="neo4j"} 0', "process_resident_memory"))

@@ -166,7 +166,7 @@ def test_the_commands_print_the_profile_and_say_why_a_hit_stayed_out(service, cl
     tell(client, RULE, "write a commit message for the parser")
     assert RULE in service.cli("profile", "--space", space).stdout
     explained = service.cli("recall", "write the commit message", "--explain", "--space", space, COLUMNS="220").stdout
-    assert "no: an earlier request, and this is a task" in explained
+    assert "Left out because it is an earlier request, and this is a task" in explained
 
 
 def test_an_earlier_wiki_edit_is_no_instruction_while_it_is_unapproved(client, cypher, space):

@@ -7,7 +7,7 @@ import pytest
 from bench.datasets import Conversation, Question
 from bench.learning import Person
 from whyso import InvalidInputError, NotFoundError, PermissionDeniedError
-from whyso.model.decisions import ApproveRequest
+from whyso.model.decisions import ApproveRequest, UndoRequest
 from whyso.model.learning import TryRequest, TuningRequest
 from whyso.model.text import InSpace
 
@@ -58,7 +58,10 @@ def test_a_bad_knob_is_proposed_then_approved_then_applied_and_kept(simulate):
     assert tuning.replay.after > tuning.replay.before
     with pytest.raises(InvalidInputError, match="is proposed"):
         world.engine.apply_tuning(TuningRequest(space=person.space, token=tuning.token))
-    world.engine.approve(ApproveRequest(space=person.space, token=tuning.token))
+    approval = ApproveRequest(space=person.space, token=tuning.token)
+    world.engine.undo(UndoRequest(space=person.space, id=world.engine.approve(approval).receipt))
+    assert [each.token for each in world.engine.review(space).tunings] == [tuning.token]
+    world.engine.approve(approval)
     assert world.engine.tunings(space).knobs[tuning.knob] == 0.9
 
     world.cypher("MATCH (need:Need) DETACH DELETE need")  # or what was learned would serve both halves alike

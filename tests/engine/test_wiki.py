@@ -84,7 +84,7 @@ def test_only_what_changed_is_written_and_the_job_does_it_daily(client, wiki):
 def test_an_edit_is_kept_and_once_approved_is_the_owners_word_but_reformatting_says_nothing(client, wiki):
     user, odile, kiln = wiki / "entities/User.md", wiki / "entities/Odile.md", wiki / "concepts/Kiln.md"
     edit(user, "- User lives in Porto", "- User lives in Braga")
-    edit(odile, "## What was said", "She lives in Madrid.\n\n## What was said")
+    edit(odile, "## History", "She lives in Madrid.\n\n## History")
     kiln.write_text(kiln.read_text().replace("- “", "* “").replace("\n", "\r\n"), encoding="utf-16")
     edited = {page: page.read_bytes() for page in (user, odile, kiln)}
 
@@ -113,7 +113,7 @@ def test_a_line_that_any_program_appends_is_only_a_proposal(service, client, spa
         with service.http() as http:
             profile = http.post("/v1/profile", json={"space": space}).text
         client.compile_wiki(wiki.with_name("fresh"))
-        found = (profile, agent.recall("Where do I send invoices?"), believed(client), pages(wiki.with_name("fresh")))
+        found = (profile, agent.recall("Where do I send invoices?"), believed(client, status=None), pages(wiki.with_name("fresh")))
         return "billing@" in str(found)
 
     client.reflect("wiki")
@@ -123,6 +123,13 @@ def test_a_line_that_any_program_appends_is_only_a_proposal(service, client, spa
     assert planted in service.cli("digest", "--space", space).stdout
     with pytest.raises(PermissionDeniedError):
         agent.approve(proposal.token)
+    client.undo(client.reject(proposal.token).receipt)
+    for _ in range(2):
+        approval = client.approve(proposal.token)
+        assert believed(client)[planted] == "active"
+        client.undo(approval.receipt)
+        assert (client.review().edits, "billing@" in agent.recall("Where do I send invoices?").context) == ([proposal], False)
+        assert planted not in [fact.text for fact in client.facts()]
     client.reject(proposal.token)
     client.compile_wiki(wiki)
     assert (client.review().edits, is_known()) == ([], False)
@@ -195,8 +202,8 @@ def test_what_is_forgotten_leaves_and_erasure_reaches_edited_pages_too(client, w
 def test_ask_shows_the_evidence_says_so_and_files_it(service, client, space, wiki):
     printed = service.cli("ask", "What happened to the glaze in the kiln?", "--file-back", "--space", space)
 
-    assert "this is not an answer" in printed.stdout
-    assert '2026-02-09, user: "I fired the kiln late at night, and the glaze cracked."' in printed.stdout
+    assert "that is quoted from memory" in printed.stdout
+    assert '"I fired the kiln late at night, and the glaze cracked." (user, 2026-02-09)' in printed.stdout
     assert "In the wiki: concepts/Kiln.md" in printed.stdout
     assert "glaze cracked" in pages(wiki)["qa/What happened to the glaze in the kiln.md"]
     assert findings(client) == {("contradiction", "index.md")}
@@ -232,7 +239,7 @@ def test_an_erasure_takes_nothing_of_the_persons_that_it_does_not_name(service, 
 
 def test_pasted_lines_and_changed_quotes_are_not_the_owners_word(client, wiki):
     [line] = re.findall(r"(?m)^- User lives in Porto.*", pages(wiki)["entities/User.md"])
-    edit(wiki / "entities/Odile.md", "## What was said", f"{line}\n\n## What was said")
+    edit(wiki / "entities/Odile.md", "## History", f"{line}\n\n## History")
     edit(wiki / "daily/2026-03-01.md", "“I moved to Porto.”", "“I moved to Oporto.”")
     assert (client.compile_wiki().edits_imported, fact_with(client, "Porto").authority) == (0, "user")
 

@@ -14,7 +14,7 @@ def test_logs_hold_no_words_and_no_secret(own_service, chat, endpoint):
     (own_service.home.spool / "1.json").write_text(json.dumps(spooled))
     client.recall("Where is the marzipan?")
     own_service.http("owner").post("/v1/cypher", json={"query": "RETURN date('marzipan')"})
-    key = client.dashboard().split("/")[-2]
+    key = client.dashboard().rpartition("=")[2]
 
     entries = [json.loads(line) for line in own_service.home.service_log.read_text().splitlines()]
     assert {"info", "warning", "error"} <= {entry["level"] for entry in entries}

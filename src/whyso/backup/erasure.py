@@ -12,6 +12,7 @@ _ID = re.compile(r"\b([mfc])_[0-9a-f]{20}\b")
 _HOLD_IDS = (
     "about",
     "retracted",
+    "trail",
     "brought",
     "claims",
     "state",

@@ -4,12 +4,13 @@ from functools import partial
 
 from whyso.beliefs.archive import never_fades, set_archived
 from whyso.beliefs.facts import Facts
+from whyso.beliefs.lists import list_memories
 from whyso.beliefs.settlement import Settlement
 from whyso.graph.connection import Graph, Row, Transaction
-from whyso.graph.pages import list_memories
 from whyso.ingest.capture import Capture
 from whyso.language.statements.places import PLACE_PREDICATES, size_of
 from whyso.model.facts import Fact
+from whyso.model.memories import MemoriesRequest
 from whyso.model.times import FARTHEST_AHEAD
 from whyso.rules.unkept import without_inline_data
 
@@ -71,7 +72,7 @@ def _bring_back_faded(graph: Graph, space: str) -> None:
 def _mark_secrets(graph: Graph, capture: Capture, space: str) -> None:
     cursor: str | None = "0"
     while cursor:
-        page = list_memories(graph, space, cursor, _AT_ONCE)
+        page = list_memories(graph, MemoriesRequest(space=space, cursor=cursor, limit=_AT_ONCE))
         if ids := [
             memory.id for memory in page.memories if capture.redact(memory.text) != without_inline_data(memory.text)
         ]:

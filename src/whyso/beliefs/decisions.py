@@ -1,26 +1,31 @@
-"""Approve, reject, correct, feedback, forget and undo: one state machine, open to decided, once, with a receipt."""
+"""The acts on a belief, from approving to undoing: one state machine, open to decided, once, with a receipt."""
 
 import uuid
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from datetime import timedelta
-from itertools import count
+from datetime import datetime, timedelta
 
-from whyso.beliefs.claims import THE_USER, claim_from_row, entity_id_of
+from whyso.beliefs.claims import THE_USER, entity_id_of
 from whyso.beliefs.facts import BELIEVED, Facts, View, resolve_id
-from whyso.beliefs.receipts import Details, decided, receipt_id, write_receipt
+from whyso.beliefs.receipts import Alteration, Details, latest_tries, receipt_id, with_trail, write_receipt
 from whyso.beliefs.review import open_reviews
 from whyso.beliefs.settlement import Settlement
-from whyso.graph.connection import Graph, Transaction
+from whyso.beliefs.undoing import alter, claims_quoting, find_receipt, inferred_from, retract, take_back
+from whyso.graph.connection import Graph, Row, Transaction
 from whyso.language.statements.keys import key_of
 from whyso.model.decisions import Decision, ForgetRequest, ReviewItem
 from whyso.model.errors import InvalidInputError, NotFoundError, PermissionDeniedError
 from whyso.model.home import Caller
-from whyso.rules.claims import UNBELIEVED, Claim
+from whyso.rules.claims import Claim
 from whyso.rules.identity import digest
 
 _A_MOMENT = timedelta(microseconds=1)
 _DONE = {"approve": "approved", "approve_both": "approved for both sides", "reject": "rejected"}
+_OF_THE_WORDS = ("id", "text", "memory", "start", "end", "quote", "method", "authority", "session", "position")
+# A rewording changes nothing else, and brings no marks of its own.
+_BARE: Row = dict.fromkeys(("change", "tentative", "overrides", "permanent", "archived", "is_late"), False)
+_BARE |= dict.fromkeys(("outdates", "contradicts", "disputes", "repeats"), ()) | {"helpful": 0, "unhelpful": 0}
+_BARE |= {"replaces": None, "trust": None}
 
 
 class Decisions:
@@ -31,14 +36,17 @@ class Decisions:
         self._caller = caller
 
     def approve(self, token: str, both: bool) -> Decision:
+        about: list[str] = []
+
         def apply(settlement: Settlement) -> None:
             item = self._review_item(settlement, token)
-            proposal = self._claims(settlement, item.proposal.id)
+            about.append(item.proposal.id)
+            proposal, own = self._claims(settlement, item.proposal.id), f"c_{digest(token, uuid.uuid4().hex)}"
             if item.against is None:
                 if both:
                     raise InvalidInputError(f"{token} is not a contest, so it has no second side.")
                 if item.kind == "insight":
-                    settlement.add([replace(proposal[0], id=f"c_{digest(token)}", authority="owner")])
+                    settlement.add([replace(proposal[0], id=own, authority="owner")])
                 else:
                     settlement.update(proposal[0], permanent=True)
             elif both:
@@ -46,26 +54,56 @@ class Decisions:
                 for claim in proposal:
                     settlement.update(claim, compatible=[*claim.compatible, *others])
             else:
-                endorsed = replace(proposal[0], id=f"c_{digest(token)}", valid_from=item.proposal.valid_from)
+                endorsed = replace(proposal[0], id=own, valid_from=item.proposal.valid_from)
                 self._overrule(settlement, endorsed, self._claims(settlement, item.against.id))
 
-        return self.decide(token, "approve_both" if both else "approve", [], apply)
+        return self.decide(token, "approve_both" if both else "approve", about, apply)
 
     def reject(self, token: str) -> Decision:
+        about: list[str] = []
+
         def apply(settlement: Settlement) -> None:
             item = self._review_item(settlement, token)
+            about.append(item.proposal.id)
             if item.kind != "promotion":  # declining a promotion changes nothing but the receipt
-                self._retract(settlement, self._claims(settlement, item.proposal.id, with_echoes=True))
+                retract(settlement, self._claims(settlement, item.proposal.id, with_echoes=True))
 
-        return self.decide(token, "reject", [], apply)
+        return self.decide(token, "reject", about, apply)
 
     def correct(self, fact: str, key: str, correction: Claim) -> Decision:
         def apply(settlement: Settlement) -> None:
             self.require_current(fact, settlement.transaction)
             wrong = self._claims(settlement, fact)
             self._overrule(settlement, _on_the_topic_of(wrong[0], correction), wrong)
+            settlement.note_stored(correction.memory)
 
         return self.decide(key, "correct", [fact], apply)
+
+    def reword(self, fact: str, key: str, words: Claim) -> Decision:
+        """The same belief, with its evidence, kind, project and dates, in the owner's words."""
+
+        def apply(settlement: Settlement) -> None:
+            self.require_current(fact, settlement.transaction)
+            held = self._claims(settlement, fact)
+            said = {name: getattr(words, name) for name in _OF_THE_WORDS}
+            # It holds parts of the words that it rewords, so it must be erased with them.
+            context = tuple({*held[0].context, held[0].memory})
+            own = replace(held[0], **said | _BARE, said_at=self._after(held), is_rewording=True, context=context)
+            settlement.add([own])
+            settlement.note_stored(words.memory)
+
+        return self.decide(key, "reword", [fact], apply)
+
+    def pin(self, prefix: str, is_pinned: bool) -> Decision:
+        fact = self.fact_id(prefix)
+
+        def apply(settlement: Settlement) -> None:
+            self.require_current(fact, settlement.transaction)
+            for claim in self._claims(settlement, fact):
+                if claim.permanent != is_pinned:
+                    settlement.update(claim, permanent=is_pinned)
+
+        return self.decide(f"pin {uuid.uuid4()}", "pin" if is_pinned else "unpin", [fact], apply)
 
     def feedback(self, prefix: str, helpful: bool, key: str | None, edge_penalty: float) -> Decision:
         """It moves a fact's trust. Unhelpful also weakens the edges that last brought the item into Related Memory."""
@@ -77,8 +115,8 @@ class Decisions:
                 if self._caller != "owner" and not helpful and (claim.authority == "owner" or claim.permanent):
                     raise PermissionDeniedError("Only the owner may lower trust in the owner's own word.")
                 settlement.update(claim, **{action: getattr(claim, action) + 1})
-            if not helpful:
-                settlement.transaction.run("ledger/lower", space=self._space, item=item, penalty=edge_penalty)
+            for row in () if helpful else settlement.transaction.run("ledger/lower", space=self._space, item=item):
+                alter(settlement, Alteration(row["edge"], "weight", 1.0, 1 - edge_penalty))
 
         return self.decide(f"feedback {item} {key or uuid.uuid4()}", action, [item], apply)
 
@@ -93,54 +131,54 @@ class Decisions:
             if item.startswith("f_"):
                 claims = self._claims(settlement, item, with_echoes=True)
             else:
-                claims = _claims_quoting(transaction, [item])
+                claims = claims_quoting(transaction, [item])
                 if self._caller != "owner" and transaction.run("decide/is_the_owners", id=item):
                     raise PermissionDeniedError("Only the owner may forget the owner's entry.")
-                transaction.run("decide/retract_memory", id=item, now=transaction.now().isoformat())
+                settlement.set_retracted(item, True)
             if not is_taken_back:
                 self._check_may_forget(Facts(transaction, self._space).load(c.fact for c in claims if c.fact))
-            retracted = self._retract(settlement, claims + _inferred_from(transaction, item))
-            return {"retracted": retracted, "taken_back": is_taken_back}
+            retract(settlement, claims + inferred_from(transaction, item))
+            return {"taken_back": is_taken_back}
 
-        key = self._forgetting_key(item)
-        return self.decide(key, "forget", [item], apply, request.dry_run, request.retire_earlier)
-
-    def retract_memory(self, settlement: Settlement, memory: str) -> None:
-        transaction = settlement.transaction
-        transaction.run("decide/retract_memory", id=memory, now=transaction.now().isoformat())
-        self._retract(settlement, _claims_quoting(transaction, [memory]) + _inferred_from(transaction, memory))
+        return self.decide(f"forget {item}", "forget", [item], apply, request.dry_run, request.retire_earlier)
 
     def undo(self, prefix: str) -> Decision:
         """Bring back what was forgotten, or else forget what replaced it."""
         item = resolve_id(self._graph, self._space, prefix)
-        key = self._forgetting_key(item)
 
-        def remember_again(settlement: Settlement) -> None:
-            rows = settlement.transaction.run("decide/unforget", receipt=receipt_id(self._space, key), id=item)
-            settlement.touch(row["slot"] for row in rows)
+        def apply(settlement: Settlement) -> None:
+            transaction = settlement.transaction
+            key, is_forgotten = latest_tries(transaction, self._space, [f"forget {item}"])[f"forget {item}"]
+            if is_forgotten:
+                take_back(settlement, find_receipt(transaction, self._space, receipt_id(self._space, key)))
+            else:
+                self._reinstate(settlement, item, prefix)
 
-        def reinstate(settlement: Settlement) -> None:
-            facts = Facts(settlement.transaction, self._space)
-            if not (view := facts.get(item)) or not view.state.superseded_by:
-                hint = "`whyso undo` lists what agents have changed."
-                raise InvalidInputError(f"{prefix} was neither forgotten nor replaced.", hint)
-            own = set(view.state.claims)
-            while view := facts.get(view.state.superseded_by):
-                # If the noticer only took it for a change, both were said, and both stand.
-                if guessed := [claim for claim in self._claims(settlement, view.id) if own & set(claim.outdates)]:
-                    for claim in guessed:
-                        settlement.update(claim, compatible=[*claim.compatible, *own])
-                    return
-                self._retract(settlement, self._claims(settlement, view.id, with_echoes=True))
+        return self.decide(f"undo {uuid.uuid4()}", "undo", [item], apply)
 
-        if decided(self._graph, self._space, [key]):
-            return self.decide(f"undo {key}", "undo", [item], remember_again)
-        return self.decide(f"undo {uuid.uuid4()}", "undo", [item], reinstate)
+    def take_back(self, receipt: Row) -> Decision:
+        """Undo the decision that left this receipt."""
 
-    def _forgetting_key(self, item: str) -> str:
-        """A repeat is a retry, unless the last forgetting has been undone."""
-        keys = (f"forget {item}{' again' * times}" for times in count())
-        return next(key for key in keys if not decided(self._graph, self._space, [f"undo {key}"]))
+        def apply(settlement: Settlement) -> None:
+            if find_receipt(settlement.transaction, self._space, receipt["id"])["is_undone"]:
+                raise InvalidInputError("That has been undone already.")
+            take_back(settlement, receipt)
+
+        return self.decide(f"take back {receipt['id']}", "take_back", receipt["about"] or [], apply)
+
+    def _reinstate(self, settlement: Settlement, item: str, prefix: str) -> None:
+        facts = Facts(settlement.transaction, self._space)
+        if not (view := facts.get(item)) or not view.state.superseded_by:
+            hint = "`whyso undo` lists what can be undone."
+            raise InvalidInputError(f"{prefix} was neither forgotten nor replaced.", hint)
+        own = set(view.state.claims)
+        while view := facts.get(view.state.superseded_by):
+            # If the noticer only took it for a change, both were said, and both stand.
+            if guessed := [claim for claim in self._claims(settlement, view.id) if own & set(claim.outdates)]:
+                for claim in guessed:
+                    settlement.update(claim, compatible=[*claim.compatible, *own])
+                return
+            retract(settlement, self._claims(settlement, view.id, with_echoes=True))
 
     def fact_id(self, prefix: str) -> str:
         fact = resolve_id(self._graph, self._space, prefix)
@@ -168,21 +206,22 @@ class Decisions:
         dry_run: bool = False,
         retire_earlier: bool = False,
     ) -> Decision:
-        receipt = receipt_id(self._space, key)
-
         def once(transaction: Transaction) -> Decision:
-            if earlier := decided(transaction, self._space, [key]).get(key):
+            own_key, earlier = latest_tries(transaction, self._space, [key])[key]
+            receipt = receipt_id(self._space, own_key)
+            if earlier:
                 if earlier != action:
                     raise InvalidInputError(
-                        f"That was already {_DONE.get(earlier, earlier)}.", "`whyso correct` changes a fact."
+                        f"That was already {_DONE.get(earlier, earlier)}.", f"`whyso undo {receipt}` takes that back."
                     )
                 return Decision(outcome="already_applied", receipt=receipt, changed=[])
             settlement = Settlement(transaction, self._space, f"{self._caller}:{action}")
-            details = apply(settlement)
+            details = apply(settlement) or {}
             changed = settlement.commit()
             changed += settlement.retire_revived() if retire_earlier else []
             touched = list(dict.fromkeys(about + changed))
-            write_receipt(transaction, self._space, key, self._caller, action, touched, details)
+            details = {**details, **with_trail(settlement.trail)}
+            write_receipt(transaction, self._space, own_key, self._caller, action, touched, details)
             facts = Facts(transaction, self._space)
             return Decision(
                 outcome="previewed" if dry_run else "applied",
@@ -211,13 +250,12 @@ class Decisions:
 
     def _overrule(self, settlement: Settlement, claim: Claim, losers: Sequence[Claim]) -> None:
         """The ruling is itself a claim, said after all that it rules on."""
-        now = max([self._graph.now(), *(each.said_at for each in (claim, *losers) if each.said_at)])
         ruling = replace(
             claim,
             authority="owner",
             method="explicit",
             speaker=entity_id_of(self._space, THE_USER),
-            said_at=now + _A_MOMENT,
+            said_at=self._after([claim, *losers]),
             overrides=True,
             tentative=False,
             permanent=any(loser.permanent for loser in losers),
@@ -229,11 +267,8 @@ class Decisions:
         )
         settlement.add([ruling])
 
-    def _retract(self, settlement: Settlement, claims: Sequence[Claim]) -> list[str]:
-        standing = [claim for claim in claims if not claim.retracted_as]
-        for claim in standing:
-            settlement.update(claim, retracted_as=claim.fact or UNBELIEVED)
-        return [claim.id for claim in standing]
+    def _after(self, claims: Sequence[Claim]) -> datetime:
+        return max([self._graph.now(), *(each.said_at for each in claims if each.said_at)]) + _A_MOMENT
 
     def _check_may_forget(self, views: Sequence[View]) -> None:
         """An agent could win a contest by forgetting the other side, or bring back what was corrected."""
@@ -245,16 +280,6 @@ class Decisions:
                     f"Only the owner may forget {view.short_id}: it is the owner's word, contested, or a correction.",
                     f"Ask them to run `whyso forget {view.short_id}`.",
                 )
-
-
-def _inferred_from(transaction: Transaction, item: str) -> list[Claim]:
-    """The insights that cite it. One that the owner has confirmed keeps the owner's claim."""
-    insights = [row["id"] for row in transaction.run("derived/resting_on", ids=[item]) if row["cites_it"]]
-    return [claim for claim in _claims_quoting(transaction, insights) if claim.authority == "inferred"]
-
-
-def _claims_quoting(transaction: Transaction, memories: list[str]) -> list[Claim]:
-    return [claim_from_row(row["claim"]) for row in transaction.run("beliefs/claims_of", memories=memories)]
 
 
 def _on_the_topic_of(wrong: Claim, correction: Claim) -> Claim:

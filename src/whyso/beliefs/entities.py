@@ -51,6 +51,15 @@ def merge_entities(graph: Graph, space: str, name: str, into: str, key: str | No
     graph.write(space, merge)
 
 
+def rename_entity(graph: Graph, space: str, old: str, new: str) -> None:
+    """The old name becomes an alias, also where the new one had been an alias of it."""
+    known = graph.run("entities/find", space=space, id=entity_id_of(space, new))
+    if known and known[0]["id"] == entity_id_of(space, old):
+        split_entity(graph, space, new)
+    if known:
+        merge_entities(graph, space, old, new)
+
+
 def split_entity(graph: Graph, space: str, name: str) -> None:
     def split(transaction: Transaction) -> None:
         entity = find_entity(transaction, space, name)

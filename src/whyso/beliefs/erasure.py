@@ -32,9 +32,10 @@ def erase(graph: Graph, seal: Seal, request: EraseRequest) -> Erased:
         result.warnings.append(f"The same text is in {repeats:,} more. --containing erases those too.")
     if not request.confirm:
         result.examples = [row["opening"] for row in rows[: None if request.list_all else _EXAMPLES]]
-        if facts and not request.everything and not request.retire_earlier:
-            quoted = [row["id"] for row in rows if row["facts"]]
-            result.current_again = graph.write(space, partial(_would_revive, space, quoted), roll_back=True)
+        if facts and not request.everything:
+            going, revived = graph.write(space, partial(_on_trial, space, rows), roll_back=True)
+            result.beliefs = going[: None if request.list_all else _EXAMPLES]
+            result.current_again = [] if request.retire_earlier else revived
         return result
     result.current_again = _take_out(graph, request, seal, ids)
     return result
@@ -59,10 +60,14 @@ def _select(graph: Graph, request: EraseRequest) -> list[Row]:
     return graph.run("erase/select", ids=ids, containing=_pattern(request), **chosen)
 
 
-def _would_revive(space: str, ids: list[str], trial: Transaction) -> list[Fact]:
-    settlement = _without_claims(trial, space, ids)
+def _on_trial(space: str, memories: list[Row], trial: Transaction) -> tuple[list[str], list[Fact]]:
+    """The wording of the facts that would go, and the facts that would hold again."""
+    before = Facts(trial, space).load(fact for row in memories for fact in row["facts"])
+    settlement = _without_claims(trial, space, [row["id"] for row in memories if row["facts"]])
     settlement.commit()
-    return Facts(trial, space).records(settlement.revived)
+    after = Facts(trial, space)
+    left = {view.id for view in after.load(view.id for view in before)}
+    return [view.text for view in before if view.id not in left], after.records(settlement.revived)
 
 
 def discard(transaction: Transaction, space: str, derived: list[str]) -> None:
@@ -126,6 +131,7 @@ def _erase_leftovers(request: EraseRequest, transaction: Transaction) -> None:
     if transaction.run("learn/erase", ids=[], sessions=[*filter(None, [request.session])], **named)[0]["deleted"]:
         transaction.run("store/note_erasure")
     transaction.run("learn/drop_ids", space=space)
+    transaction.run("told/erase", space=space, now=transaction.now().isoformat())
     gone = transaction.run("erase/leftovers", **named)
     if relatives := {other for row in gone for other in row["relatives"]} - {row["id"] for row in gone}:
         regroup(Settlement(transaction, space, "owner:erase"), relatives)

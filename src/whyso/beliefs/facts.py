@@ -5,14 +5,12 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from functools import cached_property
-from typing import Literal
 
 from pydantic import BaseModel
 
 from whyso.graph.connection import Queries, Row
-from whyso.graph.pages import parse_cursor
 from whyso.model.errors import InvalidInputError, NotFoundError
-from whyso.model.facts import Authority, Evidence, Fact, FactKind, FactPage, Standing, Status
+from whyso.model.facts import Authority, Evidence, Fact, FactKind, Standing, Status
 
 CURRENT: tuple[Status, ...] = ("active", "contested")
 BELIEVED: tuple[Status, ...] = (*CURRENT, "archived")
@@ -149,20 +147,6 @@ class Facts:
 
     def records(self, ids: Iterable[str]) -> list[Fact]:
         return [self.record(view) for view in self.load(ids)]
-
-    def page(self, status: Status | Literal["all"] | None, cursor: str | None, limit: int) -> FactPage:
-        facts: list[Fact] = []
-        after = parse_cursor(cursor)
-        while rows := self.graph.run("facts/page", space=self.space, after=after, limit=max(limit + 1, 200)):
-            records = {fact.id: fact for fact in self.records(row["id"] for row in rows)}
-            for row in rows:
-                fact = records.get(row["id"])
-                if fact and (status == "all" or fact.status in ((status,) if status else CURRENT)):
-                    if len(facts) == limit:
-                        return FactPage(facts=facts, next=str(after))
-                    facts.append(fact)
-                after = row["arrival"]
-        return FactPage(facts=facts, next=None)
 
     def _has_ended(self, view: View) -> bool:
         end = view.state.valid_to

@@ -7,14 +7,17 @@ from typing import Literal
 
 from whyso.beliefs.claims import claim_from_row, claim_to_row, entity_key, slot_of
 from whyso.beliefs.facts import State, reason_for
+from whyso.beliefs.receipts import Alteration
 from whyso.graph.connection import Row, Transaction
 from whyso.language.terms import terms_of
 from whyso.rules import trust
 from whyso.rules.beliefs import Belief, settle
-from whyso.rules.claims import Claim
+from whyso.rules.claims import UNBELIEVED, Claim
 from whyso.rules.identity import fact_id, space_key
 
 Link = Literal["contradicts", "outdates", "disputes", "repeats"]
+
+_DECIDED = frozenset(("retracted_as", "permanent", "compatible", "helpful", "unhelpful", "valid_to"))
 
 
 class Settlement:
@@ -26,6 +29,7 @@ class Settlement:
         self.by = by
         self.fact_of: dict[str, str] = {}  # by claim, after `commit`
         self.revived: dict[str, State] = {}  # the replaced facts that `commit` made current, as they stood before
+        self.trail: list[Alteration] = []  # all that an undo would have to take back
         self._slots: set[str] = set()
         self._changed: list[Claim] = []
         self._erased: set[str] = set()
@@ -39,6 +43,7 @@ class Settlement:
         placed = [replace(c, slot=slot_of(canonical.get(c.subject, c.subject), c.topic)) for c in claims]
         self.transaction.run("beliefs/add_claims", space=self.space, claims=list(map(claim_to_row, placed)))
         self._changed += placed
+        self.trail += [Alteration(claim.id, "retracted_as", UNBELIEVED, None) for claim in placed]
         for claim in (claim for claim in placed if claim.contradicts):
             for other in self.claims_in(claim.linked_slots):
                 if other.id in claim.contradicts:
@@ -48,6 +53,19 @@ class Settlement:
     def update(self, claim: Claim, **marks: object) -> None:
         self.transaction.run("beliefs/update_claims", changes=[{"id": claim.id, **marks}])
         self._changed.append(claim)
+        if decided := _DECIDED.intersection(marks):
+            stored = claim_to_row(claim)
+            self.trail += [Alteration(claim.id, name, stored[name], marks[name]) for name in sorted(decided)]
+
+    def set_retracted(self, memory: str, is_retracted: bool) -> None:
+        """Of the memory alone, and not its claims."""
+        now = self.transaction.now().isoformat()
+        if self.transaction.run("decide/set_retracted", id=memory, is_retracted=is_retracted, now=now):
+            self.trail.append(Alteration(memory, "is_retracted", not is_retracted, is_retracted))
+
+    def note_stored(self, memory: str) -> None:
+        """It was stored for this decision, and so goes if that is undone."""
+        self.trail.append(Alteration(memory, "is_retracted", True, False))
 
     def link(self, how: Link, pairs: Sequence[tuple[Claim, Claim]]) -> None:
         """Record how the first claim of each pair bears on the second. Their slots are settled together from now on."""
@@ -128,6 +146,7 @@ class Settlement:
             }
             changes = [{"id": claim, "valid_to": end.isoformat()} for claim, end in ends.items()]
             self.transaction.run("beliefs/update_claims", changes=changes)
+            self.trail += [Alteration(each["id"], "valid_to", None, each["valid_to"]) for each in changes]
             retired += self.revived
             self.commit()
         return retired

@@ -1,13 +1,13 @@
-"""remember, facts, why, history and entity."""
+"""remember, why, history and entity."""
 
 import sys
-from typing import Annotated, Literal
+from typing import Annotated
 
 import typer
 
-from whyso.cli.fact_lines import day, named, print_changes, print_explanation, print_facts, quote_line
-from whyso.cli.options import AsOfOption, JsonOption, KnownAtOption, SpaceOption, owner_client
-from whyso.cli.terminal import count, note, print_json, print_table, say, warn
+from whyso.cli.fact_lines import named, print_changes, print_explanation, print_facts, print_quote
+from whyso.cli.options import JsonOption, SpaceOption, owner_client
+from whyso.cli.terminal import count, note, print_json, say, say_wrapped, warn
 from whyso.model.facts import Entity
 from whyso.model.text import DEFAULT_SPACE
 
@@ -52,41 +52,15 @@ def remember(
     if as_json:
         print_json(result)
     else:
-        say(f"Remembered: {named(result.fact)}")
+        say_wrapped(f"Remembered: {named(result.fact)}")
         print_changes(result.changed)
         for fact in result.alike:
-            say(f"  still standing: {named(fact)}")
+            say_wrapped(f"still standing: {named(fact)}", indent=2)
         if result.alike:
             say("If this corrects one of those, say it again with --replaces ID.", "dim")
         if result.fact.status == "contested":
             say("It conflicts with what was believed. `whyso review` lets you settle it.")
     warn(result.warnings)
-
-
-def facts(
-    status: Annotated[
-        Literal["active", "contested", "superseded", "retracted", "archived", "all"] | None,
-        typer.Option(help="Default: active and contested."),
-    ] = None,
-    as_of: AsOfOption = None,
-    known_at: KnownAtOption = None,
-    space: SpaceOption = DEFAULT_SPACE,
-    as_json: JsonOption = False,
-) -> None:
-    """List what is believed.
-
-    \b
-    Examples:
-      whyso facts
-      whyso facts --status all
-      whyso facts --as-of 2026-02-01
-    """
-    with owner_client(space) as client:
-        found = list(client.facts(status=status, as_of=as_of, known_at=known_at))
-    if as_json:
-        print_json({"facts": [fact.model_dump(mode="json") for fact in found]})
-    else:
-        print_facts(found)
 
 
 def why(
@@ -113,7 +87,7 @@ def why(
     if not result.beliefs:
         note("No fact says so, but this was said:" if result.memories else "No fact bears on that.")
     for memory in result.memories:
-        say(quote_line(memory.at, memory.speaker or memory.role or "", memory.text, memory.short_id))
+        print_quote(memory.at, memory.speaker or memory.role or "", memory.text, memory.short_id)
 
 
 def history(
@@ -132,14 +106,8 @@ def history(
         result = client.history(about)
     if as_json:
         print_json(result)
-    elif not result.facts:
-        note("No facts.")
     else:
-        rows = [
-            (day(f.valid_from), day(f.valid_to) if f.valid_to else "", f.text, f.status, f.short_id)
-            for f in result.facts
-        ]
-        print_table(rows, "From", "Until", "Fact", "Status", "Id")
+        print_facts(result.facts)
 
 
 def show(name: NameArgument, space: SpaceOption = DEFAULT_SPACE, as_json: JsonOption = False) -> None:

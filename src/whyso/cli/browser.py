@@ -25,19 +25,19 @@ def dashboard(
     space: SpaceOption = DEFAULT_SPACE,
     as_json: JsonOption = False,
 ) -> None:
-    """Open a read-only page on health, jobs, spend and reviews, with search and the grounds of any belief.
+    """Open the page on which you see what whyso believes, why, and what agents were told, and can mend it.
 
     \b
     Example:
       whyso dashboard
     """
     with owner_client(space) as client:
-        url = client.dashboard() + f"#space={quote(space, safe='')}" * (space != DEFAULT_SPACE)
+        url = client.dashboard() + f"&space={quote(space, safe='')}" * (space != DEFAULT_SPACE)
     if as_json:
         print_json({"url": url})
         return
     say(url)
-    note("For 12 hours, anyone on this machine who has this address can read every space.")
+    note("This address works once, within ten minutes. The browser that opens it acts as you for 12 hours.")
     if not no_open and _has_a_display():
         webbrowser.open(url)
 

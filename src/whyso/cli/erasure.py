@@ -59,6 +59,8 @@ def erase(
         say("\n".join([f"This would erase {what}:", *(f"  {' '.join(each.split())}" for each in result.examples)]))
         if unlisted := result.memories - len(result.examples):
             say(f"  and {unlisted:,} more; --list-all shows them")
+        for belief in result.beliefs:
+            say(f"This would no longer be believed: {belief}")
         print_current_again(result.current_again, is_preview=True)
         say("Nothing was changed. Add --yes to erase.")
     warn(result.warnings)

@@ -1,4 +1,4 @@
-"""recall and profile."""
+"""recall, profile and told."""
 
 import textwrap
 from typing import Annotated
@@ -6,30 +6,13 @@ from typing import Annotated
 import typer
 
 from whyso.cli.options import AsOfOption, JsonOption, KnownAtOption, SpaceOption, owner_client
-from whyso.cli.terminal import note, print_json, print_table, say, warn
-from whyso.model.recall import DEFAULT_BUDGET, DEFAULT_LIMIT, Item, Omission, Recalled, Silence
+from whyso.cli.terminal import note, print_json, say, say_wrapped, warn
+from whyso.model.recall import DEFAULT_BUDGET, DEFAULT_LIMIT, Recalled
 from whyso.model.text import DEFAULT_SPACE
+from whyso.model.told import Telling
+from whyso.rules.reasons import OMISSIONS, SILENCES
 
-_SILENCES: dict[Silence, str] = {
-    "small_talk": "Nothing recalled: this is small talk.",
-    "nothing_relevant": "Nothing in memory bears on this.",
-    "already_seen": "Nothing new bears on this.",
-    "over_budget": "Nothing fits in that budget. Raise --budget.",
-}
-_OMISSIONS: dict[Omission, str] = {
-    "nothing_relevant": "nothing is close enough",
-    "small_talk": "small talk",
-    "outdated": "outdated",
-    "old_answer": "an old answer, and this is a task",
-    "earlier_request": "an earlier request, and this is a task",
-    "another_project": "said in another project",
-    "not_close": "not close enough",
-    "weaker": "much weaker than the best",
-    "never_used": "given again and again, and never used",
-    "said_already": "another line says it",
-    "already_seen": "given already",
-    "over_budget": "no room",
-}
+_LONGEST_MISS = 120
 
 
 def recall(
@@ -87,36 +70,73 @@ def profile(
         note("The profile is empty: nothing lasting has been said yet.")
 
 
+def told(
+    agent: Annotated[str | None, typer.Option(help="Such as hermes or claude-code.", metavar="NAME")] = None,
+    session: Annotated[str | None, typer.Option(help="Only this conversation.", metavar="NAME")] = None,
+    limit: Annotated[int, typer.Option(help="How many turns.")] = 1,
+    space: SpaceOption = DEFAULT_SPACE,
+    as_json: JsonOption = False,
+) -> None:
+    """Show what an agent was last told, and why each line was there.
+
+    \b
+    Examples:
+      whyso told
+      whyso told --agent claude-code --limit 5
+    """
+    with owner_client(space) as client:
+        result = client.told(agent=agent, session=session, limit=limit)
+    if as_json:
+        print_json(result)
+        return
+    for number, telling in enumerate(result.tellings[::-1]):
+        if number:
+            say()
+        _print_telling(telling)
+    if not result.tellings:
+        others = (
+            f"These have been: {', '.join(result.agents)}." if result.agents else "`whyso connect` adds whyso to one."
+        )
+        note(f"No {'such ' * bool(agent or session)}agent has been told anything lately. {others}")
+
+
+def _print_telling(telling: Telling) -> None:
+    who, prompt = telling.agent or "An agent", textwrap.shorten(telling.prompt or "", 200, placeholder="…")
+    occasion = {"profile": "was given your profile", "search": "searched memory", "prompt": "was given a prompt"}
+    what = f'was asked "{prompt}"' if prompt else occasion[telling.occasion]
+    place = f", in {telling.project}" * bool(telling.project)
+    say_wrapped(f"{who} {what}", f"({telling.at.astimezone():%F %H:%M}{place})", style="bold")
+    for line in telling.lines:
+        _print_with_reason(line.text, f"Given because {line.why}." + " The reply used it." * line.was_used)
+    if telling.silence:
+        say(telling.silence)
+    if not telling.is_exact:
+        note("Something has been erased since, so these are the items as they read now.")
+
+
 def print_context(result: Recalled) -> None:
     if result.silence:
-        note(_SILENCES[result.silence])
+        note(SILENCES[result.silence] + " Raise --budget." * (result.silence == "over_budget"))
     print_lines(result.context)
 
 
 def print_lines(context: str) -> None:
     for line in context.splitlines():
-        say(line, style="" if line.startswith("- ") else "dim")
+        say_wrapped(line, style="" if line.startswith("- ") else "dim")
 
 
 def _print_explanation(result: Recalled) -> None:
-    items = {item.id: item for item in (*result.hits, *result.related)}
-    printed = {item.id: item.short_id for item in items.values()}
-    if items:
-        say()
-        fates = {item: f"no: {_OMISSIONS[reason]}" for item, reason in result.left_out.items()}
-        rows = [
-            (i.short_id, f"{i.score:.2f}", fates.get(i.id, "yes"), _reasons(i, printed), _shortened(i.text))
-            for i in items.values()
-        ]
-        print_table(rows, "Item", "Score", "Shown", "Brought by", "Text")
+    if result.lines:
+        say("\nWhy each line is there", "bold")
+    for line in result.lines:
+        _print_with_reason(line.text, f"Given because {line.why}.")
+    if result.left_out:
+        say("\nFound, and left out", "bold")
+    for hit in (hit for hit in result.hits if hit.id in result.left_out):
+        text = f"{textwrap.shorten(hit.text, _LONGEST_MISS, placeholder='…')} [{hit.short_id}]"
+        _print_with_reason(text, f"Left out because {OMISSIONS[result.left_out[hit.id]]}.")
 
 
-def _shortened(text: str) -> str:
-    return textwrap.shorten(text, 70, placeholder="…")
-
-
-def _reasons(item: Item, printed: dict[str, str]) -> str:
-    signals = ", ".join(f"{name} {value:.2f}" for name, value in item.signals.items() if abs(value) >= 0.005)
-    if not (via := item.via):
-        return signals
-    return f"{via.edge}{f' {via.tier}' if via.tier else ''} from {printed.get(via.anchor, via.anchor)}; {signals}"
+def _print_with_reason(text: str, reason: str) -> None:
+    say_wrapped(f"- {text}")
+    say_wrapped(reason, indent=4, style="dim")

@@ -9,7 +9,7 @@ from typing import Annotated
 
 import typer
 
-from whyso.cli.fact_lines import citation_line, day
+from whyso.cli.fact_lines import day, print_citation
 from whyso.cli.options import JsonOption, OnlySpaceOption, SpaceOption, owner_client
 from whyso.cli.review import print_review, print_undoable
 from whyso.cli.terminal import complain, count, note, print_json, print_table, say, warn
@@ -153,7 +153,8 @@ def digest(space: SpaceOption = DEFAULT_SPACE, as_json: JsonOption = False) -> N
 def _print(thought: Thought) -> None:
     lasts = f"until {day(thought.expires_at)}" if thought.expires_at else "kept"
     say(f"{day(thought.at)}, {thought.kind} ({lasts}): {thought.text} [{thought.id[:8]}]", "bold")
-    say("\n".join(map(citation_line, thought.sources)))
+    for source in thought.sources:
+        print_citation(source)
 
 
 def enrich(

@@ -1,4 +1,4 @@
-"""review, approve, reject, correct, feedback, forget and undo."""
+"""review, approve, reject, correct, reword, pin, unpin, feedback, forget and undo."""
 
 import shlex
 import textwrap
@@ -6,12 +6,12 @@ from typing import Annotated, Literal
 
 import typer
 
-from whyso.cli.fact_lines import citation_line, day, named, print_changes, print_current_again
+from whyso.cli.fact_lines import day, named, print_changes, print_citation, print_current_again
 from whyso.cli.learning import print_tuning
 from whyso.cli.options import JsonOption, RetireEarlierOption, SpaceOption, owner_client
-from whyso.cli.terminal import note, print_json, say
+from whyso.cli.terminal import note, print_json, say, say_wrapped
 from whyso.model.decisions import Decision, Review, ReviewKind
-from whyso.model.journal import Change
+from whyso.model.journal import Change, Changes
 from whyso.model.learning import TUNING_TOKEN
 from whyso.model.text import DEFAULT_SPACE
 
@@ -19,10 +19,11 @@ TokenArgument = Annotated[str, typer.Argument(help="An oa_… token from `whyso 
 FactArgument = Annotated[str, typer.Argument(metavar="ID", help="A fact's id, or the start of it.")]
 ItemArgument = Annotated[str, typer.Argument(metavar="ID", help="A fact's or a memory's id, or the start of it.")]
 
+_ACTS_LISTED, _RECEIPT_CHARS = 10, 12
 _QUESTIONS: dict[ReviewKind, str] = {
     "contest": "These conflict.",
     "weak_source": "A weaker source contradicts a belief.",
-    "promotion": "This has been said again and again. Make it permanent?",
+    "promotion": "This has been said again and again. Pin it?",
     "insight": "A model inferred this. Is it true?",
 }
 
@@ -47,23 +48,26 @@ def print_review(result: Review) -> None:
         say(f"{item.token}  {_QUESTIONS[item.kind]}", style="bold")
         for verb, fact in (("approve", item.proposal), ("reject", item.against)):
             if fact:
-                say(f"  {verb:<7} keeps: {named(fact)} ({fact.authority}, {day(fact.valid_from)})")
+                say_wrapped(f"{verb} keeps: {named(fact)} ({fact.authority}, {day(fact.valid_from)})", indent=2)
     for claim in result.claims:
-        say(f"{claim.token}  A model thought this while wandering. Should it be remembered?", style="bold")
-        say("\n".join([f"  approve keeps: {claim.text}", *map(citation_line, claim.sources)]))
+        say_wrapped(f"{claim.token}  A model thought this while wandering. Should it be remembered?", style="bold")
+        say_wrapped(f"approve keeps: {claim.text}", indent=2)
+        for source in claim.sources:
+            print_citation(source)
     for edit in result.edits:
         state = "It is in force, but no instruction yet." if edit.is_in_force else "Is it your word?"
-        say(f"{edit.token}  This was added to the page {edit.where.removeprefix('wiki/')}. {state}", style="bold")
-        say(f"  approve keeps: {edit.text}")
+        say_wrapped(
+            f"{edit.token}  This was added to the page {edit.where.removeprefix('wiki/')}. {state}", style="bold"
+        )
+        say_wrapped(f"approve keeps: {edit.text}", indent=2)
     for secret in result.secrets:
         say(f"{secret.token}  This was stored with a secret in it, which is left out here.", style="bold")
         say(f"  {textwrap.shorten(secret.text, 400)}\n  approve keeps it; `whyso erase {secret.id} --yes` erases it")
     for tuning in result.tunings:
         print_tuning(tuning)
     if not result.is_empty:
-        say(
-            "Answer with `whyso approve TOKEN` or `whyso reject TOKEN`; if both are true, add --both to approve.", "dim"
-        )
+        say("Answer with `whyso approve TOKEN` or `whyso reject TOKEN`.", "dim")
+        say("If both sides are true, add --both to approve.", "dim")
     else:
         note("Nothing needs your word.")
 
@@ -83,7 +87,7 @@ def approve(
     with owner_client(space) as client:
         is_a_tuning = token.startswith(TUNING_TOKEN)
         next_step = f" Nothing changes until you run: whyso tuning --apply {token}" * is_a_tuning
-        _print(client.approve(token, both=both), f"Approved.{next_step}", as_json)
+        _print(client.approve(token, both=both), f"Approved.{next_step}", space, as_json)
 
 
 def reject(token: TokenArgument, space: SpaceOption = DEFAULT_SPACE, as_json: JsonOption = False) -> None:
@@ -94,7 +98,7 @@ def reject(token: TokenArgument, space: SpaceOption = DEFAULT_SPACE, as_json: Js
       whyso reject oa_5c1e07b2d4
     """
     with owner_client(space) as client:
-        _print(client.reject(token), "Rejected.", as_json)
+        _print(client.reject(token), "Rejected.", space, as_json)
 
 
 def correct(
@@ -103,14 +107,52 @@ def correct(
     space: SpaceOption = DEFAULT_SPACE,
     as_json: JsonOption = False,
 ) -> None:
-    """Replace a fact, even a permanent one, with your own statement.
+    """Replace a fact, even a pinned one, with your own statement.
 
     \b
     Example:
       whyso correct f_3a9c21 "My birthday is 5 April"
     """
     with owner_client(space) as client:
-        _print(client.correct(fact, text), "Corrected.", as_json)
+        _print(client.correct(fact, text), "Corrected.", space, as_json)
+
+
+def reword(
+    fact: FactArgument,
+    text: Annotated[str, typer.Argument(help="The same thing, said better.")],
+    space: SpaceOption = DEFAULT_SPACE,
+    as_json: JsonOption = False,
+) -> None:
+    """Give a fact better words. It keeps its id, its evidence and its history.
+
+    \b
+    Example:
+      whyso reword f_3a9c21 "Never put emojis in commit messages"
+    """
+    with owner_client(space) as client:
+        _print(client.reword(fact, text), "Reworded.", space, as_json)
+
+
+def pin(fact: FactArgument, space: SpaceOption = DEFAULT_SPACE, as_json: JsonOption = False) -> None:
+    """Keep a fact in the profile, and let nothing but you replace it.
+
+    \b
+    Example:
+      whyso pin f_3a9c21
+    """
+    with owner_client(space) as client:
+        _print(client.pin(fact), "Pinned.", space, as_json)
+
+
+def unpin(fact: FactArgument, space: SpaceOption = DEFAULT_SPACE, as_json: JsonOption = False) -> None:
+    """Make a pinned fact an ordinary one again.
+
+    \b
+    Example:
+      whyso unpin f_3a9c21
+    """
+    with owner_client(space) as client:
+        _print(client.pin(fact, pinned=False), "Unpinned.", space, as_json)
 
 
 def feedback(
@@ -126,7 +168,7 @@ def feedback(
       whyso feedback f_3a9c21 helpful
     """
     with owner_client(space) as client:
-        _print(client.feedback(item, helpful=verdict == "helpful"), "Noted.", as_json)
+        _print(client.feedback(item, helpful=verdict == "helpful"), "Noted.", space, as_json)
 
 
 def forget(
@@ -143,46 +185,62 @@ def forget(
       whyso forget f_3a9c21
     """
     with owner_client(space) as client:
-        _print(client.forget(item, dry_run=dry_run, retire_earlier=retire_earlier), "Forgotten.", as_json)
+        _print(client.forget(item, dry_run=dry_run, retire_earlier=retire_earlier), "Forgotten.", space, as_json)
 
 
 def undo(
-    item: Annotated[str | None, typer.Argument(metavar="[ID]", help="What was forgotten or replaced.")] = None,
+    item: Annotated[
+        str | None, typer.Argument(metavar="[ID]", help="A receipt, or what was forgotten or replaced.")
+    ] = None,
     space: SpaceOption = DEFAULT_SPACE,
     as_json: JsonOption = False,
 ) -> None:
-    """Bring back what was forgotten or replaced. With no id, list what agents have changed.
+    """Take back an act of yours, or bring back what was forgotten or replaced. With no id, list what can be undone.
 
     \b
     Examples:
       whyso undo
+      whyso undo r_5d20c1e7ab
       whyso undo f_3a9c21
     """
     with owner_client(space) as client:
         if item:
-            _print(client.undo(item), "Undone.", as_json)
+            _print(client.undo(item), "Undone.", space, as_json)
         elif as_json:
             print_json(client.changes())
-        elif changes := client.changes().changes:
-            print_undoable(changes, space)
         else:
-            note("No agent has forgotten or replaced anything.")
+            _print_changes(client.changes(), space)
+
+
+def _print_changes(found: Changes, space: str) -> None:
+    print_undoable(found.changes, space)
+    for act in found.acts[:_ACTS_LISTED][::-1]:
+        what = f'"{textwrap.shorten(act.text, 200)}"' if act.text else "a proposal"
+        say_wrapped(f"On {day(act.at.astimezone())}, you {act.verb} {what}", style="bold")
+        say(f"  to undo it: {_undoing(act.receipt[:_RECEIPT_CHARS], space)}")
+    if not found.changes and not found.acts:
+        note("There is nothing to undo. No agent has forgotten or replaced anything.")
 
 
 def print_undoable(changes: list[Change], space: str) -> None:
-    where = f" --space {shlex.quote(space)}" * (space != DEFAULT_SPACE)
     for change in changes:
         text = textwrap.shorten(change.text, 400)
         what = f'"{change.replaced_by}" replaced "{text}"' if change.replaced_by else f'an agent forgot "{text}"'
-        say(f"On {day(change.at.astimezone())}, {what}", style="bold")
-        say(f"  to undo it: whyso undo {change.id}{where}")
+        say_wrapped(f"On {day(change.at.astimezone())}, {what}", style="bold")
+        say(f"  to undo it: {_undoing(change.id, space)}")
 
 
-def _print(decision: Decision, done: str, as_json: bool) -> None:
+def _undoing(item: str, space: str) -> str:
+    return f"whyso undo {item}" + f" --space {shlex.quote(space)}" * (space != DEFAULT_SPACE)
+
+
+def _print(decision: Decision, done: str, space: str, as_json: bool) -> None:
     if as_json:
         print_json(decision)
-    else:
-        others = {"already_applied": "That was already done.", "previewed": "Nothing was changed. It would give:"}
-        say(others.get(decision.outcome, done))
-        print_changes(decision.changed)
-        print_current_again(decision.current_again, is_preview=decision.outcome == "previewed")
+        return
+    others = {"already_applied": "That was already done.", "previewed": "Nothing was changed. It would give:"}
+    say(others.get(decision.outcome, done))
+    print_changes(decision.changed)
+    print_current_again(decision.current_again, is_preview=decision.outcome == "previewed")
+    if decision.outcome == "applied":
+        note(f"To undo it: {_undoing(decision.receipt[:_RECEIPT_CHARS], space)}")

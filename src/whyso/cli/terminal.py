@@ -1,6 +1,7 @@
 """Printing. Data goes to standard output; progress, warnings and errors to standard error."""
 
 import json
+import os
 import re
 import sys
 import threading
@@ -21,6 +22,7 @@ from whyso.runtime.downloads import OnProgress
 out = Console(markup=False, highlight=False, emoji=False)
 err = Console(markup=False, highlight=False, emoji=False, stderr=True)
 
+_HANGING = 4
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
@@ -31,6 +33,19 @@ def printable(text: str) -> str:
 
 def say(text: str = "", style: str = "") -> None:
     out.print(printable(text), style=style, soft_wrap=True)
+
+
+def say_wrapped(text: str, aside: str = "", indent: int = 0, style: str = "") -> None:
+    """Whole words on each line, and later lines indented. The aside is dimmed. A pipe gets one line, for grep."""
+    line = Text.assemble((printable(" ".join(text.split())), style), (printable(f"  {aside}".rstrip()), "dim"))
+    rows = line.wrap(out, out.width - indent - _HANGING) if _has_a_width() else [line]
+    for number, row in enumerate(rows):
+        row.rstrip()
+        out.print(Text(" " * (indent + _HANGING * bool(number))) + row, soft_wrap=True)
+
+
+def _has_a_width() -> bool:
+    return out.is_terminal or "COLUMNS" in os.environ
 
 
 def note(text: str) -> None:

@@ -5,9 +5,9 @@ from typing import Annotated
 
 import typer
 
-from whyso.cli.fact_lines import citation_line
+from whyso.cli.fact_lines import print_citation
 from whyso.cli.options import JsonOption, SpaceOption, owner_client
-from whyso.cli.terminal import count, note, print_json, print_table, say, warn
+from whyso.cli.terminal import count, note, print_json, print_table, say, say_wrapped, warn
 from whyso.model.text import DEFAULT_SPACE
 from whyso.model.wiki import Compiled
 
@@ -21,7 +21,7 @@ def ask(
     space: SpaceOption = DEFAULT_SPACE,
     as_json: JsonOption = False,
 ) -> None:
-    """Answer a question from memory, with citations. With no chat model, it shows the evidence.
+    """Answer a question from memory, with citations. With no chat model, it quotes what holds now.
 
     \b
     Examples:
@@ -33,7 +33,11 @@ def ask(
     if as_json:
         print_json(answer)
     else:
-        say("\n".join([answer.text, *[""] * bool(answer.citations), *map(citation_line, answer.citations)]))
+        for line in answer.text.split("\n"):
+            say_wrapped(line)
+        for cited in answer.citations:
+            if answer.outcome == "answered" or f"[{cited.short_id}]" not in answer.text:
+                print_citation(cited)
         if answer.pages:
             say(f"\nIn the wiki: {', '.join(answer.pages)}", "dim")
         if answer.filed:

@@ -6,7 +6,7 @@ import uuid
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import datetime
 from pathlib import Path
-from typing import Any, Literal, Self
+from typing import Any, Literal, Self, TypeVar
 
 from whyso.client.transport import Remote, Reply, Transport
 from whyso.model.backups import Backups
@@ -18,20 +18,24 @@ from whyso.model.decisions import (
     EraseRequest,
     FeedbackRequest,
     ForgetRequest,
-    ItemRequest,
+    PinRequest,
     RejectRequest,
     Review,
+    UndoRequest,
 )
 from whyso.model.errors import InvalidInputError
 from whyso.model.facts import (
     Entity,
     EntityRequest,
     Fact,
+    FactKind,
+    FactOrder,
     FactPage,
     History,
     MergeRequest,
     Remembered,
     RememberRequest,
+    Standing,
     Status,
     WhyRequest,
 )
@@ -58,6 +62,7 @@ from whyso.model.memories import (
     Message,
     Spaces,
     SpaceSummary,
+    StoredRole,
     spoken_among,
 )
 from whyso.model.operations import (
@@ -85,10 +90,12 @@ from whyso.model.reflection import Audited, AuditRequest, CypherRequest, JobName
 from whyso.model.text import DEFAULT_SPACE, MAX_REQUEST_BYTES, InSpace, Request, checked, repair
 from whyso.model.times import DateOrder
 from whyso.model.tokens import RevokeRequest, Token, TokenRequest, Tokens
+from whyso.model.told import Told, ToldRequest
 from whyso.model.wiki import Answer, AskRequest, Compiled, CompileRequest, Linted, LintRequest
 from whyso.runtime.downloads import OnProgress
 
 When = datetime | str | None
+Page = TypeVar("Page", FactPage, MemoryPage)
 
 
 class Client:
@@ -198,29 +205,41 @@ class Client:
         """The user's standing instructions, and what matters most of them, to open a conversation with."""
         return self._post("/v1/profile", ProfileRequest, Profile, project=project, session=session, as_of=as_of)
 
-    def memories(self) -> Iterator[Memory]:
-        """Every memory, in order of arrival."""
-        cursor: str | None = "0"
-        while cursor:
-            page = self._transport.get("/v1/memories", MemoryPage, space=self.space, cursor=cursor)
+    def told(self, *, agent: str | None = None, session: str | None = None, limit: int = 20) -> Told:
+        """What agents were told lately, and why each line was there. For the owner."""
+        request = checked(ToldRequest, {"space": self.space, "agent": agent, "session": session, "limit": limit})
+        return self._transport.get("/v1/told", Told, **request.model_dump())
+
+    def memories(
+        self,
+        containing: str | None = None,
+        *,
+        session: str | None = None,
+        role: StoredRole | None = None,
+        latest_first: bool = False,
+    ) -> Iterator[Memory]:
+        """Every memory, or those with these words, in order of arrival."""
+        chosen = {"containing": containing, "session": session, "role": role, "latest_first": latest_first}
+        for page in self._pages("/v1/memories", MemoryPage, chosen):
             yield from page.memories
-            cursor = page.next
 
     def facts(
-        self, *, status: Status | Literal["all"] | None = None, as_of: When = None, known_at: When = None
+        self,
+        containing: str | None = None,
+        *,
+        status: Status | Literal["all"] | None = None,
+        kind: FactKind | None = None,
+        project: str | None = None,
+        standing: Standing | None = None,
+        order: FactOrder = "arrival",
+        as_of: When = None,
+        known_at: When = None,
     ) -> Iterator[Fact]:
         """The active and contested facts, or those of one status, or all."""
-        filters = {
-            "space": self.space,
-            "status": status,
-            "as_of": as_of and str(as_of),
-            "known_at": known_at and str(known_at),
-        }
-        cursor: str | None = "0"
-        while cursor:
-            page = self._transport.get("/v1/facts", FactPage, cursor=cursor, **filters)
+        chosen = {"containing": containing, "status": status, "kind": kind, "project": project, "standing": standing}
+        times = {"order": order, "as_of": as_of and str(as_of), "known_at": known_at and str(known_at)}
+        for page in self._pages("/v1/facts", FactPage, chosen | times):
             yield from page.facts
-            cursor = page.next
 
     def why(self, about: str) -> Why:
         """The grounds of a belief, given a fact's id, a memory's id or a question."""
@@ -257,6 +276,14 @@ class Client:
         """Supersede a fact with a statement. For the owner."""
         return self._post("/v1/correct", CorrectRequest, Decision, id=fact, text=text)
 
+    def reword(self, fact: str, text: str) -> Decision:
+        """Give a fact better words. It keeps its id, its evidence and its history. For the owner."""
+        return self._post("/v1/reword", CorrectRequest, Decision, id=fact, text=text)
+
+    def pin(self, fact: str, *, pinned: bool = True) -> Decision:
+        """Keep a fact in the profile, and let nothing but the owner replace it. For the owner."""
+        return self._post("/v1/pin", PinRequest, Decision, id=fact, pinned=pinned)
+
     def feedback(self, fact: str, *, helpful: bool) -> Decision:
         """Move a fact's trust. Unhelpful also weakens the edges that last brought the fact, or a memory."""
         return self._post("/v1/feedback", FeedbackRequest, Decision, id=fact, helpful=helpful, key=uuid.uuid4().hex)
@@ -267,12 +294,12 @@ class Client:
         return self._post("/v1/forget", ForgetRequest, Decision, id=item, **how)
 
     def changes(self) -> Changes:
-        """What agents have forgotten or replaced. For the owner."""
+        """What agents have forgotten or replaced, and the owner's latest acts. For the owner."""
         return self._transport.get("/v1/changes", Changes, space=self.space)
 
     def undo(self, item: str) -> Decision:
-        """Bring back what was forgotten, or forget what replaced it. For the owner."""
-        return self._post("/v1/undo", ItemRequest, Decision, id=item)
+        """Take back the act that left a receipt, or bring back a fact or a memory. For the owner."""
+        return self._post("/v1/undo", UndoRequest, Decision, id=item)
 
     def erase(
         self,
@@ -467,12 +494,20 @@ class Client:
         return self._transport.post("/v1/tokens/revoke", checked(RevokeRequest, {"name": name}), Tokens)
 
     def dashboard(self) -> str:
-        """The address of the dashboard, which holds a key that lasts 12 hours. For the owner."""
+        """An address that opens the dashboard once, within ten minutes. For the owner."""
         return self._transport.post("/v1/dashboard", None, Dashboard).url
 
     def status(self) -> ServiceStatus:
         """What is running, how much it holds, and what is wrong."""
         return self._transport.get("/v1/status", ServiceStatus, space=self.space)
+
+    def _pages(self, path: str, reply: type[Page], chosen: Mapping[str, Any]) -> Iterator[Page]:
+        fields = {name: repair(value) if isinstance(value, str) else value for name, value in chosen.items()}
+        cursor: str | None = "0"
+        while cursor:
+            page = self._transport.get(path, reply, space=self.space, cursor=cursor, **fields)
+            yield page
+            cursor = page.next
 
     def _post(self, path: str, request: type[Request], reply: type[Reply], /, **fields: Any) -> Reply:
         return self._transport.post(path, checked(request, {"space": self.space, **fields}), reply)

@@ -4,11 +4,10 @@ from whyso.engine.beliefs import Beliefs
 from whyso.engine.dashboard import Dashboard
 from whyso.engine.knowledge import Knowledge
 from whyso.engine.learning import Learning
-from whyso.engine.memories import Memories
 from whyso.engine.operations import Operations
 from whyso.engine.review import OwnersSay
 from whyso.engine.transfers import Transfers
 
 
-class Engine(Beliefs, OwnersSay, Knowledge, Memories, Transfers, Operations, Learning, Dashboard):
+class Engine(Beliefs, OwnersSay, Knowledge, Dashboard, Transfers, Operations, Learning):
     """`Engine(parts, bearer)` is cheap, so each request has its own."""

@@ -9,6 +9,7 @@ from whyso.beliefs.decisions import Decisions
 from whyso.beliefs.facts import Facts
 from whyso.engine.parts import Parts
 from whyso.hosts.off_the_record import OffTheRecord
+from whyso.ingest.remember import Remembering
 from whyso.model.errors import PermissionDeniedError
 from whyso.model.tokens import Bearer
 
@@ -45,6 +46,9 @@ class MethodGroup:
 
     def _facts(self, space: str) -> Facts:
         return Facts(self.parts.graph, space)
+
+    def _remembering(self) -> Remembering:
+        return Remembering(self.parts.graph, self.parts.capture, self.parts.settings.zone, self.bearer.caller)
 
     def _decisions(self, space: str) -> Decisions:
         return Decisions(self.parts.graph, space, self.bearer.caller, self.parts.profiles.refresh)

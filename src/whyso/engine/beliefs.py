@@ -4,9 +4,9 @@ import logging
 
 from whyso.beliefs import entities, explanations
 from whyso.beliefs.facts import Facts, looks_like_id
+from whyso.beliefs.lists import list_facts
 from whyso.engine.access import MethodGroup, for_any_token, for_the_owner
 from whyso.ingest.indexing import Awaited
-from whyso.ingest.remember import Remembering
 from whyso.language.updates import are_alike
 from whyso.model.decisions import ForgetRequest
 from whyso.model.errors import NotFoundError
@@ -27,6 +27,7 @@ from whyso.model.facts import (
 from whyso.model.recall import RecallRequest, Why
 from whyso.model.spool import SpooledNote, SpooledUndo
 from whyso.model.times import in_zone
+from whyso.recall.answers import answers_in
 from whyso.rules.identity import memory_id
 
 log = logging.getLogger(__name__)
@@ -43,19 +44,20 @@ class Beliefs(MethodGroup):
         parts = self.parts
         self.require_the_record(request.project)
         parts.spool.catch_up()
-        outcome = Remembering(parts.graph, parts.capture, parts.settings.zone, self.bearer.caller).remember(request)
+        outcome = self._remembering().remember(request)
         parts.ledger.note_use(request.space)
         parts.indexing.wake()
         obstacles = parts.indexing.wait(Awaited([outcome.memory, outcome.fact])).obstacles if request.wait else []
         fact, *changed = self._facts(request.space).records([outcome.fact, *outcome.changed])
         alike = self._alike(request.space, fact)
-        return Remembered(fact=fact, changed=changed, alike=alike, warnings=outcome.warnings + obstacles)
+        warnings = outcome.warnings + obstacles
+        return Remembered(fact=fact, changed=changed, alike=alike, receipt=outcome.receipt, warnings=warnings)
 
     @for_any_token
     def facts(self, request: FactsRequest) -> FactPage:
-        """List facts: by default the active and contested ones; `status=all` includes history."""
+        """List or search facts: by default the active and contested ones; `status=all` includes history."""
         times = (time and in_zone(time, self.parts.settings.zone) for time in (request.as_of, request.known_at))
-        return Facts(self.parts.graph, request.space, *times).page(request.status, request.cursor, request.limit)
+        return list_facts(Facts(self.parts.graph, request.space, *times), request)
 
     @for_any_token
     def why(self, request: WhyRequest) -> Why:
@@ -65,8 +67,8 @@ class Beliefs(MethodGroup):
         if looks_like_id(about):
             return Why(beliefs=[explanations.explain(facts, view) for view in explanations.facts_named(facts, about)])
         recalled = self.parts.search(RecallRequest(space=request.space, query=about)).run()
-        answers = set(recalled.cited) - {item.id for item in recalled.related}
-        shown = [hit for hit in recalled.hits if hit.id in answers]
+        related = {item.id for item in recalled.related}
+        shown = [hit for hit in answers_in(recalled, about) if hit.id not in related]
         strong = (hit.id for hit in shown if hit.kind == "fact" and hit.score >= shown[0].score * _SHARE_OF_THE_BEST)
         beliefs: list[Explanation] = []
         for view in facts.load(strong):

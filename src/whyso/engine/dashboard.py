@@ -4,41 +4,79 @@ from typing import Any
 
 from whyso.beliefs import explanations
 from whyso.beliefs.facts import resolve_id
-from whyso.beliefs.review import open_reviews
-from whyso.engine.access import MethodGroup, for_the_owner
+from whyso.engine.access import for_the_owner
+from whyso.engine.memories import Memories
+from whyso.graph.connection import Row
 from whyso.handoffs.entries import pending
 from whyso.model.decisions import ItemRequest
+from whyso.model.recall import RecallRequest
 from whyso.model.text import InSpace
-from whyso.recall.citations import citation_of, standing
+from whyso.rules.reasons import OMISSIONS, SILENCES
 
 _DAYS_OF_SPEND = 14
-_MOST_LISTED = 50
+_IN_A_GROUP, _MOST_GROUPS = 5, 20
+_MOST_PROJECTS = 500
+_MOST_CONVERSATIONS = 5
+_LONGEST_TURN, _AROUND_A_QUOTE, _LONGEST_MEMORY = 300, 400, 20_000  # characters
 
 
-class Dashboard(MethodGroup):
+class Dashboard(Memories):
     @for_the_owner
     def overview(self, request: InSpace) -> dict[str, Any]:
-        graph = self.parts.graph
+        self.parts.spool.catch_up()
+        facts = self._facts(request.space)
+        bounds = {"now": facts.moment.isoformat(), "each": _IN_A_GROUP, "most": _MOST_GROUPS}
+        [found] = facts.graph.run("dashboard/overview", space=request.space, **bounds)
+        facts.load(item for group in found["groups"] for item in group["ids"])
         return {
-            "spaces": [row["name"] for row in graph.run("dashboard/spaces")],
-            "spend": graph.run("dashboard/spend", days=_DAYS_OF_SPEND),
-            "review": open_reviews(self._facts(request.space))[:_MOST_LISTED],
-            "pending": pending(graph, request.space, None)[:_MOST_LISTED],
+            "total": found["total"],
+            "latest": facts.records(found["latest"]),
+            "groups": [group | {"facts": facts.records(group["ids"])} for group in found["groups"]],
+            "pending": pending(self.parts.graph, request.space, None)[:_MOST_GROUPS],
         }
+
+    @for_the_owner
+    def projects(self, request: InSpace) -> list[str]:
+        return [r["name"] for r in self.parts.graph.run("dashboard/projects", space=request.space, most=_MOST_PROJECTS)]
+
+    @for_the_owner
+    def spend(self) -> dict[str, Any]:
+        caps = {"calls": self.parts.settings.llm_daily_calls, "tokens": self.parts.settings.llm_daily_tokens}
+        return {"caps": caps, "days": self.parts.graph.run("dashboard/spend", days=_DAYS_OF_SPEND)}
 
     @for_the_owner
     def item(self, request: ItemRequest) -> dict[str, Any]:
-        facts, whole = self._facts(request.space), resolve_id(self.parts.graph, request.space, request.id)
-        memories = standing(self.parts.graph, request.space, [whole]) if whole.startswith("m_") else []
+        graph, facts = self.parts.graph, self._facts(request.space)
+        whole = resolve_id(graph, request.space, request.id)
+        beliefs = [explanations.explain(facts, view) for view in explanations.facts_named(facts, whole)]
+        quotes = {whole: ""}
+        if whole.startswith("f_"):
+            sides = [side for belief in beliefs for side in (belief, *belief.contradicted_by)]
+            quotes = {each.memory: each.quote for side in sides for each in side.evidence[-_MOST_CONVERSATIONS:]}
+        rows = graph.run("dashboard/conversations", ids=list(quotes), longest=_LONGEST_TURN)
+        around = graph.run("dashboard/neighbourhood", space=request.space, id=whole, structural=8, associative=4)
         return {
             "id": whole,
-            "memory": next(map(citation_of, memories), None),
-            "beliefs": [explanations.explain(facts, view) for view in explanations.facts_named(facts, whole)],
+            "beliefs": beliefs,
+            "conversations": {row["id"]: _with_the_quote(row, quotes[row["id"]]) for row in rows},
             "timeline": explanations.history(facts, whole).facts,
+            "neighbours": around,
         }
 
     @for_the_owner
-    def neighbourhood(self, request: ItemRequest) -> dict[str, Any]:
-        most = {"structural": 12, "associative": 5}
-        rows = self.parts.graph.run("dashboard/neighbourhood", space=request.space, id=request.id, **most)
-        return rows[0] if rows else {"nodes": [], "edges": []}
+    def try_prompt(self, request: RecallRequest) -> dict[str, Any]:
+        recalled = self.recall(request.model_copy(update={"record": False}))
+        missed = ((hit, recalled.left_out[hit.id]) for hit in recalled.hits if hit.id in recalled.left_out)
+        return recalled.model_dump(include={"context", "lines", "tokens", "warnings"}) | {
+            "silence": recalled.silence and SILENCES[recalled.silence],
+            "left_out": [{"text": h.text[:_LONGEST_TURN], "ids": [h.id], "why": OMISSIONS[why]} for h, why in missed],
+        }
+
+
+def _with_the_quote(turn: Row, quote: str) -> Row:
+    """Its text as three parts: what leads up to the quote, the quote, and what follows."""
+    text = turn.pop("text")
+    before, quoted, after = text.partition(quote) if quote and quote in text else ("", "", text)
+    most = _AROUND_A_QUOTE if quote else _LONGEST_MEMORY
+    before, after = "… " * (len(before) > most) + before[-most:], after[:most] + " …" * (len(after) > most)
+    return turn | {"parts": [before, quoted, after]}

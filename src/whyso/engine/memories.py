@@ -1,15 +1,16 @@
 """A message on its way in, and a question on its way back."""
 
-from whyso.engine.access import MethodGroup, across_spaces, for_any_token
-from whyso.graph.pages import list_memories
+from whyso.beliefs.lists import list_memories
+from whyso.engine.access import MethodGroup, across_spaces, for_any_token, for_the_owner
 from whyso.ingest.capture import DEFAULT_SESSION, DEFAULT_SOURCE, Incoming
 from whyso.ingest.indexing import Awaited
 from whyso.language.passages import estimate_tokens
 from whyso.language.prompts import readings_of
-from whyso.model.memories import Added, AddRequest, MemoryPage, Spaces, SpaceSummary
+from whyso.model.memories import Added, AddRequest, MemoriesRequest, MemoryPage, Spaces, SpaceSummary
 from whyso.model.operations import Acknowledged, EndSessionRequest
 from whyso.model.recall import AgentsQuery, Profile, ProfileRequest, Recalled, RecallRequest
-from whyso.model.text import PageRequest
+from whyso.model.told import Occasion, Told, ToldRequest
+from whyso.reflection.told import Given, told_in
 from whyso.rules.identity import session_id
 from whyso.rules.unkept import without_private
 
@@ -30,9 +31,9 @@ class Memories(MethodGroup):
         return added
 
     @for_any_token
-    def memories(self, request: PageRequest) -> MemoryPage:
-        """List memories in order of arrival."""
-        return list_memories(self.parts.graph, request.space, request.cursor, request.limit)
+    def memories(self, request: MemoriesRequest) -> MemoryPage:
+        """List or search memories, in order of arrival."""
+        return list_memories(self.parts.graph, request)
 
     @across_spaces
     def spaces(self) -> Spaces:
@@ -51,7 +52,7 @@ class Memories(MethodGroup):
     def recall(self, request: RecallRequest) -> Recalled:
         """Find what bears on a query, and render it as a context block."""
         self.parts.spool.catch_up()
-        given = self.parts.profiles.given_to(request.space, request.session)
+        began, given = self.parts.graph.now(), self.parts.profiles.given_to(request.space, request.session)
         settings, tested = self.parts.overrides.settings_for(request.space, request.session)
         for query in readings_of(without_private(request.query)):
             search = self.parts.search(
@@ -61,15 +62,34 @@ class Memories(MethodGroup):
                 break
         if request.record:
             search.use.asked = None if self.is_off_the_record(request.project) else search.use.asked
-            is_kept = not isinstance(request, AgentsQuery)
-            self.parts.ledger.record(request.space, request.session, search.use, tested, is_kept)
+            occasion: Occasion = "search" if isinstance(request, AgentsQuery) else "prompt"
+            told = Given(
+                occasion, began, recalled.lines, recalled.tokens, request.agent, request.project, recalled.silence
+            )
+            is_noted = self._is_an_agents(request, request.session)
+            self.parts.ledger.record(request.space, request.session, search.use, tested, told if is_noted else None)
         return recalled
 
     @for_any_token
     def profile(self, request: ProfileRequest) -> Profile:
         """The user's standing instructions, and what matters most of them and their project, to open a conversation."""
         self.parts.spool.catch_up()
-        profile = self.parts.profiles.get(request)
-        if profile.context:
-            self.parts.ledger.note_tokens(request.space, estimate_tokens(profile.context))
+        began, profile = self.parts.graph.now(), self.parts.profiles.get(request)
+        tokens, session = estimate_tokens(profile.context), request.session or request.conversation
+        if request.record and profile.context:
+            self.parts.ledger.note_tokens(request.space, tokens)
+        if request.record and self._is_an_agents(request, session):
+            told = Given("profile", began, profile.lines, tokens, request.agent, request.project)
+            self.parts.ledger.note_given(request.space, session, told)
         return profile
+
+    @for_the_owner
+    def told(self, request: ToldRequest) -> Told:
+        """What agents were told, turn by turn, and why each line was there."""
+        self.parts.ledger.flush()
+        return told_in(self.parts.graph, request)
+
+    def _is_an_agents(self, request: RecallRequest | ProfileRequest, session: str | None) -> bool:
+        """And on the record. What the owner only looks up was told to nobody."""
+        is_for_an_agent = self.bearer.caller == "agent" or bool(session or request.agent)
+        return is_for_an_agent and not self.is_off_the_record(request.project)

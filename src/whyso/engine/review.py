@@ -1,13 +1,13 @@
 """The owner's say. An agent may give feedback, and forget what is neither contested nor the owner's word."""
 
 from whyso.beliefs.erasure import erase
-from whyso.beliefs.receipts import changes_in
+from whyso.beliefs.receipts import acts_in, changes_in
 from whyso.beliefs.review import open_reviews
+from whyso.beliefs.undoing import find_receipt, looks_like_a_receipt
 from whyso.engine.access import MethodGroup, for_any_token, for_the_owner
 from whyso.engine.upkeep import erased_bytes_notice
 from whyso.ingest.held import HELD_TOKEN, decide_held, held_in
 from whyso.ingest.indexing import Awaited
-from whyso.ingest.remember import Remembering
 from whyso.model.decisions import (
     ApproveRequest,
     CorrectRequest,
@@ -16,9 +16,10 @@ from whyso.model.decisions import (
     EraseRequest,
     FeedbackRequest,
     ForgetRequest,
-    ItemRequest,
+    PinRequest,
     RejectRequest,
     Review,
+    UndoRequest,
 )
 from whyso.model.journal import Changes
 from whyso.model.learning import TUNING_TOKEN
@@ -55,10 +56,17 @@ class OwnersSay(MethodGroup):
     @for_the_owner
     def correct(self, request: CorrectRequest) -> Decision:
         """Supersede a fact with a statement."""
-        remembering = Remembering(self.parts.graph, self.parts.capture, self.parts.settings.zone, "owner")
-        decision = remembering.correct(request, self._decisions(request.space))
-        self.parts.indexing.wait(Awaited([fact.id for fact in decision.changed]))
-        return decision
+        return self._indexed(request.space, self._remembering().correct(request, self._decisions(request.space)))
+
+    @for_the_owner
+    def reword(self, request: CorrectRequest) -> Decision:
+        """Give a fact better words. It keeps its id, its evidence and its history."""
+        return self._indexed(request.space, self._remembering().reword(request, self._decisions(request.space)))
+
+    @for_the_owner
+    def pin(self, request: PinRequest) -> Decision:
+        """Make a fact permanent: it leads its part of the profile, and nothing but the owner replaces it."""
+        return self._decisions(request.space).pin(request.id, request.pinned)
 
     @for_any_token
     def feedback(self, request: FeedbackRequest) -> Decision:
@@ -75,13 +83,20 @@ class OwnersSay(MethodGroup):
 
     @for_the_owner
     def changes(self, request: InSpace) -> Changes:
-        """What agents have forgotten or replaced, and `undo` brings back."""
-        return Changes(changes=changes_in(self.parts.graph, request.space))
+        """What `undo` can take back: what agents have forgotten or replaced, and the owner's latest acts."""
+        graph = self.parts.graph
+        return Changes(changes=changes_in(graph, request.space), acts=acts_in(graph, request.space))
 
     @for_the_owner
-    def undo(self, request: ItemRequest) -> Decision:
-        """Bring back what was forgotten, or forget what replaced it."""
-        return self._decisions(request.space).undo(request.id)
+    def undo(self, request: UndoRequest) -> Decision:
+        """Take back the act that left a receipt. Given an id, bring back what was forgotten or replaced."""
+        space, decisions = request.space, self._decisions(request.space)
+        if not looks_like_a_receipt(request.id):
+            return decisions.undo(request.id)
+        receipt = find_receipt(self.parts.graph, space, request.id)
+        if receipt["reason"] in ("tuning_approved", "tuning_rejected"):
+            return self.parts.overrides.decide(space, receipt["about"][0], "proposed")
+        return self._indexed(space, decisions.take_back(receipt))
 
     @for_the_owner
     def erase(self, request: EraseRequest) -> Erased:
@@ -105,11 +120,17 @@ class OwnersSay(MethodGroup):
         result.spooled = len(refused)
         return result
 
+    def _indexed(self, space: str, decision: Decision) -> Decision:
+        """A fact has its kind, and so its place in the profile, only once it has been read."""
+        self.parts.indexing.wait(Awaited([fact.id for fact in decision.changed]))
+        self.parts.profiles.refresh(space)
+        return decision
+
     def _decide_aside(self, request: RejectRequest, is_approved: bool) -> Decision | None:
         """On what is no fact yet: a claim in the journal, a held memory, or a change to a knob."""
         space, token, decisions = request.space, request.token, self._decisions(request.space)
         if token.startswith(TUNING_TOKEN):
-            return self.parts.overrides.decide(space, token, is_approved)
+            return self.parts.overrides.decide(space, token, "approved" if is_approved else "rejected")
         if token.startswith(JOURNAL_TOKEN):
             return self.parts.journals.decide(decisions, space, token, is_approved)
         if not token.startswith(HELD_TOKEN):

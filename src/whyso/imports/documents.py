@@ -30,12 +30,16 @@ class Revision:
 
     session: str  # its id
     origin: str
-    has_moved: bool
+    moved_from: str | None
     records: list[Record] = field(default_factory=list)  # in order, with their sessions and ids
     current: list[str] = field(default_factory=list)  # the memory of each
     outdated: list[str] = field(default_factory=list)
     is_edited: bool = False  # a part was added to it, or has moved
     older_copies: int = 0
+
+    @property
+    def has_moved(self) -> bool:
+        return self.moved_from is not None
 
 
 class Documents:
@@ -91,8 +95,9 @@ class Documents:
         return name
 
     def _revision(self, document: Document, name: str, stored: Row | None) -> Revision:
-        has_moved = bool(stored and stored["origin"] != document.origin and not _exists(stored["origin"]))
-        revision = Revision(self._session_id(document, name), document.origin, has_moved)
+        has_moved = stored and stored["origin"] != document.origin and not _exists(stored["origin"])
+        moved_from = (stored["origin"] or "") if stored and has_moved else None
+        revision = Revision(self._session_id(document, name), document.origin, moved_from)
         versions = defaultdict(list)
         for part in stored["parts"] if stored else ():
             versions[_key(part)].append(part)

@@ -168,7 +168,8 @@ def _judged(encoder: Encoder, said: _Wordings, later: Claim, earlier: Claim) -> 
     if earlier.kind in _FEELINGS and not ends_something(later.quote, later.quote):
         score -= _UNLESS_TAKEN_BACK
     is_told = (ends or gives_another_value(later.text, earlier.text)) and _hints_at_a_change(later, earlier)
-    if score >= _SURE and is_told and is_in_order and odds["conflicts"] < _CONFLICTS:
+    can_change = earlier.cardinality != "fixed"  # a birthday does not, whatever other date has moved
+    if score >= _SURE and is_told and can_change and is_in_order and odds["conflicts"] < _CONFLICTS:
         return "outdates"
     if odds["conflicts"] >= _CONFLICTS and cosine >= _SAME_THING:
         return "disputes"

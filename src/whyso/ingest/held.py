@@ -1,7 +1,9 @@
 """Memories that await the owner's word: edits found in files, and secrets that were stored before they were known."""
 
 from whyso.beliefs.decisions import Decisions
+from whyso.beliefs.receipts import Alteration
 from whyso.beliefs.settlement import Settlement
+from whyso.beliefs.undoing import accept_memory, alter, retract_memory
 from whyso.graph.connection import Queries, Row, Transaction
 from whyso.ingest.capture import Capture, Incoming
 from whyso.ingest.marks import INDEXING_STAGES
@@ -17,7 +19,7 @@ def propose(capture: Capture, space: str, proposals: list[Incoming], transaction
     """Each is stored as if forgotten, so that nothing reads it. Returns how many were not erased before."""
     stored = [capture.store_in(transaction, space, each, stages=[]) for each in proposals]
     for memory in filter(None, stored):
-        transaction.run("decide/retract_memory", id=memory, now=transaction.now().isoformat())
+        transaction.run("decide/set_retracted", id=memory, is_retracted=True, now=transaction.now().isoformat())
     return len(stored) - stored.count(None)
 
 
@@ -30,19 +32,23 @@ def held_in(graph: Queries, capture: Capture, space: str) -> dict[str, list[Held
 
 
 def decide_held(decisions: Decisions, space: str, token: str, is_approved: bool) -> Decision:
+    about: list[str] = []
+
     def apply(settlement: Settlement) -> None:
         transaction = settlement.transaction
         if not (row := _by_token(transaction, space).get(token)):
             raise NotFoundError(f"Nothing in the space {space} awaits that token.", "`whyso review` lists what does.")
         if row["kind"] == "secret" and not is_approved:
             raise InvalidInputError("Only erasing removes a secret.", f"Run `whyso erase {row['id']} --yes`.")
-        takes_effect = is_approved and row["kind"] == "edit" and not row["is_in_force"]
-        release = {"mark": _MARKS[row["kind"]], "takes_effect": takes_effect, "stages": INDEXING_STAGES}
-        transaction.run("decide/release", id=row["id"], now=transaction.now().isoformat(), **release)
-        if not is_approved and row["is_in_force"]:
-            decisions.retract_memory(settlement, row["id"])
+        about.extend([row["id"]] * (row["kind"] == "edit"))  # the list of acts must not show a secret
+        alter(settlement, Alteration(row["id"], _MARKS[row["kind"]], True, False))
+        if is_approved and row["kind"] == "edit" and not row["is_in_force"]:
+            accept_memory(settlement, row["id"])
+            transaction.run("decide/release", id=row["id"], now=transaction.now().isoformat(), stages=INDEXING_STAGES)
+        elif not is_approved and row["is_in_force"]:
+            retract_memory(settlement, row["id"])
 
-    return decisions.decide(token, "approve" if is_approved else "reject", [], apply)
+    return decisions.decide(token, "approve" if is_approved else "reject", about, apply)
 
 
 def _by_token(graph: Queries, space: str) -> dict[str, Row]:

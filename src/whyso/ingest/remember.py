@@ -1,9 +1,9 @@
-"""Statements given outright: `remember`, and the owner's corrections."""
+"""Statements given outright: `remember`, and the owner's corrections and rewordings."""
 
 import uuid
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
 from datetime import tzinfo
-from itertools import count, takewhile
+from itertools import count
 
 import regex
 
@@ -11,7 +11,7 @@ from whyso.beliefs.claims import Source, claim_from_row, load_sources, make_clai
 from whyso.beliefs.decisions import Decisions
 from whyso.beliefs.explanations import facts_named
 from whyso.beliefs.facts import Facts, View
-from whyso.beliefs.receipts import decided
+from whyso.beliefs.receipts import receipt_id, with_trail, write_receipt
 from whyso.beliefs.settlement import Settlement
 from whyso.graph.connection import Graph, Transaction
 from whyso.graph.lucene import any_term
@@ -28,7 +28,7 @@ from whyso.model.facts import Authority, RememberRequest
 from whyso.model.home import Caller
 from whyso.model.memories import Message
 from whyso.model.times import in_zone, to_whole_minutes, utc_now
-from whyso.rules.claims import OPEN, Claim, restates
+from whyso.rules.claims import OPEN, Claim, conflicts, restates
 from whyso.rules.identity import digest
 from whyso.rules.unkept import without_private
 
@@ -42,6 +42,7 @@ class Outcome:
     changed: list[str]
     memory: str
     warnings: list[str]
+    receipt: str | None
 
 
 class Remembering:
@@ -68,34 +69,57 @@ class Remembering:
             if claims[0].predicate is None:  # it says several things, and the rules may know some
                 claims += [replace(claim, authority=authority, tentative=True) for claim in claims_by_rule(source)]
 
+        receipt = receipt_id(request.space, source.id) if self._caller == "owner" else None
+
         def commit(transaction: Transaction) -> tuple[str | None, list[str]]:
             settlement = Settlement(transaction, request.space, self._caller)
             first = settlement.add(claims)[0]
             for view in replaced:
                 self._set_against(settlement, first, view)
             changed = settlement.commit()
+            if receipt and first.id in settlement.fact_of and not transaction.run("decide/receipts", ids=[receipt]):
+                settlement.note_stored(source.id)
+                about, trail = [settlement.fact_of[first.id], source.id], with_trail(settlement.trail)
+                write_receipt(transaction, request.space, source.id, "owner", "remember", about, trail)
             return settlement.fact_of.get(first.id), changed
 
         fact, changed = self._graph.write(request.space, commit)
         if fact is None:
             raise InvalidInputError("That statement was forgotten or erased.", "The owner can remember it anew.")
-        return Outcome(fact, [other for other in changed if other != fact], source.id, warnings)
+        return Outcome(fact, [other for other in changed if other != fact], source.id, warnings, receipt)
 
     def correct(self, request: CorrectRequest, decisions: Decisions) -> Decision:
         fact, text = decisions.fact_id(request.id), self._capture.redact(request.text)
         key = self._correction_key(decisions, request.space, fact, text)
-        source = self._store(request.space, key, text)
-        statement = RememberRequest(space=request.space, text=text)
-        return decisions.correct(fact, key, self._claim(statement, source, Span(0, source.text), "owner"))
+        return decisions.correct(fact, key, self._owners_claim(request.space, key, text))
+
+    def reword(self, request: CorrectRequest, decisions: Decisions) -> Decision:
+        fact, text = decisions.fact_id(request.id), self._capture.redact(request.text.strip())
+        decisions.require_current(fact)  # before anything is stored
+        [view] = Facts(self._graph, request.space).load([fact])
+        held = claim_from_row(self._graph.run("beliefs/claim", id=view.state.claims[0])[0]["claim"])
+        meaning = (explicit.by_rule(text, self._graph.now()) or (None, explicit.as_free_text(text)))[1]
+        is_on_its_topic = meaning.topic == held.topic.rpartition("\n")[2]  # which may start with a project
+        if is_on_its_topic and conflicts(replace(held, **asdict(meaning)), held):
+            raise InvalidInputError("That says something else, so nothing was changed.", "Correct the fact instead.")
+        key = uuid.uuid4().hex
+        return decisions.reword(fact, key, self._owners_claim(request.space, key, text, view.state.project))
+
+    def _owners_claim(self, space: str, key: str, text: str, project: str | None = None) -> Claim:
+        source = self._store(space, key, text, project=project)
+        return self._claim(RememberRequest(space=space, text=text), source, Span(0, source.text), "owner")
 
     def _correction_key(self, decisions: Decisions, space: str, fact: str, text: str) -> str:
         """A repeat is a retry, unless the fact has come to be believed again since."""
-        keys = (digest("correct", fact, text, attempt) for attempt in count())
-        taken = list(takewhile(lambda key: decided(self._graph, space, [key]), keys))
+        taken: list[str] = []
+        for key in (digest("correct", fact, text, attempt) for attempt in count()):
+            if not (rows := self._graph.run("decide/receipts", ids=[receipt_id(space, key)])):
+                break
+            taken = [key] * (not rows[0]["is_undone"])
         if taken and not decisions.is_current(fact):
-            return taken[-1]
+            return taken[0]
         decisions.require_current(fact)  # before anything is stored
-        return digest("correct", fact, text, len(taken))
+        return key
 
     def _replaced(self, request: RememberRequest) -> list[View]:
         if not request.replaces:

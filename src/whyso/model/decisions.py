@@ -53,6 +53,14 @@ class ItemRequest(InSpace):
     id: Label = Field(description="A fact's or a memory's id, or the start of it.")
 
 
+class UndoRequest(InSpace):
+    id: Label = Field(description="A receipt; or a fact or a memory that was forgotten or replaced.")
+
+
+class PinRequest(ItemRequest):
+    pinned: bool = Field(True, description="False takes the pin out.")
+
+
 class ForgetRequest(ItemRequest):
     dry_run: bool = Field(False, description="Say what would change, and change nothing.")
     retire_earlier: bool = Field(False, description="For the owner: what it replaced does not become current again.")
@@ -69,7 +77,7 @@ class FeedbackRequest(ItemRequest):
 
 class Decision(BaseModel):
     outcome: Literal["applied", "already_applied", "previewed"]
-    receipt: str
+    receipt: str = Field(description="`undo` takes it.")
     changed: list[Fact]
     current_again: list[Fact] = Field([], description="Those of them that had been replaced, and now hold again.")
 
@@ -97,6 +105,7 @@ class Erased(BaseModel):
     facts: int = Field(description="Facts that quote those memories. One with other evidence stays.")
     derived: int = Field(0, description="Articles, answers, insights and thoughts that were written from them.")
     examples: list[str] = Field([], description="In a preview, the start of up to 10 of the memories, or of all.")
+    beliefs: list[str] = Field([], description="In a preview, as many of the facts that have no other evidence.")
     spooled: int = Field(0, description="Spool files of this space that could not be stored, and go too.")
     left_inside_words: int = Field(0, description="Memories that stay, since they have the text only within a word.")
     current_again: list[Fact] = Field([], description="Facts that the erased ones replaced, and that hold again.")

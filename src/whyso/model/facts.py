@@ -15,6 +15,7 @@ Standing = Literal["provisional", "crystallized", "permanent"]
 Authority = Literal["owner", "user", "document", "assistant", "inferred"]
 Method = Literal["rule", "noticed", "explicit", "model"]
 FactKind = Literal["rule", "preference", "health", "person", "project", "plan", "other"]
+FactOrder = Literal["arrival", "newest", "oldest", "trust", "repeated"]
 
 
 class RememberRequest(InSpace):
@@ -71,6 +72,7 @@ class Remembered(BaseModel):
     fact: Fact
     changed: list[Fact] = Field([], description="Other facts that it superseded or contested.")
     alike: list[Fact] = Field([], description="Like facts that still stand. `replaces` retires one.")
+    receipt: str | None = Field(None, description="Of the owner's statement. `undo` takes it.")
     warnings: list[str] = []
 
 
@@ -78,11 +80,17 @@ class FactsRequest(PageRequest):
     status: Status | Literal["all"] | None = Field(None, description="Default: active and contested.")
     as_of: Time | None = Field(None, description="What was true then.")
     known_at: Time | None = Field(None, description="What was believed then.")
+    containing: Label | None = Field(None, description="Only those with all of these words, or words that hold them.")
+    kind: FactKind | None = None
+    project: Label | None = Field(None, description="Only this project's. If empty, those that hold everywhere.")
+    standing: Standing | None = Field(None, description="`permanent` gives the pinned ones.")
+    order: FactOrder = Field("arrival", description="Only pages by arrival keep their places while facts are added.")
 
 
 class FactPage(BaseModel):
     facts: list[Fact]
     next: str | None = Field(description="The cursor of the next page; null on the last.")
+    total: int | None = Field(None, description="On all pages. Null by arrival, and for a past time.")
 
 
 class Evidence(BaseModel):

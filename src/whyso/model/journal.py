@@ -3,13 +3,32 @@
 from datetime import datetime
 from typing import Literal
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, computed_field
 
 from whyso.model.facts import Citation
 from whyso.model.text import InSpace, Label
 
 ThoughtKind = Literal["association", "interpretation", "claim"]
 ReadingScope = Literal["all", "association", "interpretation", "claim", "review", "digest"]
+ActKind = Literal[
+    "remember", "reword", "correct", "pin", "unpin", "helpful", "unhelpful", "forget", "undo",
+    "approve", "approve_both", "reject",
+]  # fmt: skip
+
+_DONE: dict[ActKind, str] = {
+    "remember": "added",
+    "reword": "reworded",
+    "correct": "corrected",
+    "pin": "pinned",
+    "unpin": "unpinned",
+    "helpful": "marked as helpful",
+    "unhelpful": "marked as unhelpful",
+    "forget": "forgot",
+    "undo": "brought back",
+    "approve": "approved",
+    "approve_both": "kept both sides of",
+    "reject": "rejected",
+}
 
 
 class Thought(BaseModel):
@@ -50,8 +69,24 @@ class Change(BaseModel):
     at: datetime
 
 
+class Act(BaseModel):
+    """What the owner did, and can take back."""
+
+    receipt: str = Field(description="`undo` takes it.")
+    kind: ActKind
+    id: str | None = Field(description="Of the fact or the memory that it was about.")
+    text: str | None
+    at: datetime
+
+    @computed_field(description='The same in words, as in "you pinned".')  # type: ignore[prop-decorator]
+    @property
+    def verb(self) -> str:
+        return _DONE[self.kind]
+
+
 class Changes(BaseModel):
     changes: list[Change]
+    acts: list[Act] = Field([], description="The owner's own, the latest first.")
 
 
 class Digest(BaseModel):

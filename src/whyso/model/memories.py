@@ -7,7 +7,8 @@ from typing import Annotated, Any, Literal, TypeGuard
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, Field, model_validator
 
-from whyso.model.text import InSpace, Label, Request, Text, depth_of, repair
+from whyso.model.ids import Identified
+from whyso.model.text import InSpace, Label, PageRequest, Request, Text, depth_of, repair
 from whyso.model.times import Time, Zone
 
 MAX_MESSAGES = 1000
@@ -94,8 +95,7 @@ class Added(BaseModel):
     warnings: list[str] = []
 
 
-class Memory(BaseModel):
-    id: str
+class Memory(Identified):
     source_id: str
     source: str
     session: str
@@ -109,6 +109,13 @@ class Memory(BaseModel):
     valid_to: datetime | None = Field(None, description="When an edit replaced it, or its source says that it ends.")
     derived: bool = Field(False, description="A model wrote it from something else, so it is no evidence.")
     metadata: dict[str, Any] | None = None
+
+
+class MemoriesRequest(PageRequest):
+    containing: Label | None = Field(None, description="Only those with all of these words, or words that hold them.")
+    session: Label | None = None
+    role: StoredRole | None = None
+    latest_first: bool = False
 
 
 class MemoryPage(BaseModel):

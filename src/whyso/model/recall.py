@@ -16,6 +16,7 @@ DEFAULT_BUDGET = 1000
 MOST_AMONG = 100_000
 
 Seen = Annotated[list[Label], Field(max_length=5000)]
+Agent = Annotated[Label | None, Field(description="Who is asking, for the record of what agents were told.")]
 Kind = Literal["memory", "fact"]
 Degradation = Literal["keyword_failed", "dense_failed", "embedder_changed", "hop_failed"]
 Silence = Literal["small_talk", "nothing_relevant", "over_budget", "already_seen"]
@@ -33,6 +34,7 @@ class RecallRequest(InSpace):
     known_at: Time | None = Field(None, description="What had been stored by then.")
     session: Label | None = Field(None, description="The conversation that is asking.")
     project: Label | None = Field(None, description="Facts of other projects are left out, unless `query` names them.")
+    agent: Agent = None
     record: bool = Field(True, description="False promises that this recall writes nothing.")
     seen: Seen = Field([], description="The `shown` of earlier replies. Those lines are left out unless they changed.")
     recent: list[Query] = Field([], max_length=20, description="The turns before, which a vague query borrows from.")
@@ -50,12 +52,24 @@ class ProfileRequest(InSpace):
     session: Label | None = Field(None, description="Recall leaves these lines out of this conversation's blocks.")
     as_of: Time | None = Field(None, description="What was true then, and what was coming up.")
     seen: Seen = Field([], description="As in recall.")
+    agent: Agent = None
+    conversation: Label | None = Field(None, description="As `session`, but only for that record.")
+    record: bool = Field(True, description="False leaves it out of that record, and of the count of tokens.")
+
+
+class Line(BaseModel):
+    """One line of a block or a profile."""
+
+    text: str
+    ids: list[str] = Field(description="What it cites.")
+    why: str = Field(description="Why it is there, in words.")
 
 
 class Profile(BaseModel):
     context: str = Field(description="The text to put in a prompt, of 900 tokens at most; empty when nothing is known.")
     cited: list[str] = Field([], description="The id of each fact that has a line in `context`.")
     shown: list[str] = Field(description="A fingerprint of each line, to pass to recall as `seen`.")
+    lines: list[Line] = []
 
 
 class Via(BaseModel):
@@ -92,6 +106,7 @@ class Recalled(BaseModel):
     tokens: int = Field(0, description="The estimated size of `context`.")
     cited: list[str] = Field([], description="The id of each item that has a line in `context`.")
     shown: list[str] = Field([], description="A fingerprint of each line in `context`, to pass back as `seen`.")
+    lines: list[Line] = Field([], description="Each line in `context`, with its reason.")
     left_out: dict[str, Omission] = Field({}, description="For each hit that has no line, by id, the reason.")
 
 

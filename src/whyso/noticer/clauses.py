@@ -37,6 +37,9 @@ _NEEDS_WHAT_CAME_BEFORE = regex.compile(
     r"(?:(?:he|she|they)(?:['’]?(?:s|re|ve|ll|d))?|that['’]?s|those|his|their|to a|against|of)\b"
     r"|(?:(?!my|our)\w+ ){0,3}(?:him|her)\b"
 )
+_ONLY_SAYS_WHEN = regex.compile(
+    r"(?i)(?:from (?:now|here) on|going forward|in(?: the)? future|(?:every|next) time)\W*$"
+)
 _MOST_BORROWED = 16  # words
 _FILLER = (
     r"and|but|so(?! (?:far|long|many|much)\b)|also|oh|ok|okay|btw|fyi|because|bc|cos|cuz|anyway|yeah|well|lol|ugh|um"
@@ -139,7 +142,7 @@ class Reading:
         for first, last in words.stretches():
             start, end = passage.start + words.places[first][0], passage.start + words.places[last][1]
             trimmed = _TRIMMED.fullmatch(self._text, start, end)
-            if not trimmed or len(trimmed["words"].split()) < 2:
+            if not trimmed or len(trimmed["words"].split()) < 2 or _ONLY_SAYS_WHEN.match(trimmed["words"]):
                 continue
             span, borrowed = _balanced(Span(trimmed.start("words"), trimmed["words"])), self._borrowed
             # It may quote a phrase, as in: stop saying "happy to help".
@@ -185,7 +188,7 @@ class _Words:
     def _with_its_subject(self, first: int, last: int, free: int) -> int:
         """From earlier on, if "hes colourblind" or "to a migraine" would say nothing alone."""
         opening = " ".join(self._words[first : min(first + _LONGEST_GAP, last + 1)])
-        if first == 0 or not _NEEDS_WHAT_CAME_BEFORE.match(opening):
+        if first == 0 or not (_NEEDS_WHAT_CAME_BEFORE.match(opening) or _ONLY_SAYS_WHEN.match(opening)):
             return first
         starts = (word for word in range(first - 1, free - 1, -1) if word == 0 or self._ends_a_sentence(word - 1))
         start = next(starts, first)

@@ -12,6 +12,7 @@ from whyso.recall.hop import Edge
 from whyso.recall.lines import Line, line_for
 from whyso.rules.framing import RELATED_HEADING, framed
 from whyso.rules.ledger import EdgeOutcome, Use, rotated
+from whyso.rules.reasons import why_found
 
 _PURPOSE = "rely on it rather than asking again; contested items need a question"
 _FOR_RELATED = estimate_tokens(f"\n{RELATED_HEADING}\n")
@@ -51,6 +52,11 @@ class ContextBlock:
     @property
     def shown(self) -> list[str]:
         return [line.fingerprint for line in self._unseen(self._main_lines + self._related_lines)]
+
+    @property
+    def lines(self) -> list[Line]:
+        """In the order of the text."""
+        return sorted(self._unseen(self._main_lines + self._related_lines), key=lambda line: not line.is_an_instruction)
 
     @property
     def cited(self) -> list[str]:
@@ -100,7 +106,7 @@ class ContextBlock:
         """The item that stands for it, or None if there is no room."""
         shown = self._as_shown(target)
         heading = 0 if self._related_lines else _FOR_RELATED
-        if not (line := self._line(shown, self._room - heading, via.reason)):
+        if not (line := self._line(shown, self._room - heading, why_found(target.signals, via), via.reason)):
             return None
         self._room -= heading
         shown.via = via
@@ -121,7 +127,7 @@ class ContextBlock:
 
     def add_main(self, hit: Candidate, room: int) -> None:
         shown = self._as_shown(hit)
-        if not self._is_covered(shown) and (line := self._line(shown, room)):
+        if not self._is_covered(shown) and (line := self._line(shown, room, why_found(hit.signals, hit.via))):
             self._main_lines.append(line)
         if shown.id in self._covered:
             self.anchors |= {hit.id, shown.id, *(evidence.memory for evidence in shown.evidence)}
@@ -138,14 +144,14 @@ class ContextBlock:
     def _unseen(self, lines: list[Line]) -> list[Line]:
         return [line for line in lines if line.fingerprint not in self._seen]
 
-    def _line(self, candidate: Candidate, room: int, reason: str = "") -> Line | None:
+    def _line(self, candidate: Candidate, room: int, why: str, reason: str = "") -> Line | None:
         heading = _FOR_INSTRUCTIONS if candidate.instruction and not self._has_instructions else 0
         line = line_for(candidate, self._found, self._weights, min(room, self._room) - heading, reason)
         if line:
             self._room -= estimate_tokens(line.text + "\n") + heading
             self._covered |= {_saying(candidate), *line.cites}
             self._has_instructions |= line.is_an_instruction
-        return line
+        return line and line._replace(why=why)
 
 
 def _saying(candidate: Candidate) -> str:

@@ -48,6 +48,7 @@ class Weights:
     assistant: float = -0.6
     small_talk: float = -0.75
     asked_before: float = -0.6
+    someone_else: float = -0.7
 
     learned: bool = True  # whether what served like prompts counts
 
@@ -109,6 +110,7 @@ class Fusion:
                 each.scale("trust", each.trust - 0.5)
             elif role == "assistant":
                 each.scale("assistant", self._for_assistant(each))
+            each.scale("someone_else", weights.someone_else * self._question.is_of_someone_else(each.text))
             if each.small_talk:
                 each.scale("small_talk", weights.small_talk)
             if self._only_asks(each):

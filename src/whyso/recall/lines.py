@@ -8,6 +8,7 @@ from typing import NamedTuple
 from whyso.language.passages import estimate_tokens, passages_of
 from whyso.language.small_talk import is_small_talk
 from whyso.language.terms import terms_of
+from whyso.model import recall
 from whyso.model.times import utc_now
 from whyso.recall.candidates import Candidate
 from whyso.recall.quotes import neutralise
@@ -31,6 +32,10 @@ class Line(NamedTuple):
     cites: tuple[str, ...]
     fingerprint: str  # changes with what it says, but not with how it was reached
     is_an_instruction: bool
+    why: str = ""
+
+    def record(self) -> recall.Line:
+        return recall.Line(text=self.text.removeprefix("- "), ids=list(self.cites), why=self.why)
 
 
 def line_for(

@@ -19,6 +19,7 @@ from whyso.recall.beliefs import BeliefLayer
 from whyso.recall.candidates import Candidate, Loader
 from whyso.recall.lines import Line, line_for
 from whyso.rules.framing import framed
+from whyso.rules.reasons import IN_THE_PROFILE
 from whyso.vectors.store import Scope
 
 _PURPOSE = "the user, and what they are working on"
@@ -43,7 +44,7 @@ def lines_of(facts: Facts, project: str | None) -> list[Line]:
     standing = [each for each in beliefs.admit(loader.load(standing_ids(facts, project))) if each.status in CURRENT]
     rivals = loader.load([rival for each in standing if each.belief for rival in each.belief.contested_by])
     found = {each.id: each for each in (*beliefs.admit(rivals), *standing)}
-    parts = {name: list(_lines(each, found)) for name, each in _in_parts(standing, facts.moment).items()}
+    parts = {name: list(_lines(name, each, found)) for name, each in _in_parts(standing, facts.moment).items()}
     return _as_many_as_fit(parts)
 
 
@@ -55,7 +56,7 @@ def _in_parts(standing: list[Candidate], moment: datetime) -> dict[str, list[Can
         if each.instruction:
             parts["rule"].append(each)
         elif kind in ("health", "project", "plan"):
-            if not due or due.date() <= (moment + _COMING_UP).date():
+            if not due or _is_pinned(each) or due.date() <= (moment + _COMING_UP).date():
                 parts[kind].append(each)
         else:
             parts["project" if each.belief.project else "person"].append(each)
@@ -63,8 +64,14 @@ def _in_parts(standing: list[Candidate], moment: datetime) -> dict[str, list[Can
     return parts
 
 
-def _lines(candidates: list[Candidate], found: Mapping[str, Candidate]) -> Iterator[Line]:
-    return filter(None, (line_for(each, found, {}, _LONGEST_LINE, is_terse=True) for each in candidates))
+def _lines(part: str, candidates: list[Candidate], found: Mapping[str, Candidate]) -> Iterator[Line]:
+    for each in sorted(candidates, key=lambda each: not _is_pinned(each)):
+        if line := line_for(each, found, {}, _LONGEST_LINE, is_terse=True):
+            yield line._replace(why=IN_THE_PROFILE["pinned" if _is_pinned(each) else part])
+
+
+def _is_pinned(fact: Candidate) -> bool:
+    return fact.belief is not None and fact.belief.standing == "permanent"
 
 
 def _as_many_as_fit(parts: Mapping[str, list[Line]]) -> list[Line]:
@@ -84,7 +91,8 @@ def _profile(lines: list[Line]) -> Profile:
     instructions, others = ([line.text for line in lines if line.is_an_instruction == part] for part in (True, False))
     context = framed(_PURPOSE, others, instructions) if lines else ""
     cited = [item for line in lines for item in line.cites]
-    return Profile(context=context, cited=cited, shown=[line.fingerprint for line in lines])
+    shown, records = [line.fingerprint for line in lines], [line.record() for line in lines]
+    return Profile(context=context, cited=cited, shown=shown, lines=records)
 
 
 class Profiles:

@@ -8,6 +8,7 @@ from functools import cached_property
 from typing import Self
 
 from whyso.language.dates import MONTHS, TIME_TERMS, WEEKDAYS, Period, period_in
+from whyso.language.people import asked_of, is_of_someone_else
 from whyso.language.prompts import is_a_request, period_ahead, wants_an_overview
 from whyso.language.terms import fold, is_unspaced, terms_of
 from whyso.model.recall import RecallRequest
@@ -76,6 +77,14 @@ class Question:
     def names_only_a_time(self) -> bool:
         """As "what's on this week?" and "what did I do on Monday?" do."""
         return all(term in _OF_ANY_DAY or term[0].isdigit() for term in self.terms)
+
+    def is_of_someone_else(self, text: str) -> bool:
+        """Than whom it asks about, as a sister's home is for "Where do I live?"."""
+        return self._asked_of is not None and is_of_someone_else(text, self._asked_of)
+
+    @cached_property
+    def _asked_of(self) -> frozenset[str] | None:
+        return asked_of(self.text)
 
     @property
     def wants_the_latest(self) -> bool:

@@ -171,6 +171,7 @@ class Search:
             silence=None if context else silence or "nothing_relevant",
             cited=block.cited,
             shown=block.shown,
+            lines=[line.record() for line in block.lines],
             left_out=left_out,
             tokens=self.use.tokens,
         )

@@ -9,6 +9,7 @@ from typing import get_args
 from whyso.beliefs.decisions import Decisions
 from whyso.beliefs.receipts import decided, write_receipt
 from whyso.beliefs.settlement import Settlement
+from whyso.beliefs.undoing import accept_memory
 from whyso.graph.connection import Graph, Queries, Row, Transaction
 from whyso.ingest.capture import Capture
 from whyso.ingest.derived import Grounds, claim_in, store_derived
@@ -66,6 +67,7 @@ class Journals:
             if is_approved and (
                 memory := store_derived(self._capture, transaction, space, "thought", message, grounds)
             ):
+                accept_memory(settlement, memory)
                 settlement.add([claim_in(transaction, space, memory, "owner")])
 
         return decisions.decide(token, "approve" if is_approved else "reject", [], apply)

@@ -15,6 +15,7 @@ from whyso.ingest.loop import Loop
 from whyso.language.terms import terms_of
 from whyso.model.errors import WhysoError
 from whyso.model.settings import Settings
+from whyso.reflection.told import Given
 from whyso.rules.decay import DAYS_KEPT, DaysInUse, day_of, decayed
 from whyso.rules.identity import digest
 from whyso.rules.ledger import Asked, EdgeKey, Use
@@ -25,6 +26,7 @@ log = logging.getLogger(__name__)
 
 _FLUSH_SECONDS = 5
 _MOST_UNWRITTEN = 5000  # recalls of one space
+_MOST_GIVEN, _MOST_GIVEN_UNWRITTEN = 500, 50
 _LONGEST_PROMPT = 1000
 
 
@@ -38,6 +40,7 @@ class _Page:
     shown: dict[tuple[str, EdgeKey], tuple[datetime, list[str]]] = field(default_factory=dict)  # by conversation
     items: dict[str, datetime] = field(default_factory=dict)
     recalls: deque[Row] = field(default_factory=lambda: deque(maxlen=_MOST_UNWRITTEN))
+    given: deque[Row] = field(default_factory=lambda: deque(maxlen=_MOST_GIVEN_UNWRITTEN))
 
 
 class Ledger(Loop):
@@ -60,8 +63,14 @@ class Ledger(Loop):
         with self._recording:
             self._pages[space].by_day[self._graph.now().astimezone(UTC).date()]["tokens"] += tokens
 
+    def note_given(self, space: str, session: str | None, given: Given) -> None:
+        """Only for the record of what was told: nothing is learned from it, so its prompt is not kept."""
+        row = _stored(session, given, self._graph.now()) | {"state": "given"}
+        with self._recording:
+            self._pages[space].given.append(row)
+
     def record(
-        self, space: str, session: str | None, use: Use, tested: str | None = None, is_kept: bool = True
+        self, space: str, session: str | None, use: Use, tested: str | None = None, given: Given | None = None
     ) -> None:
         """All of a day's recalls that name no session are one conversation. `tested` is a tuning that it ran with."""
         now = self._graph.now().astimezone(UTC)
@@ -76,10 +85,13 @@ class Ledger(Loop):
             page.shown |= {(conversation, edge): (now, items) for edge, items in use.brought.items()}
             if use.asked:
                 page.by_day[now.date()].update(recalls=1, given=bool(use.tokens), tokens=use.tokens)
-            if is_kept and use.asked and session and use.asked.terms:
+            if given and given.occasion == "prompt" and session and use.asked and use.asked.terms:
                 entries = [_entry_id(space, conversation, edge) for edge in use.brought]
-                fields = {"session": redact(session), "at": now.isoformat(), "entries": entries, "tested": tested}
-                page.recalls.append(_recorded(use.asked, use) | fields)
+                fields = {"state": "asked", "lines": use.lines, "entries": entries, "tested": tested}
+                page.recalls.append(_stored(session, given, now) | _prompt(use.asked) | fields)
+                return
+        if given:
+            self.note_given(space, session, given)
 
     def flush(self) -> None:
         """What cannot be written now is kept for the next flush."""
@@ -111,8 +123,8 @@ class Ledger(Loop):
     def _write(self, space: str, page: _Page, transaction: Transaction) -> None:
         run = transaction.run
         in_use = DaysInUse(run("ledger/use_days", space=space, days=sorted(page.days), kept=DAYS_KEPT)[0]["days"])
-        if page.recalls:
-            run("learn/record", space=space, recalls=list(page.recalls))
+        if recalls := [*page.recalls, *page.given]:
+            run("learn/record", space=space, recalls=recalls, most_given=_MOST_GIVEN)
         if page.by_day:
             days = [
                 {"day": day.isoformat(), "counts": {k: int(n) for k, n in counts.items()}}
@@ -151,13 +163,20 @@ def _entry_id(space: str, conversation: str, edge: EdgeKey) -> str:
     return f"l_{digest(space, conversation, *edge)}"
 
 
-def _recorded(asked: Asked, use: Use) -> Row:
+def _stored(session: str | None, given: Given, now: datetime) -> Row:
+    return given.as_stored() | {
+        "id": f"q_{uuid.uuid4().hex[:20]}",
+        "session": session and redact(session),
+        "at": now.isoformat(),
+    }
+
+
+def _prompt(asked: Asked) -> Row:
     half = _LONGEST_PROMPT // 2
     text = asked.text if len(asked.text) <= _LONGEST_PROMPT else f"{asked.text[:half]} … {asked.text[-half:]}"
     said = set(terms_of(text))  # no word may be kept that an erasure could not find in the text
     terms = " ".join(sorted(said.intersection(asked.terms)))
-    prompt = {"text": text, "terms": terms, "project": asked.project and redact(asked.project), "vector": asked.vector}
-    return prompt | {"id": f"q_{uuid.uuid4().hex[:20]}", "lines": use.lines, "tokens": use.tokens}
+    return {"text": text, "terms": terms, "vector": asked.vector}
 
 
 def stored_edges(transaction: Transaction, edges: list[EdgeKey]) -> dict[EdgeKey, Row]:

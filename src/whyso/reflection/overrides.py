@@ -16,6 +16,7 @@ from whyso.rules.learning import KNOBS
 _FRESH_SECONDS = 30  # for what another replica has changed
 _MOST_CACHED = 5000
 _COMES_FROM: dict[TuningState, tuple[TuningState, ...]] = {
+    "proposed": ("approved", "rejected"),
     "approved": ("proposed",),
     "rejected": ("proposed", "approved"),
     "testing": ("approved",),
@@ -40,8 +41,12 @@ def save(transaction: Transaction, space: str, tuning: Tuning, state: TuningStat
     transaction.run("tune/save", id=tuning.token, space=space, fields=fields, now=now.isoformat())
     if is_a_step:
         target = {"target": [tuning.knob, str(tuning.value)], "rollback": [tuning.knob, str(tuning.was)]}
-        write_receipt(transaction, space, f"{tuning.token} {state}", by, f"tuning_{state}", [tuning.token], target)
+        write_receipt(transaction, space, _key_of(tuning), by, f"tuning_{state}", [tuning.token], target)
     return tuning
+
+
+def _key_of(step: Tuning) -> str:
+    return f"{step.token} {step.state} {step.at.isoformat()}"
 
 
 def with_values(settings: Settings, values: dict[KnobName, float]) -> Settings:
@@ -69,11 +74,9 @@ class Overrides:
     def refresh(self, space: str) -> None:
         self._cached.pop(space, None)
 
-    def decide(self, space: str, token: str, is_approved: bool) -> Decision:
-        state: TuningState = "approved" if is_approved else "rejected"
+    def decide(self, space: str, token: str, state: TuningState) -> Decision:
         is_new = self._named(self._graph, space, token).state != state
-        self.move(space, token, state)
-        receipt = receipt_id(space, f"{token} {state}")
+        receipt = receipt_id(space, _key_of(self.move(space, token, state)))
         return Decision(outcome="applied" if is_new else "already_applied", receipt=receipt, changed=[])
 
     def move(self, space: str, token: str, state: TuningState) -> Tuning:

@@ -37,8 +37,9 @@ class Belief:
 
     @property
     def wording(self) -> Claim:
-        """The earliest claim of the highest authority."""
-        return max(self.claims, key=lambda claim: (not claim.tentative, rank(claim.authority)))
+        """The owner's latest rewording, or else the earliest claim of the highest authority."""
+        reworded = next((claim for claim in reversed(self.claims) if claim.is_rewording), None)
+        return reworded or max(self.claims, key=lambda claim: (not claim.tentative, rank(claim.authority)))
 
     @property
     def bears_on_another(self) -> bool:

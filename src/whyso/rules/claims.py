@@ -71,6 +71,7 @@ class Claim(Meaning):
     linked_slots: tuple[str, ...] = ()  # where those are
     context: tuple[str, ...] = ()  # other memories that a model needed to read it
     overrides: bool = False  # the owner's ruling
+    is_rewording: bool = False  # the owner's better words for what was said
     permanent: bool = False
     archived: bool = False
     retracted_as: str | None = None  # the fact that it belonged to then

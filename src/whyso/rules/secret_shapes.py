@@ -16,7 +16,7 @@ Span = tuple[int, int]
 # Not \b: to Python a CJK character is part of a word, so it would hide a token that follows one.
 # A token may also follow a colour code, a written-out \n, or a percent escape.
 _START = re.compile(r"(?:(?<![A-Za-z0-9])|(?<=\\[nrt])|(?<=%[0-9A-F]{2})|(?<=[\d\[]m))")
-_OWN_TOKEN = r"whyso_(?:agent|owner|token|neo4j)_[A-Za-z0-9]{16,}"
+_OWN_TOKEN = r"whyso_(?:agent|owner|token|neo4j|page_\d+_\w{16})_[A-Za-z0-9]{16,}"
 # What detect-secrets lacks, or knows at one length only.
 _VENDOR_TOKENS = (
     r"sk-(?=[\w-]{0,200}\d)[A-Za-z0-9_-]{20,}",

@@ -18,6 +18,7 @@ from whyso.service.auth import Authenticating, EngineOf
 from whyso.service.failures import HANDLED, reply_with_failure
 from whyso.service.limits import Limits, Rates
 from whyso.service.metrics import Measuring, Metrics
+from whyso.service.page_keys import PageKeys
 from whyso.service.routes import ROUTES, add_route
 
 
@@ -32,7 +33,8 @@ def create_app(parts: Parts) -> FastAPI:
     # No /docs page: it would load its scripts from the network.
     app = FastAPI(title="whyso", version=version("whyso"), openapi_url=None, lifespan=with_a_thread_for_each_request)
     app.state.parts = parts
-    app.add_middleware(Authenticating, parts.keyring, Rates(settings.requests_per_second))
+    app.state.page_keys = PageKeys(lambda: parts.keyring.built_in["owner"])
+    app.add_middleware(Authenticating, parts.keyring, app.state.page_keys, Rates(settings.requests_per_second))
     app.add_middleware(Limits, settings)
     app.add_middleware(Measuring, metrics, parts.upkeep)
     for kind in HANDLED:

@@ -10,10 +10,11 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 
 from whyso.engine import Engine
 from whyso.graph.tokens import Keyring
-from whyso.model.errors import AuthenticationError, WhysoError
+from whyso.model.errors import AuthenticationError, PermissionDeniedError, WhysoError
 from whyso.model.tokens import Bearer
 from whyso.service.failures import reply_with_failure
 from whyso.service.limits import Rates
+from whyso.service.page_keys import DATA, PageKeys, is_of_the_page
 
 _header = HTTPBearer(auto_error=False, description="From `tokens/` in the data folder, or from `whyso token create`.")
 
@@ -21,14 +22,14 @@ _header = HTTPBearer(auto_error=False, description="From `tokens/` in the data f
 class Authenticating:
     """Middleware, since FastAPI reads a body before its dependencies run, and a stranger's should never be read."""
 
-    def __init__(self, app: ASGIApp, keyring: Keyring, rates: Rates) -> None:
+    def __init__(self, app: ASGIApp, keyring: Keyring, page_keys: PageKeys, rates: Rates) -> None:
         self._app = app
         self._keyring = keyring
+        self._page_keys = page_keys
         self._rates = rates
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        # The dashboard's key is in its path.
-        if scope["type"] == "http" and scope["path"] != "/health" and not scope["path"].startswith("/dashboard/"):
+        if scope["type"] == "http" and not _is_public(scope["method"], scope["path"]):
             request = Request(scope)
             try:
                 request.state.bearer = await self._bearer(request)
@@ -40,6 +41,11 @@ class Authenticating:
     async def _bearer(self, request: Request) -> Bearer:
         credentials, keyring = await _header(request), self._keyring
         secret = credentials.credentials if credentials else ""
+        if is_of_the_page(secret):
+            # Browsers say where a request comes from, and a page cannot make them lie.
+            if request.headers.get("sec-fetch-site", "same-origin") != "same-origin":
+                raise PermissionDeniedError("Another site's page may not use the dashboard's key.")
+            return self._page_keys.bearer(secret, request.method, request.scope["path"])
         if not (bearer := keyring.built_in_bearer(secret) or await to_thread.run_sync(keyring.named_bearer, secret)):
             raise AuthenticationError(
                 "The token is wrong, or has been revoked." if credentials else "A token is needed.",
@@ -48,6 +54,11 @@ class Authenticating:
             )
         self._rates.spend(bearer.name)
         return bearer
+
+
+def _is_public(method: str, path: str) -> bool:
+    """The dashboard's files hold nothing of anyone's."""
+    return path == "/health" or (method == "GET" and path.startswith("/dashboard/") and not path.startswith(DATA))
 
 
 async def _engine(request: Request, _: Annotated[object, Depends(_header)]) -> Engine:

@@ -52,7 +52,7 @@ class Measuring:
                 self._upkeep.last_request = monotonic()
                 self._upkeep.requests_in_flight -= 1
             if scope["type"] == "http":
-                # A path with parameters holds the dashboard's key, and one with no route could be anything.
+                # A path with parameters or with no route could hold anything.
                 route = "other" if "route" not in scope or scope.get("path_params") else scope["path"]
                 self._metrics.requests.labels(route, status).inc()
                 self._metrics.seconds.labels(route).observe(perf_counter() - started)

@@ -45,7 +45,7 @@ def _run(engine: Engine, call: ToolCall) -> str:
     given = {name: value for name, value in call.arguments.items() if value not in (None, "")}  # models fill in blanks
     match tool := checked(TOOLS[call.name], given):
         case RecallTool():
-            place = {"space": call.space, "session": call.session, "project": call.project}
+            place = {"space": call.space, "session": call.session, "project": call.project, "agent": call.agent}
             request = checked(AgentsQuery, place | {"query": tool.query, "as_of": tool.as_of})
             recalled = engine.recall(request)
             return "\n".join([recalled.context or "Nothing in memory bears on this.", *recalled.warnings])
@@ -65,7 +65,8 @@ def _run(engine: Engine, call: ToolCall) -> str:
         case PendingTool():
             return _listed(engine.pending(PendingRequest(space=call.space, assignee=tool.assignee)).entries)
         case ProfileTool():  # with no session, since nobody tells us when the agent has lost it again
-            profile = engine.profile(ProfileRequest(space=call.space, project=tool.project or call.project))
+            place = {"space": call.space, "conversation": call.session, "agent": call.agent}
+            profile = engine.profile(checked(ProfileRequest, place | {"project": tool.project or call.project}))
             return profile.context or "Nothing lasting is known yet."
         case BriefTool():
             return engine.brief(InSpace(space=call.space)).context or "Nothing is open, and nothing was decided lately."

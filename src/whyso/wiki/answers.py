@@ -9,20 +9,19 @@ from whyso.ingest.indexing import Awaited
 from whyso.language.terms import terms_of
 from whyso.llm.allowance import AllowanceSpentError
 from whyso.llm.chat_model import ModelError
-from whyso.model.facts import Citation
 from whyso.model.recall import Recalled, RecallRequest
 from whyso.model.wiki import Answer, AskRequest
+from whyso.recall.answers import answers_in
 from whyso.recall.citations import Evidence, Statement, Statements, citation_of, standing
 from whyso.rules.identity import digest
 from whyso.wiki.compilation import Wikis, refresh
+from whyso.wiki.evidence import lead_of, open_to_dos, quoted, strongest
 from whyso.wiki.lines import clipped
 from whyso.wiki.pages import INDEX, answer_paths
 from whyso.wiki.sentences import cited_in, key_of
 from whyso.wiki.writings import Writing, save, writings_in
 
 _RECALL = {"limit": 20, "budget": 4000}
-_MOST_SHOWN = 6  # where no model reads them
-_SHARE_OF_THE_BEST = 0.55
 _MOST_PAGES = 3
 _MOST_FROM_PAGES = 15
 _SHARE_OF_TERMS = 0.3
@@ -33,8 +32,8 @@ _INSTRUCTIONS = (
     "If the evidence does not answer it, give an empty list."
 )
 _NOTHING = "That is not in memory."
-_NO_MODEL = "No chat model is set, so this is not an answer. It is the evidence that memory holds."
-_NO_ANSWER = "There is no answer to give. This is the evidence that memory holds."
+_NO_MODEL = "No chat model is set, so that is quoted from memory."
+_NO_ANSWER = "The chat model gave no answer, so that is quoted from memory."
 
 
 def ask(wikis: Wikis, recall: Callable[[RecallRequest], Recalled], request: AskRequest) -> Answer:
@@ -42,26 +41,30 @@ def ask(wikis: Wikis, recall: Callable[[RecallRequest], Recalled], request: AskR
     recalled = recall(RecallRequest.model_validate({"space": space, "query": question, **_RECALL}))
     pages, in_pages = _from_the_wiki(wikis, space, question)
     in_the_block = [each for each in (*recalled.hits, *recalled.related) if each.id in recalled.cited]
-    best = [each.id for each in in_the_block if each.score >= _SHARE_OF_THE_BEST * in_the_block[0].score]
+    to_dos = open_to_dos(wikis.graph, space, question)
     own = {each.id for each in writings_in(wikis.graph, space) if each.kind == "answer" or not wikis.model}
     ids = [each for each in dict.fromkeys([*(each.id for each in in_the_block), *in_pages]) if each not in own]
-    evidence = Evidence([citation_of(each) for each in standing(wikis.graph, space, ids)])
+    items = standing(wikis.graph, space, dict.fromkeys([*(each.id for each in to_dos), *ids]))
+    evidence = Evidence(list(map(citation_of, items)))
     answer = Answer(outcome="not_in_memory", text=_NOTHING, pages=pages, warnings=recalled.warnings)
     statements = _written(wikis, question, evidence, answer) if evidence.items else []
     if statements is None:
-        answer.citations = _strongest(evidence, best)
+        answer.citations = to_dos or strongest(question, answers_in(recalled, question), items)
         statements = [
             Statement(text=clipped(f"{each.by}: {each.text}", 500), cites=[each.id]) for each in answer.citations
         ]
         if statements:
-            answer.outcome, answer.text = "evidence_only", _NO_ANSWER if wikis.model else _NO_MODEL
+            lead = "\n".join(f"To do: {quoted(each)}" for each in to_dos) if to_dos else lead_of(answer.citations)
+            answer.outcome, answer.text = "evidence_only", f"{lead}\n{_NO_ANSWER if wikis.model else _NO_MODEL}"
     elif statements:
         cited = {item for each in statements for item in each.cites}
         answer.outcome, answer.citations = "answered", [each for each in evidence.items if each.id in cited]
         printed = {each.id: each.short_id for each in answer.citations}
         answer.text = " ".join(f"{each.text} [{', '.join(printed[i] for i in each.cites)}]" for each in statements)
     if request.file_back and statements:
-        shown = evidence.ids if answer.outcome == "answered" else [each.id for each in answer.citations]
+        shown = (
+            evidence.ids if answer.outcome == "answered" else list(dict.fromkeys(each.id for each in answer.citations))
+        )
         page, key = f"qa/{key_of(question)}", digest(question, answer.text, shown)
         _file(
             wikis,
@@ -92,15 +95,6 @@ def _written(wikis: Wikis, question: str, evidence: Evidence, answer: Answer) ->
             f"{rejected} of the model's {len(rows)} statements did not hold to their citations, and were rejected."
         )
     return statements or (None if rows else [])
-
-
-def _strongest(evidence: Evidence, best: list[str]) -> list[Citation]:
-    """With both sides of whatever is contested."""
-    strong = [each for each in evidence.items if each.id in best][:_MOST_SHOWN]
-    is_contested = any(each.status == "contested" for each in strong)
-    return strong + [
-        each for each in evidence.items if is_contested and each.status == "contested" and each not in strong
-    ]
 
 
 def _from_the_wiki(wikis: Wikis, space: str, question: str) -> tuple[list[str], list[str]]:

@@ -17,9 +17,9 @@ from whyso.wiki import edits
 from whyso.wiki.compilation import Compilation, Wikis, naming_the_folder
 from whyso.wiki.folder import File
 from whyso.wiki.markdown import as_cited
-from whyso.wiki.pages import BY_A_MODEL
 from whyso.wiki.sentences import Sentence, cited_in, key_of, keys_in, sentences_in
 from whyso.wiki.skills import erase_skills
+from whyso.wiki.subject_pages import BY_A_MODEL
 
 _PAGE_LINK = re.compile(r"\[\[((?:entities|concepts|connections|qa)/[^\[\]|#\\]+)")
 
@@ -44,7 +44,7 @@ class Scrubber:
                 theirs = [each.text for each in paragraph if each not in doomed and self._is_theirs(each, file)]
                 kept = {number: line for number, line in kept.items() if number not in span}
                 kept |= {span[0]: f"\n{' '.join(theirs)}\n"} if theirs else {}
-        text = "\n".join(line for _, line in sorted(kept.items()) if not self._has_the_words(line))
+        text = "\n".join(line for _, line in sorted(kept.items()) if not self._is_gone_as_a_line(line))
         is_theirs = any(key_of(line) not in self.ours for line in split_front_matter(text).body.split("\n") if line)
         is_bare = not cited_in(text) and file.path not in self.fresh and file.checksum is not None
         return None if is_bare and not is_theirs else text
@@ -70,6 +70,11 @@ class Scrubber:
             or is_outdated
             or (has_lost_a_source and not self._is_theirs(sentence, file))
         )
+
+    def _is_gone_as_a_line(self, line: str) -> bool:
+        """A note's headings and code are in no sentence."""
+        is_outdated = line.startswith(">") and key_of(line) in self.ours and key_of(line) not in self._current
+        return is_outdated or self._has_the_words(line)
 
     def _is_theirs(self, sentence: Sentence, file: File) -> bool:
         """In a page that has lost its front matter, a line that cites a memory is taken to be ours."""

@@ -4,13 +4,17 @@ import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 
+from whyso.language.terms import terms_of
+from whyso.model.handoffs import Entry
 from whyso.recall.citations import Statement
 from whyso.wiki.markdown import block_id, escape, link
+from whyso.wiki.note_text import as_a_quote
 from whyso.wiki.quotes import Quote
-from whyso.wiki.snapshot import Belief, Snapshot, day_of
+from whyso.wiki.snapshot import UNDATED, Belief, Said, Snapshot, day_of
 from whyso.wiki.subjects import Subject
 
 APART = " · "  # between a statement and what whyso adds to it
+_EMPHASIS = re.compile(r"(?<!\w)(\*{1,2}|`)(\S.*?)\1(?!\w)")
 _MOST_SOURCES = 3
 _LONGEST = 600
 
@@ -20,6 +24,10 @@ class Lines:
         self._taken = taken
         self.cited: dict[str, set[str]] = defaultdict(set)  # the words quoted from each memory
         self._snapshot = snapshot
+        self._doubted: dict[str, list[str]] = defaultdict(list)
+        for belief in (each for each in snapshot.beliefs.values() if each.fact.status != "active"):
+            for memory, words in belief.grounds:
+                self._doubted[memory].append(words)
         named = (each for each in subjects if not each.parts)
         self._pages = {name.casefold(): each.path for each in named for name in (each.title, *each.aliases)}
         names = "|".join(map(re.escape, sorted(self._pages, key=lambda name: (-len(name), name))))
@@ -36,8 +44,9 @@ class Lines:
         links = {}
         for memory, words in list(grounds)[-_MOST_SOURCES:]:
             self.cited[memory].add(words)
-            day = self._snapshot.said[memory].day
-            links[memory] = link(f"{self.day_path(day)}#{block_id(memory)}", day)
+            said = self._snapshot.said[memory]
+            shown = said.citation.by if said.is_markdown and said.day == UNDATED else said.day
+            links[memory] = link(f"{self.day_path(said.day)}#{block_id(memory)}", shown)
         return " ".join(links.values())
 
     def linked(self, text: str, here: str) -> str:
@@ -57,7 +66,9 @@ class Lines:
         notes = ["**contested**"] * bool(fact.contested_by)
         if fact.authority not in ("owner", "user"):
             notes.append("inferred, unconfirmed" if fact.authority == "inferred" else f"the {fact.authority}'s word")
-        if not belief.is_current:
+        if fact.due:
+            notes.append(f"for {day_of(fact.due)}")
+        if fact.status == "superseded":
             text, notes = f"~~{text}~~", [f"until {day_of(fact.valid_to)}", *notes]
             if successor := beliefs.get(fact.superseded_by or ""):
                 notes.append(f"then: {escape(clipped(successor.fact.text))}")
@@ -65,9 +76,22 @@ class Lines:
 
     def quote(self, quote: Quote, with_speaker: bool = True) -> str:
         said = quote.said.citation
-        notes = [said.by] * with_speaker + [clipped(said.note or "")]
+        notes = [said.by] * (with_speaker and not quote.said.is_markdown)
+        doubted = self._doubted[said.id]  # a caveat is on those words, and not on the rest of the message
+        notes += [clipped(said.note or "")] * (not doubted or any(w in quote.text or quote.text in w for w in doubted))
         source = self.sources([(said.id, quote.text)])
-        return APART.join([f"“{escape(clipped(quote.text))}”", *map(escape, filter(None, notes)), source])
+        words = _EMPHASIS.sub(r"\2", quote.text) if quote.said.is_markdown else quote.text
+        return APART.join([f"“{escape(clipped(words))}”", *map(escape, filter(None, notes)), source])
+
+    def note_part(self, part: Said, title: str) -> list[str]:
+        """Without a heading that only repeats the page's, or the section's."""
+        heading, _, rest = part.citation.text.partition("\n")
+        is_repeated = (
+            heading.startswith("#") and set() < set(terms_of(heading)) <= set(terms_of(title)) and rest.strip()
+        )
+        caveat = [escape(clipped(part.citation.note))] if part.citation.note else []
+        quoted = as_a_quote(rest.strip("\n") if is_repeated else part.citation.text)
+        return ["", *quoted, "", APART.join([f"From {self.sources([(part.id, '')])}", *caveat])]
 
     def contest(self, sides: list[Belief], here: str) -> list[str]:
         lines = ["> [!warning] Contested", "> These conflict, and `whyso review` asks which is right.", ">"]
@@ -76,6 +100,15 @@ class Lines:
             quotes = [f"{escape(by)}: “{escape(clipped(words))}”" for by, words in said]
             lines.append("> - " + APART.join([self.linked(side.fact.text, here), *quotes, self.sources(side.grounds)]))
         return lines
+
+    def entry(self, entry: Entry, here: str) -> str:
+        notes = [entry.status, entry.assignee and f"for {entry.assignee}", entry.outcome, f"by {entry.by}"]
+        parts = [
+            f"**{entry.type.capitalize()}**",
+            self.linked(entry.text, here),
+            escape(", ".join(filter(None, notes))),
+        ]
+        return "- " + APART.join([*parts, self.sources([(entry.id, "")])])
 
     def statement(self, statement: Statement, here: str) -> str:
         return f"{self.linked(statement.text, here)} {self.sources(self.grounds_of(statement.cites))}".rstrip()

@@ -37,7 +37,7 @@ class Paths:
         self._taken: set[str] = set()
 
     def new(self, folder: str, title: str) -> str:
-        plain = " ".join(_UNSAFE_IN_A_NAME.sub(" ", _printable(unicodedata.normalize("NFC", title))).split())
+        plain = " ".join(_UNSAFE_IN_A_NAME.sub(" ", printable(unicodedata.normalize("NFC", title))).split())
         name = plain.encode()[:_LONGEST_NAME].decode(errors="ignore").strip(". ").removesuffix(".md")
         while not name or f"{folder}/{name}".casefold() in self._taken:
             name = f"{name} {digest(title)[:4]}".strip()
@@ -47,7 +47,7 @@ class Paths:
 
 def escape(text: str) -> str:
     """On one line, and neither a link, an image, HTML nor a plugin's query."""
-    return _OPENS_A_BLOCK.sub(r"\1\\", _MARKUP.sub(r"\\\g<0>", " ".join(_printable(text).split())))
+    return _OPENS_A_BLOCK.sub(r"\1\\", _MARKUP.sub(r"\\\g<0>", " ".join(printable(text).split())))
 
 
 def unescape(text: str) -> str:
@@ -55,7 +55,7 @@ def unescape(text: str) -> str:
 
 
 def link(path: str, shown: str) -> str:
-    return f"[[{path}|{' '.join(re.sub(r'[][|<>`]', ' ', _printable(shown)).split())}]]"
+    return f"[[{path}|{' '.join(re.sub(r'[][|<>`]', ' ', printable(shown)).split())}]]"
 
 
 def as_cited(memory: str) -> str:
@@ -70,5 +70,5 @@ def counted(number: int, one: str, many: str = "") -> str:
     return f"{number:,} {one if number == 1 else many or f'{one}s'}"
 
 
-def _printable(text: str) -> str:
+def printable(text: str) -> str:
     return text if text.isprintable() else "".join(" " if unicodedata.category(c) == "Cc" else c for c in text)

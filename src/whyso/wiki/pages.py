@@ -6,21 +6,19 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
 
-from whyso.model.facts import Fact
+from whyso.language.notes import to_dos_in
 from whyso.model.handoffs import Entry
 from whyso.wiki.lines import APART, Lines, clipped
 from whyso.wiki.markdown import Page, Paths, as_cited, block_id, counted, escape, link
+from whyso.wiki.note_text import as_a_quote
 from whyso.wiki.quotes import Quoter
-from whyso.wiki.snapshot import UNDATED, Belief, Said, Snapshot, day_of, when_true
-from whyso.wiki.subjects import Subject, by_predicate, subjects_in
+from whyso.wiki.snapshot import UNDATED, Belief, Said, Snapshot, day_of
+from whyso.wiki.subject_pages import BY_A_MODEL, related_to, subject_page
+from whyso.wiki.subjects import Subject, subjects_in
 from whyso.wiki.writings import Writing
 
-_MOST_FACTS = 200
-_MOST_RELATED = 8
-_FEWEST_TOGETHER = 2
-BY_A_MODEL = "*Written by a model from the sources that it links to.*"
-
-_HIGHLIGHTS = 6
+_HIGHLIGHTS = 3
+_MOST_TO_DOS = 100
 _MOST_TOPICS = 12
 _TOPICS_IN_THE_INDEX = 5
 _SHOWN_WHOLE = 600  # characters
@@ -28,52 +26,11 @@ _SHOWN_WHOLE = 600  # characters
 INDEX, LOG = "index", "log"
 _LINK = re.compile(r"\[\[([^\[\]|#\\]+)")
 _SECTIONS = {
-    "entities": "People, places and things",
+    "entities": "People, projects and things",
     "concepts": "Concepts",
     "connections": "Connections",
     "qa": "Questions",
 }
-
-
-def subject_page(
-    subject: Subject, related: Sequence[Subject], article: Writing | None, lines: Lines, snapshot: Snapshot
-) -> Page:
-    here, beliefs = subject.path, sorted(subject.beliefs, key=when_true)
-    page = Page(here, subject.title, subject.kind, summary=_summary(subject))
-    page.front = {"aliases": subject.aliases} if subject.aliases else {}
-    page.add("", [page.summary])
-    own = {belief.fact.id for belief in beliefs}
-    for sides in snapshot.contests() if any(belief.fact.contested_by for belief in beliefs) else ():
-        page.add("", lines.contest(sides, here) if any(side.fact.id in own for side in sides) else [])
-    if article:
-        page.add("", [" ".join(lines.statement(each, here) for each in article.statements), "", BY_A_MODEL])
-    if subject.kind == "comparison":
-        page.add("Side by side", _side_by_side(subject, lines))
-    else:
-        lasting = [belief for belief in beliefs if belief.is_current and belief.fact.predicate != "did"]
-        lasting.sort(key=lambda belief: (belief.fact.authority == "inferred", belief.fact.predicate or "~"))
-        page.add("Facts", _latest([f"- {lines.fact(belief, here)}" for belief in lasting[:_MOST_FACTS]], len(lasting)))
-        page.add("Timeline", _timeline(beliefs, here, lines))
-    is_own = bool(subject.own_words and subject.quotes and subject.quotes[0].said in subject.own_words)
-    shown = {words for belief in beliefs for _, words in belief.grounds if belief.fact.predicate == "did"}
-    quotes = [f"- {lines.quote(quote, not is_own)}" for quote in subject.quotes if quote.text not in shown]
-    page.add("In their own words" if is_own else "What was said", quotes)
-    page.add("Related", [APART.join(link(each.path, each.title) for each in related)] * bool(related))
-    return page
-
-
-def related_to(subjects: Sequence[Subject]) -> dict[Subject, list[Subject]]:
-    """Its parts, and what most often comes up with it."""
-    in_memory: dict[str, list[Subject]] = {}
-    for subject in (each for each in subjects if not each.parts):
-        for said in subject.own_words or subject.memories:
-            in_memory.setdefault(said.id, []).append(subject)
-    related = {}
-    for subject in subjects:
-        met = Counter(other for said in subject.own_words or subject.memories for other in in_memory.get(said.id, ()))
-        often = [other for other, times in met.most_common() if other is not subject and times >= _FEWEST_TOGETHER]
-        related[subject] = list(subject.parts) or often[:_MOST_RELATED]
-    return related
 
 
 def answer_page(path: str, answer: Writing, lines: Lines) -> Page:
@@ -90,51 +47,6 @@ def answer_page(path: str, answer: Writing, lines: Lines) -> Page:
     else:
         page.add("", [" ".join(lines.statement(each, path) for each in answer.statements), "", BY_A_MODEL])
     return page
-
-
-def _summary(subject: Subject) -> str:
-    if subject.kind == "comparison":
-        return f"What is believed of both, from {counted(len(subject.beliefs), 'fact')}."
-    said = subject.own_words or subject.memories
-    days = sorted({each.day for each in said} - {UNDATED})
-    span = "" if not days else f" on {days[0]}" if len(days) == 1 else f", from {days[0]} to {days[-1]}"
-    verb = "Speaks in" if subject.own_words else "They come up together in" if subject.parts else "Comes up in"
-    parts = [f"{verb} {counted(len(said), 'memory', 'memories')}{span}."] * bool(said)
-    current = sum(belief.is_current for belief in subject.beliefs)
-    parts += [f"{counted(current, 'fact')}."] * bool(current)
-    parts += [f"Also called {escape(clipped(', '.join(subject.aliases)))}."] * bool(subject.aliases)
-    return " ".join(parts) or "Nothing is believed of it now."
-
-
-def _timeline(beliefs: list[Belief], here: str, lines: Lines) -> list[str]:
-    """Events, and whatever has changed."""
-    successors = {belief.fact.superseded_by for belief in beliefs}
-    events = [b for b in beliefs if b.fact.predicate == "did" or not b.is_current or b.fact.id in successors]
-    shown = [f"- **{_when(b.fact)}**{APART}{lines.fact(b, here)}" for b in events[-_MOST_FACTS:]]
-    return _latest(shown, len(events))
-
-
-def _when(fact: Fact) -> str:
-    """No more exactly than it was said: "in 2020" is stored as its first day."""
-    day = day_of(fact.valid_from)
-    is_a_year = day.endswith("-01-01") and day[:4] in fact.text and day not in fact.text
-    return day[:4] if is_a_year else day
-
-
-def _latest(shown: list[str], total: int) -> list[str]:
-    return shown + [f"- And {total - len(shown):,} more; `whyso history` lists them."] * (total > len(shown))
-
-
-def _side_by_side(comparison: Subject, lines: Lines) -> list[str]:
-    sides = [by_predicate(part) for part in comparison.parts]
-    rows = [["", *(link(part.path, part.title) for part in comparison.parts)], ["---"] * 3]
-    for predicate in sorted(sides[0].keys() & sides[1].keys()):
-        cells = (
-            "<br>".join(lines.fact(b, part.path) for b in side[predicate][-10:])
-            for side, part in zip(sides, comparison.parts, strict=True)
-        )
-        rows.append([escape(predicate.replace("_", " ")), *cells])
-    return ["| " + " | ".join(cell.replace("\\|", "|").replace("|", "\\|") for cell in row) + " |" for row in rows]
 
 
 @dataclass
@@ -159,14 +71,9 @@ def day_pages(snapshot: Snapshot, subjects: Sequence[Subject], lines: Lines, quo
     pages = {name: _opening(name, day, lines, quoter, entries) for name, day in sorted(days.items())}
     for name, page in pages.items():
         held = [said for said in days[name].said if said.id in lines.cited]
-        page.add("Said", [_source_line(said, lines.cited[said.id]) for said in held])
+        page.add("Said", [_source_line(said, lines.cited[said.id]) for said in held if not said.is_markdown])
+        page.add("From notes", [line for said in held if said.is_markdown for line in _source_lines(said)][1:])
         yield page
-
-
-def entry_line(entry: Entry, here: str, lines: Lines) -> str:
-    notes = [entry.status, entry.assignee and f"for {entry.assignee}", entry.outcome, f"by {entry.by}"]
-    parts = [f"**{entry.type.capitalize()}**", lines.linked(entry.text, here), escape(", ".join(filter(None, notes)))]
-    return "- " + APART.join([*parts, lines.sources([(entry.id, "")])])
 
 
 def _opening(name: str, day: _Day, lines: Lines, quoter: Quoter, entries: dict[str, Entry]) -> Page:
@@ -176,7 +83,9 @@ def _opening(name: str, day: _Day, lines: Lines, quoter: Quoter, entries: dict[s
     page.summary = escape(", ".join(each.title for each in topics[:_TOPICS_IN_THE_INDEX])) or size
     page.add("", [size + (f", on {', '.join(link(each.path, each.title) for each in topics)}." if topics else ".")])
     page.add("Learned", [f"- {lines.fact(belief, page.path)}" for belief in day.learned])
-    page.add("Hand-offs", [entry_line(entries[said.id], page.path, lines) for said in day.said if said.id in entries])
+    page.add("Hand-offs", [lines.entry(entries[said.id], page.path) for said in day.said if said.id in entries])
+    if any(said.id in lines.cited for said in day.said):
+        return page
     highlights = quoter.over_time([said for said in day.said if said.is_quotable], _HIGHLIGHTS)
     for memory, words in [(quote.said.id, quote.text) for quote in highlights] or [
         (s.id, "") for s in day.said[:_HIGHLIGHTS]
@@ -198,6 +107,12 @@ def _source_line(said: Said, quoted: set[str]) -> str:
         *notes,
     ]
     return f"- {APART.join(parts)} {block_id(said.id)}"
+
+
+def _source_lines(part: Said) -> list[str]:
+    caveat = [escape(clipped(part.citation.note))] if part.citation.note else []
+    heading = APART.join([f"**{escape(part.citation.by)}**", *caveat])
+    return ["", f"{heading} {block_id(part.id)}", "", *as_a_quote(part.citation.text)]
 
 
 class Outline:
@@ -250,7 +165,16 @@ def _index(snapshot: Snapshot, pages: Sequence[Page], lines: Lines) -> Page:
     for sides in snapshot.contests():
         index.add("", lines.contest(sides, INDEX))
     still_open = [entry for entry in snapshot.entries if entry.status in ("open", "blocked")]
-    index.add("Open", [entry_line(entry, INDEX, lines) for entry in still_open])
+    to_dos = [
+        (said, line) for said in snapshot.said.values() if said.is_markdown for line in to_dos_in(said.citation.text)
+    ]
+    index.add(
+        "Open",
+        [lines.entry(entry, INDEX) for entry in still_open]
+        + [
+            f"- {lines.linked(line, INDEX)}{APART}{lines.sources([(s.id, line)])}" for s, line in to_dos[-_MOST_TO_DOS:]
+        ],
+    )
     for folder, heading in _SECTIONS.items():
         index.add(
             heading, [f"- {page.link()}{APART}{page.summary}" for page in pages if page.path.startswith(f"{folder}/")]

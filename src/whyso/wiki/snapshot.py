@@ -1,22 +1,27 @@
 """All that a wiki is made from, read once."""
 
+import json
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from datetime import datetime
+from pathlib import Path
 from typing import Any
 
 from whyso.beliefs.claims import entity_id_of
 from whyso.beliefs.facts import Facts
 from whyso.graph.connection import Graph
 from whyso.handoffs.entries import entries
+from whyso.imports.formats.notes import names_a_thing
 from whyso.model.facts import Citation, Evidence, Fact
 from whyso.model.handoffs import Entry
 from whyso.recall.candidates import FORGOTTEN, Candidate
 from whyso.recall.citations import citation_of, standing
+from whyso.rules.redaction import redact
 
 UNDATED = "undated"
 _PAGE = 500
-_CHARS_KEPT = 2000
+_CHARS_KEPT, _CHARS_OF_A_NOTE = 2000, 20_000
+_NAMES_ITS_FOLDER = ("readme", "index")
 
 
 def day_of(moment: datetime | None) -> str:
@@ -32,6 +37,8 @@ class Said:
     speaker: str | None = None  # the entity of the person who said it
     mentions: frozenset[str] = frozenset()
     is_unread: bool = False  # by the chat model
+    project: str | None = None
+    is_markdown: bool = False
 
     @property
     def id(self) -> str:
@@ -50,7 +57,13 @@ class Belief:
 
     @property
     def is_current(self) -> bool:
-        return self.fact.status != "superseded"
+        return self.fact.status != "superseded" and not (self.fact.due and self.fact.status == "archived")
+
+
+@dataclass(frozen=True)
+class Note:
+    title: str
+    parts: list[Said]
 
 
 @dataclass
@@ -60,6 +73,8 @@ class Snapshot:
     beliefs: dict[str, Belief] = field(default_factory=dict)
     names: dict[str, list[str]] = field(default_factory=dict)  # of each entity; its aliases follow its own
     entries: list[Entry] = field(default_factory=list)
+    notes: dict[str, list[Note]] = field(default_factory=dict)  # by the entity that they are named for
+    projects: dict[str, str] = field(default_factory=dict)  # the entity of each
 
     @classmethod
     def of(cls, graph: Graph, space: str) -> "Snapshot":
@@ -67,15 +82,20 @@ class Snapshot:
         canonical = {row["id"]: row["canonical"] for row in rows}
         for row in sorted(rows, key=lambda row: row["id"] != row["canonical"]):
             snapshot.names.setdefault(row["canonical"], []).append(row["name"])
-        entry_ids = []
+        entry_ids, notes = [], graph.run("wiki/notes", space=space)
+        in_notes = {part for note in notes for part, _ in note["parts"]}
         for page in _pages(graph, space, "memories"):
             extras = {memory: rest for memory, *rest in page}
             for memory in standing(graph, space, extras):
-                snapshot._add_memory(memory, canonical, *extras[memory.id])
+                snapshot._add_memory(memory, canonical, memory.id in in_notes, *extras[memory.id])
                 entry_ids += [memory.id] * bool(memory.entry)
         for page in _pages(graph, space, "facts"):
             snapshot._add_facts(Facts(graph, space), {fact: canonical.get(subject) for fact, subject in page})
         snapshot.entries = entries(graph, space, ids=entry_ids)
+        for note in notes:
+            snapshot._add_note(Path(note["origin"]), note["parts"], canonical)
+        for project in sorted({said.project for said in snapshot.said.values() if said.project}):
+            snapshot.projects[project] = snapshot._entity(project, canonical)
         return snapshot
 
     def contests(self) -> list[list[Belief]]:
@@ -86,24 +106,46 @@ class Snapshot:
         }
         return [sorted((self.beliefs[fact] for fact in ids), key=when_true) for ids in sorted(sides)]
 
+    def _entity(self, name: str, canonical: dict[str, str]) -> str:
+        entity = entity_id_of(self.space, name)
+        self.names.setdefault(entity := canonical.get(entity, entity), [name])
+        return entity
+
+    def _add_note(self, path: Path, stored: list[list[str]], canonical: dict[str, str]) -> None:
+        name = redact(path.parent.name if path.stem.lower() in _NAMES_ITS_FOLDER else path.stem)
+        if names_a_thing(name) and (parts := [self.said[part] for part, _ in stored if part in self.said]):
+            heading = parts[0].citation.text.partition("\n")[0].removeprefix("# ")
+            is_the_same = _letters(heading) == _letters(name)  # a file cannot be called "AC/DC"
+            title = json.loads(stored[0][1] or "{}").get("title") or (
+                heading if is_the_same and parts[0].citation.text.startswith("# ") else name
+            )
+            self.notes.setdefault(self._entity(name, canonical), []).append(Note(title, parts))
+
     def _add_memory(
-        self, memory: Candidate, canonical: dict[str, str], is_a_statement: bool, is_unread: bool, mentions: list[str]
+        self,
+        memory: Candidate,
+        canonical: dict[str, str],
+        is_markdown: bool,
+        is_a_statement: bool,
+        is_unread: bool,
+        mentions: list[str],
     ) -> None:
-        name = memory.speaker or "User"
-        speaker = entity_id_of(self.space, name) if memory.role == "user" else None
-        if speaker := canonical.get(speaker or "", speaker):
-            self.names.setdefault(speaker, [name])
+        speaker = self._entity(memory.speaker or "User", canonical) if memory.role == "user" else None
         mentioned = {canonical[entity] for entity in mentions if entity in canonical}
         if FORGOTTEN in memory.text:
             mentioned = {entity for entity in mentioned if any(name in memory.text for name in self.names[entity])}
         self.said[memory.id] = Said(
-            citation_of(memory).model_copy(update={"text": memory.text[:_CHARS_KEPT]}),
+            citation_of(memory).model_copy(
+                update={"text": memory.text[: _CHARS_OF_A_NOTE if is_markdown else _CHARS_KEPT]}
+            ),
             " ".join(dict.fromkeys(memory.terms)),
             memory.session_id or "",
             memory.role != "assistant" and not memory.entry and not is_a_statement,
             speaker,
             frozenset(mentioned),
             bool(is_unread),
+            memory.project,
+            is_markdown,
         )
 
     def _add_facts(self, facts: Facts, subjects: dict[str, str | None]) -> None:
@@ -120,6 +162,10 @@ class Snapshot:
         ended = Citation(id=evidence.memory, text=evidence.quote, status="superseded", at=evidence.at, by=by)
         self.said.setdefault(evidence.memory, Said(ended))
         return evidence.memory, evidence.quote
+
+
+def _letters(name: str) -> str:
+    return "".join(filter(str.isalnum, name.casefold()))
 
 
 def when_true(belief: Belief) -> tuple[float, str]:

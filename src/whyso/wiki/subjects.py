@@ -1,4 +1,4 @@
-"""What gets a page: entities, the concepts that keep coming up, and pairs of those that belong together."""
+"""What gets a page: entities and projects, the concepts that keep coming up, and pairs that belong together."""
 
 import math
 import re
@@ -14,7 +14,7 @@ from whyso.language.terms import terms_of
 from whyso.language.topics import topics_in
 from whyso.wiki.markdown import Paths
 from whyso.wiki.quotes import Quote, Quoter
-from whyso.wiki.snapshot import Belief, Said, Snapshot
+from whyso.wiki.snapshot import Belief, Note, Said, Snapshot
 
 Kind = Literal["entity", "concept", "connection", "comparison"]
 
@@ -25,7 +25,9 @@ _MOST_CONCEPTS = 200
 _MEMORIES_FOR_EACH_CONCEPT = 15
 _FEWEST_MENTIONS = 3
 _LEAST_SHARE_AS_A_NOUN = 0.3
-_MOST_QUOTES = 20
+_MOST_QUOTES = 8
+_MOST_NOTES = 3
+_FACTS_THAT_SUFFICE = 5
 _MOSTLY = 0.7  # a concept that comes up with another this often is part of it
 _LEAST_OVERLAP = 0.2  # Dice's coefficient of two subjects' memories
 _LEAST_LIFT = 4
@@ -44,12 +46,18 @@ class Subject:
     aliases: list[str] = field(default_factory=list)
     term: str = ""  # of a concept
     own_words: list[Said] = field(default_factory=list)  # of a speaker
+    notes: list[Note] = field(default_factory=list)  # that are named for it
+    in_the_project: list[Said] = field(default_factory=list)
     parts: tuple["Subject", ...] = ()  # of a pair
     path: str = ""
 
     @property
     def weight(self) -> int:
-        return len(self.memories) + len(self.own_words) + len(self.beliefs)
+        return len(self.memories) + len(self.own_words) + len(self.beliefs) + len(self.note_parts)
+
+    @property
+    def note_parts(self) -> list[Said]:
+        return [part for note in self.notes for part in note.parts]
 
     def is_named_in(self, text: str) -> bool:
         if self.term:
@@ -73,26 +81,68 @@ def subjects_in(snapshot: Snapshot, quoter: Quoter) -> list[Subject]:
 
 
 def _entities(snapshot: Snapshot, quotable: list[Said], quoter: Quoter) -> Iterator[Subject]:
-    found = {key: Subject("entity", name, [], aliases=sorted(rest)) for key, (name, *rest) in snapshot.names.items()}
+    found = _gathered(snapshot, quotable)
+    candidates = _heaviest(_without_fragments(list(found.values())), 2 * _MOST_ENTITIES)
+    in_lower_case = Counter(word for said in quotable for word in set(_LOWER_CASE.findall(said.citation.text)))
+    for entity in candidates:
+        is_a_subject = (
+            entity.own_words or entity.aliases or entity.notes or entity.in_the_project or by_predicate(entity)
+        )
+        if not is_a_subject and in_lower_case[entity.title.lower()] > len(entity.memories) / 2:
+            continue  # a common noun, which has a capital where it opens a sentence
+        spoken = entity.own_words if len(entity.beliefs) < _FACTS_THAT_SUFFICE else []
+        of_it = quoter.over_time(entity.memories, _MOST_QUOTES, entity.is_named_in)
+        entity.quotes = quoter.over_time(spoken, _MOST_QUOTES) or of_it
+        if _has_enough(entity) or (entity.title == THE_USER and entity.beliefs):
+            yield entity
+
+
+def _gathered(snapshot: Snapshot, quotable: list[Said]) -> dict[str, Subject]:
+    found = {key: _entity(names, snapshot.notes.get(key, [])) for key, names in snapshot.names.items()}
+    of_a_note = {part.id: key for key, entity in found.items() for part in entity.note_parts}
     for said in quotable:
         if said.speaker:
             found[said.speaker].own_words.append(said)
-        for key in said.mentions - {said.speaker}:
+        if said.project:
+            found[snapshot.projects[said.project]].in_the_project.append(said)
+        for key in said.mentions - {said.speaker, of_a_note.get(said.id)}:
             found[key].memories.append(said)
     for belief in (belief for belief in snapshot.beliefs.values() if belief.subject):
-        found[belief.subject or ""].beliefs.append(belief)
-        for key in {key for memory, _ in belief.grounds for key in snapshot.said[memory].mentions}:
-            if key != belief.subject and found[key].is_named_in(belief.fact.text):
-                found[key].beliefs.append(belief)
-    in_lower_case = Counter(word for said in quotable for word in set(_LOWER_CASE.findall(said.citation.text)))
-    for entity in _heaviest(list(found.values()), 2 * _MOST_ENTITIES):
-        is_a_subject = entity.own_words or entity.aliases or by_predicate(entity)
-        if not is_a_subject and in_lower_case[entity.title.lower()] > len(entity.memories) / 2:
-            continue  # a common noun, which has a capital where it opens a sentence
-        of_it = quoter.over_time(entity.memories, _MOST_QUOTES, entity.is_named_in)
-        entity.quotes = quoter.over_time(entity.own_words, _MOST_QUOTES) or of_it
-        if _has_enough(entity) or (entity.title == THE_USER and entity.beliefs):
-            yield entity
+        grounds, fact = [snapshot.said[memory] for memory, _ in belief.grounds], belief.fact
+        places = {fact.project, *(said.project for said in grounds if fact.kind == "project")}
+        keys = {key for said in grounds for key in said.mentions if found[key].is_named_in(fact.text)}
+        keys |= {snapshot.projects[project] for project in places if project in snapshot.projects}
+        is_only_of_a_project = fact.project in snapshot.projects and fact.subject == THE_USER
+        for key in keys if is_only_of_a_project else keys | {belief.subject or ""}:
+            found[key].beliefs.append(belief)
+    return found
+
+
+def _entity(names: list[str], notes: list[Note]) -> Subject:
+    title = notes[0].title if len(notes) == 1 and names[0] != THE_USER else names[0]
+    aliases = sorted(name for name in names if name.casefold() != title.casefold())
+    return Subject("entity", title, [], aliases=aliases, notes=notes[:_MOST_NOTES])
+
+
+def _without_fragments(entities: list[Subject]) -> list[Subject]:
+    """Of "Hartley & Sons" the whole is the thing, and of "Mara & Jonas" the parts. "Boathouse budget" is no thing."""
+    named = {name.casefold(): entity for entity in entities for name in (entity.title, *entity.aliases)}
+    dropped = set()
+    for whole in entities:
+        halves = [named.get(half) for half in re.split(" & |/", whole.title.casefold())]
+        parts, shared = [half for half in halves if half and half is not whole], {said.id for said in whole.memories}
+        apart = [[said for said in part.memories if said.id not in shared] for part in parts]
+        if len(parts) > 1 and all(apart) and not whole.notes:
+            dropped.add(whole)
+            continue
+        shared |= {part.id for part in whole.note_parts}
+        for part in parts:
+            part.memories = [said for said in part.memories if said.id not in shared]
+        owner = named.get(whole.title.casefold().rpartition(" ")[0])
+        if owner and not (whole.memories or whole.own_words or whole.notes or whole.in_the_project):
+            owner.beliefs += [belief for belief in whole.beliefs if belief not in owner.beliefs]
+            dropped.add(whole)
+    return [entity for entity in entities if entity not in dropped]
 
 
 def _concepts(snapshot: Snapshot, quotable: list[Said], entities: list[Subject], quoter: Quoter) -> list[Subject]:
@@ -121,6 +171,7 @@ def _concepts(snapshot: Snapshot, quotable: list[Said], entities: list[Subject],
         is_rarely_a_noun = spellings[concept.term].total() < _LEAST_SHARE_AS_A_NOUN * len(own)
         if (
             len(chosen) == most
+            or not _has_substance(concept)
             or is_rarely_a_noun
             or len(own) < _FEWEST_MENTIONS
             or len({said.session for said in concept.memories}) < 2
@@ -155,7 +206,8 @@ def _connections(topics: list[Subject], memories: int, quoter: Quoter) -> Iterat
             quotes = quoter.over_time(shared, _MOST_QUOTES, partial(_names_both, first, second))
             connection = Subject("connection", f"{first.title} and {second.title}", shared, parts=(first, second))
             connection.quotes = quotes
-            yield from [connection] * (len({quote.said.session for quote in quotes}) >= FEWEST_SOURCES)
+            is_untold = not (first.notes or second.notes)  # whose own page tells how they belong together
+            yield from [connection] * (is_untold and len({quote.said.session for quote in quotes}) >= FEWEST_SOURCES)
 
 
 def _comparisons(entities: list[Subject]) -> Iterator[Subject]:
@@ -180,10 +232,18 @@ def _heaviest(subjects: list[Subject], most: int) -> list[Subject]:
 
 
 def _has_enough(subject: Subject) -> bool:
-    memories = {quote.said.id for quote in subject.quotes} | {
-        m for belief in subject.beliefs for m, _ in belief.grounds
-    }
-    return len(memories) >= FEWEST_SOURCES
+    """A link in a note counts, though the words around it may not be worth quoting."""
+    memories = {quote.said.id for quote in subject.quotes} | {m for each in subject.beliefs for m, _ in each.grounds}
+    memories |= {said.id for said in subject.memories if said.is_markdown}
+    own = {part.id for part in subject.note_parts}
+    return len(memories - own) + bool(own) >= FEWEST_SOURCES
+
+
+def _has_substance(concept: Subject) -> bool:
+    """A word that was only used in passing would give a page of chat."""
+    in_notes = sum(said.is_markdown for said in concept.memories)
+    holds_now = in_notes or any(belief.is_current for belief in concept.beliefs)
+    return bool(holds_now) and len(concept.beliefs) + in_notes >= FEWEST_SOURCES
 
 
 def _names_both(first: Subject, second: Subject, text: str) -> bool:

@@ -40,6 +40,8 @@ _OTHER_DATE_IN_NAME = re.compile(
 )
 _FROM_OUR_WIKI = re.compile(r"(?m)^.*[ #]\^m-[0-9a-f]{10}\b.*$")  # a line that cites a memory only repeats it
 _SCAFFOLDING = re.compile(r"(?ms)^#[^\n]*|^```(?:dataview\w*|query|base|tasks)\n.*?^```")
+_UNNAMED = re.compile(r"(?i)untitled(?: \d+)?|readme|index")
+_SHORTEST_FOLDER = 4
 _MOST_LABELS = 50
 _LONGEST_LABEL = 100
 
@@ -65,6 +67,12 @@ class Vault:
         keyed = {_key(str(path.with_suffix(""))): path for path in namesakes}
         endings = sorted((key for key in keyed if key.endswith(f"/{_key(note)}")), key=len)
         return next((keyed[key] for key in exact + endings if key in keyed), None)
+
+    def name_in(self, link: str) -> str:
+        """Of a link to no note. In "AC/DC" the slash is part of the name, and in "People/Mara" it is not."""
+        folder, slash, _ = link.lstrip("/").partition("/")
+        is_a_path = slash and (link.count("/") > 1 or len(folder) >= _SHORTEST_FOLDER or (self.root / folder).is_dir())
+        return link.rpartition("/")[2] if is_a_path else link
 
     def has_a_note_called(self, name: str) -> bool:
         return _key(name) in self._by_name
@@ -124,6 +132,7 @@ class Note:
             for line, raw in sections(_FROM_OUR_WIKI.sub("", without_comments(front.body)))
             for record in self._part(line, raw, at)
         ]
+        is_named = kind == _SOURCE and names_a_thing(self._name)
         has_a_body = any(re.search(r"\w", _SCAFFOLDING.sub("", each.incoming.message.text)) for each in records)
         if not has_a_body and (properties := self._properties()):
             records = list(self._part(1, "\n".join([self._name, *properties]), at))
@@ -131,10 +140,12 @@ class Note:
             records = list(self._part(1, f"{self._name} is also called {', '.join(self._aliases)}.", at))
         if records:
             above, names = self._resolved(read_markup("\n".join(front.blocks)).links)
-            first, names = records[0], (*names, *[self._name] * bool(self._aliases))
+            first, names = records[0], (*names, *[self._name] * bool(self._aliases or is_named))
             records[0] = replace(first, links=(*links, *above, *first.links), names=(*names, *first.names))
         records = [replace(each, incoming=replace(each.incoming, is_derived=is_derived)) for each in records]
-        aliases = tuple((alias, self._name) for alias in self._aliases if not self._vault.has_a_note_called(alias))
+        titles = [title for title in _labels([front.first("title")]) if is_named and records]
+        others = (alias for alias in (*self._aliases, *titles) if not self._vault.has_a_note_called(alias))
+        aliases = tuple((alias, self._name) for alias in others)
         yield from _whole(source, kind, records, aliases)
 
     def _properties(self) -> list[str]:
@@ -166,8 +177,14 @@ class Note:
                 found.append(Link(origin_of(target), heading and f"# {heading}"))
             else:
                 self.broken_links.append(note)
-            names.append((target.stem if target and note else note.rpartition("/")[2])[:_LONGEST_LABEL])
+            names.append((target.stem if target and note else self._vault.name_in(note))[:_LONGEST_LABEL])
         return tuple(found), tuple(filter(_has_a_word, dict.fromkeys(names)))
+
+
+def names_a_thing(name: str) -> bool:
+    """Whether a note of this name is about something of that name, which a day's note or "Untitled" is not."""
+    is_dated = _DATE_IN_NAME.search(name) or _OTHER_DATE_IN_NAME.search(name)
+    return _has_a_word(name) and not is_dated and not _UNNAMED.fullmatch(name)
 
 
 def read_markdown(source: SourceFile, vault: Vault) -> Iterator[Finding]:

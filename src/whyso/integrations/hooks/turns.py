@@ -98,7 +98,12 @@ class Turns:
 
     def _profile(self) -> str:
         session = self._session
-        asked = {"space": _SPACE, "project": None if self._is_off() else self._project, "seen": session.seen}
+        asked: dict[str, object] = {
+            "space": _SPACE,
+            "project": None if self._is_off() else self._project,
+            "seen": session.seen,
+        }
+        asked |= {"agent": self._event.agent, "conversation": self._event.session, "record": not self._is_off()}
         try:
             profile = self._link.post("/v1/profile", asked, self._deadline - time.monotonic())
             session.has_the_profile = True
@@ -115,7 +120,7 @@ class Turns:
     def _block(self, words: str) -> str:
         asked = {"space": _SPACE, "session": self._event.session, "project": self._project, "seen": self._session.seen}
         try:
-            recalled = self._link.recall(words, self._deadline - time.monotonic(), **asked)
+            recalled = self._link.recall(words, self._deadline - time.monotonic(), agent=self._event.agent, **asked)
         except (WhysoDownError, WhysoRefusedError) as error:
             self._trouble = self._trouble or str(error)
             return ""

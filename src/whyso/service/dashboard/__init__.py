@@ -1,90 +1,87 @@
-"""A read-only page on the health and the beliefs of a store. The key in its address opens nothing else."""
+"""The owner's page. Its files are public; what it reads and does needs a key, and goes through the engine."""
 
-import hmac
-import time
+import base64
+import hashlib
+import re
 from pathlib import Path
 from typing import Annotated, Any
 
-from fastapi import APIRouter, Depends, Query, Request, Response
+from fastapi import APIRouter, Query, Request
 from fastapi.responses import FileResponse
 
 from whyso.engine import Engine
 from whyso.model.decisions import ItemRequest
-from whyso.model.errors import AuthenticationError, NotFoundError
+from whyso.model.errors import NotFoundError
 from whyso.model.operations import Dashboard
-from whyso.model.recall import Recalled, RecallRequest
-from whyso.model.text import InSpace, Space
-from whyso.model.tokens import OWNER
+from whyso.model.recall import RecallRequest
+from whyso.model.text import InSpace
 from whyso.service.auth import EngineOf
+from whyso.service.page_keys import DATA, UNLOCK
 
 _STATIC = Path(__file__).parent / "static"
+_FILES = {path.relative_to(_STATIC).as_posix(): path for path in _STATIC.rglob("*") if path.is_file()}
+_IMPORT_MAP = re.findall(rb'(?s)"importmap">(.*?)</script>', _FILES["index.html"].read_bytes())[0]
 _HEADERS = {
-    # Cytoscape adds a style element of its own.
-    "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self' 'unsafe-inline'; "
-    "connect-src 'self'; img-src data:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'",
+    "Content-Security-Policy": "default-src 'none'; style-src 'self'; connect-src 'self'; img-src data:; "
+    f"script-src 'self' 'sha256-{base64.b64encode(hashlib.sha256(_IMPORT_MAP).digest()).decode()}'; "
+    "base-uri 'none'; form-action 'none'; frame-ancestors 'none'",
+    "Cross-Origin-Opener-Policy": "same-origin",
     "Referrer-Policy": "no-referrer",
     "X-Content-Type-Options": "nosniff",
     "Cache-Control": "no-store",
 }
-_SECONDS_VALID = 12 * 3600
 
-
-def key_for(owners_token: str, expiry: str) -> str:
-    return f"{expiry}-{hmac.new(owners_token.encode(), f'dashboard {expiry}'.encode(), 'sha256').hexdigest()[:32]}"
-
-
-async def _unlock(key: str, request: Request, response: Response) -> Engine:
-    engine, expiry = Engine(request.app.state.parts, OWNER), key.partition("-")[0]
-    right = key_for(engine.parts.keyring.built_in["owner"], expiry)
-    if not hmac.compare_digest(key.encode(), right.encode()) or int(expiry) < time.time():
-        raise AuthenticationError("This address is wrong, or has expired.", "`whyso dashboard` gives a new one.")
-    response.headers.update(_HEADERS)
-    return engine
-
-
-Unlocked = Annotated[Engine, Depends(_unlock)]
 opening = APIRouter()
-page = APIRouter(prefix="/dashboard/{key}", dependencies=[Depends(_unlock)], include_in_schema=False)
+page = APIRouter(include_in_schema=False)
 
 
 @opening.post("/v1/dashboard")
 def open_dashboard(request: Request, engine: EngineOf) -> Dashboard:
-    """An address that shows every space, read-only, for 12 hours. For the owner."""
+    """An address that opens the dashboard once, within ten minutes. For the owner."""
     engine.permit(Engine.overview, space=None)
-    key = key_for(engine.parts.keyring.built_in["owner"], str(int(time.time()) + _SECONDS_VALID))
-    return Dashboard(url=f"{request.base_url}dashboard/{key}/")
+    # A browser sends no fragment to any server.
+    return Dashboard(url=f"{request.base_url}dashboard/#/?ticket={request.app.state.page_keys.issue('ticket')}")
 
 
-@page.get("/data/status")
-def status(engine: Unlocked, request: Annotated[InSpace, Query()]) -> dict[str, Any]:
+@page.post(UNLOCK)
+def unlock(request: Request, engine: EngineOf) -> dict[str, str]:
+    engine.permit(Engine.overview, space=None)
+    return {"key": request.app.state.page_keys.issue("key")}
+
+
+@page.get(f"{DATA}status")
+def status(engine: EngineOf, request: Annotated[InSpace, Query()]) -> dict[str, Any]:
     """It answers also while Neo4j does not."""
-    caps = {"calls": engine.parts.settings.llm_daily_calls, "tokens": engine.parts.settings.llm_daily_tokens}
-    return engine.status(request).model_dump() | {"caps": caps}
+    return engine.status(request).model_dump()
 
 
-@page.get("/data/overview")
-def overview(engine: Unlocked, request: Annotated[InSpace, Query()]) -> dict[str, Any]:
+@page.get(f"{DATA}overview")
+def overview(engine: EngineOf, request: Annotated[InSpace, Query()]) -> dict[str, Any]:
     return engine.overview(request)
 
 
-@page.get("/data/search")
-def search(engine: Unlocked, space: Space, query: Annotated[str, Query(max_length=2000)]) -> Recalled:
-    return engine.recall(RecallRequest(space=space, query=query, record=False))
+@page.get(f"{DATA}projects")
+def projects(engine: EngineOf, request: Annotated[InSpace, Query()]) -> list[str]:
+    return engine.projects(request)
 
 
-@page.get("/data/item")
-def item(engine: Unlocked, request: Annotated[ItemRequest, Query()]) -> dict[str, Any]:
+@page.get(f"{DATA}spend")
+def spend(engine: EngineOf) -> dict[str, Any]:
+    return engine.spend()
+
+
+@page.get(f"{DATA}item")
+def item(engine: EngineOf, request: Annotated[ItemRequest, Query()]) -> dict[str, Any]:
     return engine.item(request)
 
 
-@page.get("/data/neighbourhood")
-def neighbourhood(engine: Unlocked, request: Annotated[ItemRequest, Query()]) -> dict[str, Any]:
-    return engine.neighbourhood(request)
+@page.post(f"{DATA}try")
+def try_prompt(engine: EngineOf, request: RecallRequest) -> dict[str, Any]:
+    return engine.try_prompt(request)
 
 
-@page.get("/")
-@page.get("/{name}")
-def file(name: str = "index.html") -> FileResponse:
-    if name not in (path.name for path in _STATIC.iterdir()):
-        raise NotFoundError("The dashboard has no such file.")
-    return FileResponse(_STATIC / name, headers=_HEADERS)
+@page.get("/dashboard/{name:path}")
+def file(name: str) -> FileResponse:
+    if not (path := _FILES.get(name or "index.html")):
+        raise NotFoundError("The dashboard has no such file.", "`whyso dashboard` opens it.")
+    return FileResponse(path, headers=_HEADERS)

@@ -13,6 +13,7 @@ CALL (space, new) {
   SET step += new.standing, step.at = datetime($now), step.by = $by, step.reason = new.reason,
       step.retired_at = fact.retired_at
   SET fact.idle_since = CASE WHEN new.has_new_evidence THEN datetime($now) ELSE fact.idle_since END
+  FOREACH (edge IN [(fact)-[edge:SUPERSEDES]->() WHERE new.reason = 'withdrawn' | edge] | DELETE edge)
   FOREACH (stage IN CASE WHEN is_reworded THEN ['embed', 'link'] WHEN new.has_new_evidence THEN ['link'] ELSE [] END |
     MERGE (mark:Pending {target: fact.id, stage: stage})
     SET mark.space = $space, mark.arrival = 0, mark.due = 0, mark.attempts = 0,

@@ -6,6 +6,6 @@ CALL () {
   MATCH (prompt:Need {space: $space}) RETURN prompt
 }
 WITH prompt WHERE $everything OR prompt.session IN sessions
-  OR any(text IN [prompt.text, prompt.session, prompt.project] WHERE normalize(text, NFKC) =~ $containing)
+  OR any(text IN [prompt.text, prompt.session, prompt.project, prompt.agent] WHERE normalize(text, NFKC) =~ $containing)
 DETACH DELETE prompt
 RETURN count(*) AS deleted

@@ -2,7 +2,7 @@
 CALL () {
   MATCH (recall:Recall {space: $space}) WHERE recall.state IS NOT NULL
   WITH recall ORDER BY recall.at DESC
-  WITH collect(recall) AS all
+  WITH recall.state = 'given' AS is_unjudged, collect(recall) AS all
   UNWIND all[$most..] + [each IN all[..$most] WHERE each.at < datetime($cutoff)] AS recall
   DELETE recall
   RETURN count(*) AS recalls

@@ -1,9 +1,6 @@
 // One page of a space's memories, in order of arrival.
-MATCH (memory:Memory)
-WHERE memory.space = $space AND memory.arrival > $after
-WITH memory ORDER BY memory.space, memory.arrival LIMIT $limit
-RETURN memory.arrival AS arrival, memory {
-  .id, .source_id, .source, .session, .seq, .text, .role, .speaker, .project, .metadata, at: toString(memory.at),
-  valid_to: toString(memory.valid_to), derived: coalesce(memory.derived, false),
-  status: CASE WHEN memory.is_unapproved AND memory.status = 'retracted' THEN 'proposed' ELSE memory.status END
-} AS record
+MATCH (item:Memory) WHERE item.space = $space AND item.arrival > $after
+  AND ($session IS NULL OR item.session = $session) AND ($role IS NULL OR item.role = $role) AND
+// include list/has_the_words
+WITH item ORDER BY item.space, item.arrival LIMIT $limit
+// include list/as_memory

@@ -282,7 +282,12 @@ class WhysoProvider(MemoryProvider):  # type: ignore[misc]
         return audience_of(chat, profile, self._link.options["owners"])
 
     def _recalled(self, prompt: str, seen: list[str], deadline: float) -> tuple[list[str], list[str]]:
-        request = {"space": self._audience.space, "session": self._conversation.session, "seen": seen}
+        request = {
+            "space": self._audience.space,
+            "session": self._conversation.session,
+            "agent": self._agent,
+            "seen": seen,
+        }
         try:
             reply = self._link.recall(prompt, deadline - time.monotonic(), **request, recent=list(self._recent))
         except (WhysoDownError, WhysoRefusedError, OSError) as error:
@@ -295,8 +300,9 @@ class WhysoProvider(MemoryProvider):  # type: ignore[misc]
         return [reply["context"]], reply["shown"]
 
     def _profile(self, deadline: float) -> dict[str, Any] | None:
+        request = {"space": self._audience.space, "agent": self._agent, "conversation": self._conversation.session}
         try:  # with no session, since only we know whether the reply arrives
-            return self._link.post("/v1/profile", {"space": self._audience.space}, deadline - time.monotonic())
+            return self._link.post("/v1/profile", request, deadline - time.monotonic())
         except (WhysoDownError, WhysoRefusedError, OSError) as error:
             log.info("Serving the last saved profile: %s", error)
             return self._link.saved_profile(self._audience.space)
