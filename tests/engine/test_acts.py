@@ -126,9 +126,61 @@ def test_a_reworded_fact_still_changes_and_cannot_be_made_to_say_something_else(
 
 def test_erasing_the_first_words_leaves_nothing_of_them_in_a_rewording(client, cypher, space):
     tell(client, "I live in Marzipanville")
-    client.reword(fact_with(client, "Marzipanville").id, "My home is by the sea")
-    client.erase([next(client.memories("Marzipanville")).id], confirm=True)
+    client.reword(fact_with(client, "Marzipanville").id, "My home is in Marzipanville")
+    assert client.erase([next(client.memories()).id], confirm=True).derived == 1
     assert "marzipan" not in str(cypher("MATCH (n {space: $space}) RETURN properties(n)", space=space)).lower()
+
+
+def test_a_rewording_asserts_nothing_and_goes_with_what_it_rewords(client):
+    tell(client, ("2026-01-01", "I live in Lisbon"), RULE)
+    client.reword(fact_with(client, "Lisbon").id, "My home is in Lisbon")
+    client.reword(fact_with(client, "emojis").id, "Write commits without emojis")
+
+    tell(client, ("2026-03-01", "I moved to Porto"))  # said before the rewording, and heard after it
+    client.forget(next(client.memories("never put")).id)
+
+    statuses = {"My home is in Lisbon": "superseded", "User lives in Porto": "active"}
+    assert believed(client) == statuses | {"Write commits without emojis": "retracted"}
+    assert "emojis" not in client.profile().context + client.recall("emojis in commits").context
+    client.undo(fact_with(client, "emojis").id)
+    assert "Write commits without emojis" in client.profile().context
+
+
+def test_a_rewording_and_an_undo_follow_an_edited_note(client, tmp_path):
+    (note := tmp_path / "Mara.md").write_text("Mara lives in Madrid.")
+    client.import_path(note)
+    fact = fact_with(client, "Madrid").id
+    client.reword(fact, "Mara's home is Madrid")
+    pin = client.pin(fact)
+
+    note.write_text("Mara lives in Madrid. The roof leaks.")
+    client.import_path(note)
+    client.undo(pin.receipt)
+    assert [(f.text, f.standing) for f in client.facts("Madrid")] == [("Mara's home is Madrid", "crystallized")]
+
+    note.write_text("The roof leaks.")
+    client.import_path(note)
+    assert list(client.facts("Madrid")) == []
+    with pytest.raises(InvalidInputError, match="not forgotten"):
+        client.undo(fact)
+
+
+def test_a_rejected_side_can_be_brought_back(person):
+    [rejected] = [fact for fact in person.reject(contest(person)).changed if fact.status == "retracted"]
+    person.undo(rejected.id)
+    assert person.review().items[0].proposal.id == rejected.id
+
+
+def test_receipts_keep_no_id_that_could_test_a_guess_at_what_was_erased(client, cypher, space):
+    fact = client.remember("I am allergic to peanuts").fact.id
+    receipt = client.correct(fact, "I am allergic to walnuts").receipt
+    client.undo(receipt)
+    ids = cypher("MATCH (n:Claim|Memory {space: $space}) RETURN collect(n.id) AS ids", space=space)[0]["ids"]
+
+    client.erase(containing="allergic", confirm=True)
+
+    left = str(cypher("MATCH (r:Receipt {space: $space}) WHERE r.trail IS NOT NULL RETURN r{.*}", space=space))
+    assert "retracted_as" in left and not any(each in left for each in (*ids, fact, receipt))
 
 
 def test_a_pinned_fact_is_in_the_profile_and_only_the_owner_replaces_it(service, client, space):

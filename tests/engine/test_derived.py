@@ -157,7 +157,7 @@ def test_a_claim_reaches_memory_only_through_review_and_reading_leaves_a_trace(o
 
     for decide in (owner.reject, owner.approve):
         owner.undo(decide(claim.token).receipt)
-        assert (owner.review().claims, THOUGHT in [each.text for each in owner.facts()]) == ([claim], False)
+        assert (owner.review().claims[0].token, list(owner.facts("unwind"))) == (claim.token, [])
     [fact] = owner.approve(claim.token).changed
 
     assert (fact.text, fact.authority, owner.review().claims) == (THOUGHT, "owner", [])

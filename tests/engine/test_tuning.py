@@ -70,7 +70,7 @@ def test_a_bad_knob_is_proposed_then_approved_then_applied_and_kept(simulate):
 
     assert (tested.state, world.engine.tunings(space).knobs[tuning.knob]) == ("kept", tuning.value)
     receipts = world.cypher("MATCH (r:Receipt) WHERE r.reason =~ 'tuning.*' RETURN r.reason AS kind ORDER BY r.at")
-    assert [each["kind"][7:] for each in receipts] == ["proposed", "approved", "testing", "kept"]
+    assert [each["kind"][7:] for each in receipts] == [*["proposed", "approved"] * 2, "testing", "kept"]
 
 
 def test_a_harmful_override_is_rolled_back_and_noise_proposes_nothing(simulate):

@@ -113,7 +113,12 @@ def test_a_line_that_any_program_appends_is_only_a_proposal(service, client, spa
         with service.http() as http:
             profile = http.post("/v1/profile", json={"space": space}).text
         client.compile_wiki(wiki.with_name("fresh"))
-        found = (profile, agent.recall("Where do I send invoices?"), believed(client, status=None), pages(wiki.with_name("fresh")))
+        found = (
+            profile,
+            agent.recall("Where do I send invoices?"),
+            believed(client, status=None),
+            pages(wiki.with_name("fresh")),
+        )
         return "billing@" in str(found)
 
     client.reflect("wiki")
@@ -128,7 +133,10 @@ def test_a_line_that_any_program_appends_is_only_a_proposal(service, client, spa
         approval = client.approve(proposal.token)
         assert believed(client)[planted] == "active"
         client.undo(approval.receipt)
-        assert (client.review().edits, "billing@" in agent.recall("Where do I send invoices?").context) == ([proposal], False)
+        assert (client.review().edits, "billing@" in agent.recall("Where do I send invoices?").context) == (
+            [proposal],
+            False,
+        )
         assert planted not in [fact.text for fact in client.facts()]
     client.reject(proposal.token)
     client.compile_wiki(wiki)

@@ -47,6 +47,15 @@ def test_an_entity_and_its_page_follow_a_rename_there_and_back(client, vault, tm
         assert {client.entity(name).name for name in (old, "Nad")} == {new}
 
 
+def test_a_new_note_from_the_same_template_is_no_rename(client, tmp_path):
+    (folder := tmp_path / "people").mkdir()
+    for name, job in (("Bob", "Plasterer"), ("Alice", "Roofer")):
+        (note := folder / f"{name}.md").write_text(f"## Contact\n\nPhone: none yet\n\n## Job\n\n{job}, cash only\n")
+        client.import_path(folder)
+        note.unlink()
+    assert client.entity("Alice").aliases == []
+
+
 def test_a_project_in_chat_gets_a_page_of_its_facts_and_decisions(client, tmp_path):
     tell(client, "always run the migrations through make in this repo", "rerun the tests", project="ferry")
     tell(client, "We decided to keep Postgres because the replicas already work.", project="ferry")

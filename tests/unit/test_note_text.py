@@ -5,6 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
+from whyso.imports.formats.markdown import without_comments
 from whyso.language.names import names_in
 from whyso.language.notes import decisions_in, to_dos_asked_for, to_dos_in
 from whyso.language.people import can_answer
@@ -81,3 +82,13 @@ def test_to_dos_and_decisions():
 )
 def test_only_a_plain_question_of_fact_rules_out_what_is_plainly_of_someone_else(question, statement, does):
     assert can_answer(question, statement) == does
+
+
+@pytest.mark.parametrize("code", ["> ```\n> a", "> ```\n> a\n> ```", "```\n> ```\n```"])
+def test_a_comment_after_quoted_code_is_still_left_out(code):
+    assert "private" not in without_comments(f"{code}\n\n%%private%%")
+
+
+def test_surplus_cells_and_repeated_definitions_are_inert():
+    assert "\\<img" in as_a_quote("| a |\n|---|\n| b | <img src=x> |")[-1]
+    assert set(as_a_quote("[a]: b\n\n" * 2400)) == {"> \\[a]: b", ">"}

@@ -1,46 +1,14 @@
 """An archive's records without what has been erased since. Facts that this unsettles are settled after a restore."""
 
-import re
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 
 from whyso.graph.connection import Row
 from whyso.rules.erasure import Seal, Words
+from whyso.rules.traces import without_traces
 
-_ID = re.compile(r"\b([mfc])_[0-9a-f]{20}\b")
-_HOLD_IDS = (
-    "about",
-    "retracted",
-    "trail",
-    "brought",
-    "claims",
-    "state",
-    "outdates",
-    "contradicts",
-    "disputes",
-    "repeats",
-    "compatible",
-    "procedure",
-)
 _HOLD_WORDS = ("text", "metadata", "speaker", "session", "source", "source_id", "name", "project")
-
-
-def without_traces(label: str, properties: Row, living: Collection[str], seal: Seal) -> Row:
-    """Ids are hashes of words, so those of what is gone could test a guess as well as a bare tombstone."""
-    if label == "Tombstone":
-        return seal.tombstone(properties)
-
-    def cleared(text: str) -> str:
-        return _ID.sub(lambda found: found[0] if found[0] in living else f"{found[1]}_erased", text)
-
-    held = {name: properties[name] for name in _HOLD_IDS if name in properties}
-    clean: Row = {name: [*map(cleared, ids)] if isinstance(ids, list) else cleared(ids) for name, ids in held.items()}
-    if "linked_slots" in properties:
-        clean["linked_slots"] = [slot for slot in properties["linked_slots"] if slot in living]
-    if clean.get("about") != held.get("about"):  # a decision's id is a hash of what was decided
-        clean["id"] = seal.sealed(properties["id"])
-    return properties | clean
 
 
 @dataclass

@@ -5,11 +5,11 @@ from collections.abc import Callable
 from pathlib import Path
 
 from whyso.backup.archive import ArchiveWriter, as_line, writing_archive
-from whyso.backup.erasure import without_traces
 from whyso.graph.connection import Graph
 from whyso.model.errors import InvalidInputError
 from whyso.model.operations import Archive, ExportRequest, Progress
 from whyso.rules.erasure import Seal
+from whyso.rules.traces import without_traces
 
 # They say what this store's workers are doing, not what is remembered.
 _TRANSIENT = {"Space": ("written_at",), "Pending": ("error",)}

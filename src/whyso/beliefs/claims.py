@@ -15,7 +15,17 @@ from whyso.rules.identity import digest, entity_id
 THE_USER = "User"
 _MEANS_THE_USER = frozenset(("user", "the user", "i", "me", "owner"))
 _TIMES = ("valid_from", "valid_to", "said_at", "said_before", "due")
-_LISTS = ("outdates", "contradicts", "disputes", "repeats", "compatible", "linked_slots", "context")
+_LISTS = (
+    "outdates",
+    "contradicts",
+    "disputes",
+    "repeats",
+    "compatible",
+    "linked_slots",
+    "context",
+    "rewords",
+    "inherits",
+)
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@
 import uuid
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from datetime import datetime, timedelta
+from datetime import timedelta
 
 from whyso.beliefs.claims import THE_USER, entity_id_of
 from whyso.beliefs.facts import BELIEVED, Facts, View, resolve_id
@@ -21,10 +21,13 @@ from whyso.rules.identity import digest
 
 _A_MOMENT = timedelta(microseconds=1)
 _DONE = {"approve": "approved", "approve_both": "approved for both sides", "reject": "rejected"}
-_OF_THE_WORDS = ("id", "text", "memory", "start", "end", "quote", "method", "authority", "session", "position")
+_OF_THE_WORDS = ("id", "text", "memory", "start", "end", "quote", "method", "authority")
 # A rewording changes nothing else, and brings no marks of its own.
 _BARE: Row = dict.fromkeys(("change", "tentative", "overrides", "permanent", "archived", "is_late"), False)
-_BARE |= dict.fromkeys(("outdates", "contradicts", "disputes", "repeats"), ()) | {"helpful": 0, "unhelpful": 0}
+_BARE |= dict.fromkeys(("outdates", "contradicts", "disputes", "repeats", "inherits"), ()) | {
+    "helpful": 0,
+    "unhelpful": 0,
+}
 _BARE |= {"replaces": None, "trust": None}
 
 
@@ -86,10 +89,11 @@ class Decisions:
             self.require_current(fact, settlement.transaction)
             held = self._claims(settlement, fact)
             said = {name: getattr(words, name) for name in _OF_THE_WORDS}
-            # It holds parts of the words that it rewords, so it must be erased with them.
+            rewords = tuple(sorted({each for claim in held for each in (claim.id, *claim.rewords)}))
+            # It repeats the words that it rewords, so it must be erased with them.
             context = tuple({*held[0].context, held[0].memory})
-            own = replace(held[0], **said | _BARE, said_at=self._after(held), is_rewording=True, context=context)
-            settlement.add([own])
+            settlement.add([replace(held[0], **said | _BARE, rewords=rewords, context=context)])
+            settlement.transaction.run("derived/rest_on", id=words.memory, shown=list(context), cited=[])
             settlement.note_stored(words.memory)
 
         return self.decide(key, "reword", [fact], apply)
@@ -100,8 +104,7 @@ class Decisions:
         def apply(settlement: Settlement) -> None:
             self.require_current(fact, settlement.transaction)
             for claim in self._claims(settlement, fact):
-                if claim.permanent != is_pinned:
-                    settlement.update(claim, permanent=is_pinned)
+                settlement.update(claim, permanent=is_pinned, archived=claim.archived and not is_pinned)
 
         return self.decide(f"pin {uuid.uuid4()}", "pin" if is_pinned else "unpin", [fact], apply)
 
@@ -148,11 +151,13 @@ class Decisions:
 
         def apply(settlement: Settlement) -> None:
             transaction = settlement.transaction
-            key, is_forgotten = latest_tries(transaction, self._space, [f"forget {item}"])[f"forget {item}"]
-            if is_forgotten:
-                take_back(settlement, find_receipt(transaction, self._space, receipt_id(self._space, key)))
-            else:
+            if not (retracted := transaction.run("decide/retracted_by", space=self._space, id=item)):
                 self._reinstate(settlement, item, prefix)
+            elif receipt := retracted[0]["receipt"]:
+                take_back(settlement, receipt)
+            else:
+                cause = "That was not forgotten, but went with the words that it was drawn from, or awaits review."
+                raise InvalidInputError(cause, "If it holds, say it again.")
 
         return self.decide(f"undo {uuid.uuid4()}", "undo", [item], apply)
 
@@ -246,16 +251,17 @@ class Decisions:
             raise NotFoundError(f"{fact} is no longer a fact of its own.")
         claims = {claim.id: claim for claim in settlement.claims_linked_to([view.state.slot]) if claim.fact == fact}
         own = [claims.pop(claim) for claim in view.state.claims if claim in claims]
-        return own + list(claims.values()) * with_echoes
+        return sorted(own, key=lambda claim: bool(claim.rewords)) + list(claims.values()) * with_echoes
 
     def _overrule(self, settlement: Settlement, claim: Claim, losers: Sequence[Claim]) -> None:
         """The ruling is itself a claim, said after all that it rules on."""
+        now = max([self._graph.now(), *(each.said_at for each in (claim, *losers) if each.said_at)])
         ruling = replace(
             claim,
             authority="owner",
             method="explicit",
             speaker=entity_id_of(self._space, THE_USER),
-            said_at=self._after([claim, *losers]),
+            said_at=now + _A_MOMENT,
             overrides=True,
             tentative=False,
             permanent=any(loser.permanent for loser in losers),
@@ -266,9 +272,6 @@ class Decisions:
             unhelpful=0,
         )
         settlement.add([ruling])
-
-    def _after(self, claims: Sequence[Claim]) -> datetime:
-        return max([self._graph.now(), *(each.said_at for each in claims if each.said_at)]) + _A_MOMENT
 
     def _check_may_forget(self, views: Sequence[View]) -> None:
         """An agent could win a contest by forgetting the other side, or bring back what was corrected."""

@@ -12,6 +12,7 @@ from whyso.graph.connection import Graph, Queries, Row, Transaction
 from whyso.model.decisions import Erased, EraseRequest
 from whyso.model.facts import Fact
 from whyso.rules.erasure import Seal, may_come_from_words, words_of
+from whyso.rules.traces import AN_ID, without_traces
 
 _BATCH = 500
 _EXAMPLES = 10
@@ -51,6 +52,8 @@ def _take_out(graph: Graph, request: EraseRequest, seal: Seal | None, ids: list[
     for start in range(0, len(ids), _BATCH):
         revived += graph.write(request.space, partial(_erase_memories, request, seal, ids[start : start + _BATCH]))
     graph.write(request.space, partial(_erase_leftovers, request))
+    if seal and ids:
+        graph.write(request.space, partial(_clear_receipts, request.space, seal))
     return [fact for fact in Facts(graph, request.space).records(revived) if fact.status in BELIEVED]
 
 
@@ -135,3 +138,11 @@ def _erase_leftovers(request: EraseRequest, transaction: Transaction) -> None:
     gone = transaction.run("erase/leftovers", **named)
     if relatives := {other for row in gone for other in row["relatives"]} - {row["id"] for row in gone}:
         regroup(Settlement(transaction, space, "owner:erase"), relatives)
+
+
+def _clear_receipts(space: str, seal: Seal, transaction: Transaction) -> None:
+    receipts = [row["receipt"] for row in transaction.run("erase/trails", space=space)]
+    named = {found[0] for each in receipts for found in AN_ID.finditer(" ".join(each["about"] + each["trail"]))}
+    living = set(transaction.run("erase/living", ids=list(named))[0]["ids"])
+    cleared = ([each["id"], without_traces("Receipt", each, living, seal)] for each in receipts)
+    transaction.run("erase/rewrite_receipts", receipts=[[old, new] for old, new in cleared if old != new["id"]])

@@ -27,7 +27,7 @@ class State(BaseModel, frozen=True):
     witnesses: int
     valid_from: datetime | None
     valid_to: datetime | None
-    claims: list[str]  # the one that gives its wording comes first
+    claims: list[str]  # the one that gives its wording comes first, and after a rewording, what it rewords
     superseded_by: str | None
     replaces: list[str]
     rivals: list[str]
@@ -65,6 +65,11 @@ class View:
     @property
     def text(self) -> str:
         return str(self.claims[0]["text"])
+
+    @property
+    def as_said(self) -> Row:
+        """The claim that would give its wording if the owner had not reworded it."""
+        return next((claim for claim in self.claims if not claim["rewords"]), self.claims[0])
 
     @cached_property
     def evidence(self) -> list[Evidence]:

@@ -17,7 +17,7 @@ from whyso.rules.identity import fact_id, space_key
 
 Link = Literal["contradicts", "outdates", "disputes", "repeats"]
 
-_DECIDED = frozenset(("retracted_as", "permanent", "compatible", "helpful", "unhelpful", "valid_to"))
+_DECIDED = frozenset(("retracted_as", "permanent", "archived", "compatible", "helpful", "unhelpful", "valid_to"))
 
 
 class Settlement:
@@ -245,7 +245,7 @@ def _state(belief: Belief, ids: dict[Belief, str]) -> State:
         witnesses=trust.witnesses(belief.claims),
         valid_from=belief.valid_from,
         valid_to=belief.valid_to,
-        claims=[wording.id, *(claim.id for claim in belief.claims if claim is not wording)],
+        claims=list(dict.fromkeys(claim.id for claim in (wording, belief.as_said, *belief.claims))),
         superseded_by=ids[belief.successor] if belief.successor else None,
         replaces=[ids[predecessor] for predecessor in belief.predecessors],
         rivals=[ids[rival] for rival in belief.rivals],

@@ -25,13 +25,15 @@ class Dashboard(Memories):
     def overview(self, request: InSpace) -> dict[str, Any]:
         self.parts.spool.catch_up()
         facts = self._facts(request.space)
-        bounds = {"now": facts.moment.isoformat(), "each": _IN_A_GROUP, "most": _MOST_GROUPS}
-        [found] = facts.graph.run("dashboard/overview", space=request.space, **bounds)
-        facts.load(item for group in found["groups"] for item in group["ids"])
+        groups = facts.graph.run(
+            "dashboard/overview", space=request.space, now=facts.moment.isoformat(), each=_IN_A_GROUP
+        )
+        latest = sorted((each for group in groups for each in group.pop("latest")), reverse=True)[:_IN_A_GROUP]
+        facts.load(item for group in groups[:_MOST_GROUPS] for item in group["ids"])
         return {
-            "total": found["total"],
-            "latest": facts.records(found["latest"]),
-            "groups": [group | {"facts": facts.records(group["ids"])} for group in found["groups"]],
+            "total": sum(group["count"] for group in groups),
+            "latest": facts.records(item for _, item in latest),
+            "groups": [group | {"facts": facts.records(group["ids"])} for group in groups[:_MOST_GROUPS]],
             "pending": pending(self.parts.graph, request.space, None)[:_MOST_GROUPS],
         }
 

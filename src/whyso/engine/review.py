@@ -94,8 +94,8 @@ class OwnersSay(MethodGroup):
         if not looks_like_a_receipt(request.id):
             return decisions.undo(request.id)
         receipt = find_receipt(self.parts.graph, space, request.id)
-        if receipt["reason"] in ("tuning_approved", "tuning_rejected"):
-            return self.parts.overrides.decide(space, receipt["about"][0], "proposed")
+        if receipt["reason"].startswith("tuning_"):
+            return self.parts.overrides.take_back(space, receipt)
         return self._indexed(space, decisions.take_back(receipt))
 
     @for_the_owner

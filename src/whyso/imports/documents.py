@@ -209,7 +209,9 @@ def _pass_claims_on(settlement: Settlement, revision: Revision) -> None:
     for claim in settlement.add(heard):
         if earlier := next((each for each in by_rule if restates(claim, each)), None):
             marks = {name: getattr(earlier, name) for name in _INHERITED}
-            settlement.update(claim, compatible=list(earlier.compatible), **marks)
+            settlement.update(
+                claim, compatible=list(earlier.compatible), inherits=[earlier.id, *earlier.inherits], **marks
+            )
     settlement.add([moved for claim in old if claim not in by_rule and (moved := _moved(claim, sources))])
     for claim in old:
         settlement.update(claim, retracted_as=claim.retracted_as or claim.fact or UNBELIEVED)
@@ -222,5 +224,5 @@ def _moved(claim: Claim, sources: Sequence[Source]) -> Claim | None:
             moved = replace(
                 claim, memory=source.id, position=source.position, start=start, end=start + len(claim.quote)
             )
-            return replace(moved, id=f"c_{digest(claim.id, source.id)}")
+            return replace(moved, id=f"c_{digest(claim.id, source.id)}", inherits=(claim.id, *claim.inherits))
     return None

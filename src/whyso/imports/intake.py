@@ -95,7 +95,9 @@ class Intake:
         stored = self._store_records(records + [record for revision in revisions for record in revision.records])
         self.references.aliases += [alias for document in documents for alias in document.aliases]
         for revision in revisions:
-            self.references.note_move(revision.moved_from or revision.origin, revision.origin)
+            # Two people's notes may share half of their parts, if they came from one template.
+            if revision.moved_from and len(revision.outdated) <= len(revision.records) // 4:
+                self.references.note_move(revision.moved_from, revision.origin)
             stored.replaced += len(revision.outdated)
             stored.skipped += revision.older_copies
             if self._import_id and (revision.outdated or revision.is_edited or revision.has_moved):

@@ -97,7 +97,7 @@ class Remembering:
         fact, text = decisions.fact_id(request.id), self._capture.redact(request.text.strip())
         decisions.require_current(fact)  # before anything is stored
         [view] = Facts(self._graph, request.space).load([fact])
-        held = claim_from_row(self._graph.run("beliefs/claim", id=view.state.claims[0])[0]["claim"])
+        held = claim_from_row(self._graph.run("beliefs/claim", id=view.as_said["id"])[0]["claim"])
         meaning = (explicit.by_rule(text, self._graph.now()) or (None, explicit.as_free_text(text)))[1]
         is_on_its_topic = meaning.topic == held.topic.rpartition("\n")[2]  # which may start with a project
         if is_on_its_topic and conflicts(replace(held, **asdict(meaning)), held):

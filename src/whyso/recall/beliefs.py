@@ -130,7 +130,7 @@ class BeliefLayer:
 
     def _is_only_this(self, memory: Candidate, claim: QuotedClaim, view: View) -> bool:
         """Whether the fact says all that the memory does, give or take a word."""
-        said = memory.text[claim.start : claim.end] if view.claims[0]["is_rewording"] else view.text
+        said = memory.text[claim.start : claim.end] if view.claims[0]["rewords"] else view.text
         return self._share(memory, claim) == 1 and len(set(terms_of(memory.text)) - set(terms_of(said))) <= (
             0 if view.claims[0]["method"] != "rule" else 1
         )

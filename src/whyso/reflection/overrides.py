@@ -5,7 +5,7 @@ from collections.abc import Callable
 from time import monotonic
 
 from whyso.beliefs.receipts import receipt_id, write_receipt
-from whyso.graph.connection import Graph, Queries, Transaction
+from whyso.graph.connection import Graph, Queries, Row, Transaction
 from whyso.model.decisions import Decision
 from whyso.model.errors import InvalidInputError, NotFoundError
 from whyso.model.learning import TUNING_TOKEN, Comparison, KnobName, TryRequest, Tuning, TuningState
@@ -16,7 +16,6 @@ from whyso.rules.learning import KNOBS
 _FRESH_SECONDS = 30  # for what another replica has changed
 _MOST_CACHED = 5000
 _COMES_FROM: dict[TuningState, tuple[TuningState, ...]] = {
-    "proposed": ("approved", "rejected"),
     "approved": ("proposed",),
     "rejected": ("proposed", "approved"),
     "testing": ("approved",),
@@ -34,13 +33,14 @@ def proposed(graph: Queries, knob: KnobName, was: float, value: float, replay: C
 
 
 def save(transaction: Transaction, space: str, tuning: Tuning, state: TuningState, by: str) -> Tuning:
-    now = transaction.now()
+    now, before = transaction.now(), tuning.state
     if is_a_step := state != tuning.state or state == "proposed":
         tuning = tuning.model_copy(update={"state": state, "at": now})
     fields = tuning.model_dump(include={"knob", "was", "value", "state"}) | {"record": tuning.model_dump_json()}
     transaction.run("tune/save", id=tuning.token, space=space, fields=fields, now=now.isoformat())
     if is_a_step:
         target = {"target": [tuning.knob, str(tuning.value)], "rollback": [tuning.knob, str(tuning.was)]}
+        target |= {"before": [before]}
         write_receipt(transaction, space, _key_of(tuning), by, f"tuning_{state}", [tuning.token], target)
     return tuning
 
@@ -78,6 +78,19 @@ class Overrides:
         is_new = self._named(self._graph, space, token).state != state
         receipt = receipt_id(space, _key_of(self.move(space, token, state)))
         return Decision(outcome="applied" if is_new else "already_applied", receipt=receipt, changed=[])
+
+    def take_back(self, space: str, receipt: Row) -> Decision:
+        """An answer to a proposal, if nothing has happened to that since."""
+
+        def step(transaction: Transaction) -> Tuning:
+            tuning = self._named(transaction, space, receipt["about"][0])
+            is_an_answer = {tuning.state, *(receipt["before"] or ["unknown"])} <= {"proposed", "approved", "rejected"}
+            if receipt["id"] != receipt_id(space, _key_of(tuning)) or not is_an_answer:
+                raise InvalidInputError("Only the latest answer to a proposal can be undone.", "See `whyso tuning`.")
+            return save(transaction, space, tuning, receipt["before"][0], "owner")
+
+        undone = self._changing(space, step)
+        return Decision(outcome="applied", receipt=receipt_id(space, _key_of(undone)), changed=[])
 
     def move(self, space: str, token: str, state: TuningState) -> Tuning:
         def step(transaction: Transaction) -> Tuning:

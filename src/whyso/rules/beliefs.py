@@ -37,9 +37,13 @@ class Belief:
 
     @property
     def wording(self) -> Claim:
-        """The owner's latest rewording, or else the earliest claim of the highest authority."""
-        reworded = next((claim for claim in reversed(self.claims) if claim.is_rewording), None)
-        return reworded or max(self.claims, key=lambda claim: (not claim.tentative, rank(claim.authority)))
+        """The owner's latest rewording, which rewords those before it too; or else what was said."""
+        return max((self.as_said, *self.claims), key=lambda claim: len(claim.rewords))
+
+    @property
+    def as_said(self) -> Claim:
+        """The earliest claim of the highest authority."""
+        return max(self.claims, key=lambda claim: (not claim.rewords, not claim.tentative, rank(claim.authority)))
 
     @property
     def bears_on_another(self) -> bool:
@@ -71,16 +75,23 @@ class _Heard:
 
 def settle(claims: Iterable[Claim]) -> list[Belief]:
     heard = _Heard()
-    retracted = defaultdict(list)
+    retracted, rewordings = defaultdict(list), []
     for claim in sorted(claims, key=as_said):
         if claim.retracted_as:
             retracted[claim.retracted_as].append(claim)
+        elif claim.rewords:
+            rewordings.append(claim)
         else:
             _hear(claim, heard)
     kept = [belief for belief in heard.beliefs if belief.bears_on_another or not belief.wording.tentative]
-    return kept + [
+    kept += [
         Belief(group, group[0].begins, group[0].valid_to) for fact, group in retracted.items() if fact != UNBELIEVED
     ]
+    for rewording in rewordings:  # it asserts nothing, and so stands or falls with what it rewords
+        said = {*rewording.rewords}
+        if own := next((b for b in kept if any(said & {c.id, *c.inherits} for c in b.claims if not c.rewords)), None):
+            own.claims.append(rewording)
+    return kept
 
 
 def _hear(claim: Claim, heard: _Heard) -> None:

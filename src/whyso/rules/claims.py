@@ -71,7 +71,8 @@ class Claim(Meaning):
     linked_slots: tuple[str, ...] = ()  # where those are
     context: tuple[str, ...] = ()  # other memories that a model needed to read it
     overrides: bool = False  # the owner's ruling
-    is_rewording: bool = False  # the owner's better words for what was said
+    rewords: tuple[str, ...] = ()  # claims that it only gives the owner's better words to
+    inherits: tuple[str, ...] = ()  # claims whose place it took when their note was edited
     permanent: bool = False
     archived: bool = False
     retracted_as: str | None = None  # the fact that it belonged to then

@@ -32,6 +32,7 @@ class PageKeys:
     def __init__(self, owners_token: Callable[[], str], clock: Callable[[], float] = time.time) -> None:
         self._owners_token = owners_token
         self._clock = clock
+        self._started = int(clock())
         self._spent: dict[str, int] = {}  # with the expiry of each
         self._spending = threading.Lock()
 
@@ -52,7 +53,9 @@ class PageKeys:
 
     def _spend(self, ticket: str, expiry: int) -> None:
         with self._spending:
-            if ticket in self._spent:
+            if (
+                ticket in self._spent or expiry - _SECONDS["ticket"] < self._started
+            ):  # it may have been, before a restart
                 raise AuthenticationError("This address has been used already.", "`whyso dashboard` gives a new one.")
             self._spent = {each: end for each, end in self._spent.items() if end >= self._clock()} | {ticket: expiry}
 

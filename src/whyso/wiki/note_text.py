@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from functools import cache
+from typing import Any
 
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
@@ -37,14 +38,16 @@ def as_a_quote(markdown: str) -> list[str]:
 
 
 def _live_lines(lines: list[str]) -> Iterator[int]:
-    found: dict[str, dict[str, dict[str, list[int]]]] = {}
-    span = range(0)
-    for token in _parser().parse("\n".join(lines), found):
-        span = _lines_of(token) or span  # a table's cell has none of its own
-        if token.type == "html_block" or any(map(_is_live, token.children or ())):
-            yield from span
-    for definition in found.get("references", {}).values():  # it would hold for the whole page
-        yield from range(*definition["map"])
+    for has_tables in (True, False):  # a table drops its surplus cells, which other readers may show
+        found: dict[str, Any] = {}
+        span = range(0)
+        for token in _parser(has_tables).parse("\n".join(lines), found):
+            span = _lines_of(token) or span  # a table's cell has none of its own
+            if token.type == "html_block" or any(map(_is_live, token.children or ())):
+                yield from span
+        # The definition of a link would hold for the whole page.
+        for definition in (*found.get("references", {}).values(), *found.get("duplicate_refs", ())):
+            yield from range(*definition["map"])
 
 
 def _is_live(token: Token) -> bool:
@@ -63,7 +66,7 @@ def _escaped(match: re.Match[str]) -> str:
 
 
 @cache
-def _parser() -> MarkdownIt:
-    parser = MarkdownIt().enable("table")
+def _parser(has_tables: bool = True) -> MarkdownIt:
+    parser = MarkdownIt().enable(["table"] * has_tables)
     vars(parser)["validateLink"] = lambda _: True  # or it would take a `javascript:` link for text
     return parser

@@ -22,7 +22,9 @@ _BLOCK = re.compile(
 )
 _SIMPLE_LINE = re.compile(r"^([\w-]+) ?:[ \t]+(.+)$", re.MULTILINE)
 
-_CODE = r"^[ \t>]*(?P<fence>```|~~~)(?s:.*?)(?:^[ \t>]*(?P=fence)|\Z)|``[^\n]{1,1000}?``|`[^`\n]{1,1000}`"
+_QUOTED_CODE = r"^>[ \t]*(?P<quoted>```|~~~).*(?:\n>(?![ \t]*(?P=quoted)).*)*(?:\n>.*)?"
+_CODE = rf"{_QUOTED_CODE}|"
+_CODE += r"^[ \t]*(?P<fence>```|~~~)(?s:.*?)(?:^[ \t]*(?P=fence)|\Z)|``[^\n]{1,1000}?``|`[^`\n]{1,1000}`"
 _COMMENT = re.compile(rf"{_CODE}|(?P<comment>(?<!\w)%%(?s:.*?)(?:%%|\Z)|<!--(?s:.*?)(?:-->|\Z))", re.MULTILINE)
 _MARKUP = re.compile(
     rf"{_CODE}|(?P<embed>!?)\[\[(?P<wikilink>[^\[\]\n]{{1,500}})\]\]"

@@ -66,7 +66,7 @@ def _similar(graph: Graph, index: VectorIndex, space: str, claim: Claim) -> list
     ]
     stored = graph.run("beliefs/claims", slots=[view.state.slot for view in nearest])[0]["claims"]
     by_id = {row["id"]: claim_from_row(row) for row, _, _ in stored}
-    found = [(likeness[v.id], by_id[v.claims[0]["id"]]) for v in nearest if v.claims[0]["id"] in by_id]
+    found = [(likeness[v.id], by_id[v.as_said["id"]]) for v in nearest if v.as_said["id"] in by_id]
     if any(restates(claim, held) or conflicts(claim, held) for _, held in found):
         return []  # the rules settle it
     return [(score, held) for score, held in found if held.memory != claim.memory and share_a_scope(claim, held)]

@@ -8,9 +8,18 @@ MATCH (fact:Fact) WHERE fact.space = $space AND fact.arrival > 0
   AND (fact.standing = 'permanent' OR coalesce(fact.predicate, '') <> 'did' AND (
     (fact.authority IN ['owner', 'user'] AND fact.kind <> 'other')
     OR (fact.standing <> 'provisional' AND fact.subject = 'User')
-  ) AND EXISTS { (fact)-[:EVIDENCED_BY]->(said) WHERE said.role <> 'user' OR toLower(coalesce(said.speaker, 'user')) = 'user' })
-WITH fact ORDER BY fact.standing = 'permanent' DESC, coalesce(fact.place_by_use, 0) DESC, fact.witnesses DESC, fact.project IS NULL,
-  fact.valid_from IS NULL, fact.valid_from DESC, fact.id
-WITH coalesce(fact.kind, 'other') AS kind, collect(fact.id)[..$most] AS ids
-UNWIND ids AS id
+  ))
+// Only the keys are sorted, and only the first few of a kind are followed to their evidence.
+WITH fact.id AS id, coalesce(fact.kind, 'other') AS kind, fact.standing = 'permanent' AS is_pinned,
+  coalesce(fact.place_by_use, 0) AS use, fact.witnesses AS witnesses, fact.project IS NULL AS is_general,
+  fact.valid_from.epochMillis AS since
+WITH id, kind ORDER BY is_pinned DESC, use DESC, witnesses DESC, is_general, since IS NULL, since DESC, id
+WITH kind, collect(id) AS ids
+CALL (ids) {
+  UNWIND ids AS id
+  MATCH (fact:Fact {id: id})
+  WHERE fact.standing = 'permanent'
+    OR EXISTS { (fact)-[:EVIDENCED_BY]->(said) WHERE said.role <> 'user' OR toLower(coalesce(said.speaker, 'user')) = 'user' }
+  RETURN id LIMIT $most
+}
 RETURN id

@@ -1,7 +1,7 @@
 // What each fact might be associated with: the turns without which it could not be read, and facts of the same source.
 UNWIND $ids AS id
 MATCH (fact:Fact {id: id})
-MATCH (claim:Claim {id: fact.claims[0]})-[:QUOTES]->(memory)
+// include facts/as_said
 RETURN id, claim.context + COLLECT {
     MATCH (other:Memory)
     WHERE other.session_id = memory.session_id AND other.position < memory.position

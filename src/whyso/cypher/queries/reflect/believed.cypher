@@ -2,7 +2,7 @@
 UNWIND $ids AS id
 MATCH (fact:Fact {id: id})
 WHERE fact.space = $space AND fact.status IN ['active', 'contested', 'archived']
-MATCH (claim:Claim {id: fact.claims[0]})-[:QUOTES]->(memory)
+// include facts/as_said
 RETURN collect({
   id: fact.id, arrival: fact.arrival, claim: properties(claim),
   is_for_the_model: memory.read_by_model IS NOT NULL OR memory.source = 'remember',

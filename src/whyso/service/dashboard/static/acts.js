@@ -89,7 +89,7 @@ function Erasing({ chosen, preview }) {
     <p>This cannot be undone. It removes ${count(preview.memories, "whole message")}, from the backups too:</p>
     ${listed(preview.examples.map((opening) => (opening.length < OPENING ? opening : `${opening}…`)))}
     ${preview.beliefs.length > 0 && html`<p>These beliefs rest on nothing else, and go too:</p>${listed(preview.beliefs)}`}
-    ${preview.derived > 0 && html`<p>So do ${count(preview.derived, "thing")} that a model wrote from them.</p>`}
+    ${preview.derived > 0 && html`<p>So does what was written from them, such as a rewording or an article: ${preview.derived} in all.</p>`}
     ${preview.current_again.length > 0 && html`<${Revived} facts=${preview.current_again} onChange=${setRetired} />`}
     ${preview.warnings.map((warning) => html`<p class="quiet"><${Commands} text=${warning} /></p>`)}
   <//>`;

@@ -36,7 +36,7 @@ export function periodOf(fact) {
 
 export function Badges({ item }) {
   const status = STATUSES[item.status] && html`<span class="badge ${item.status}">${STATUSES[item.status]}</span>`;
-  return [status, item.standing === "permanent" && html`<span class="badge pinned">Pinned</span>`];
+  return [status, item.standing === "permanent" && item.status !== "retracted" && html`<span class="badge pinned">Pinned</span>`];
 }
 
 export function FactRow({ fact, without, children }) {
