@@ -26,13 +26,13 @@ test: test-tools
 test-newer-hermes: test-tools
 	TESTED_HERMES=hermes-newer $(PYTEST) tests/system/test_hermes.py tests/system/test_hermes_import.py $(ARGS)
 
-test-tools: $(VENV)/.developing $(VENV)/neo4j.jsa $(PEERS) $(VENV)/agents/.installed
+test-tools: $(VENV)/.developing $(VENV)/.archived $(PEERS) $(VENV)/agents/.installed
 
 faults load: $(VENV)/.installed
 	$(BIN)/python -m bench.$@ $(ARGS)
 
 # DATA is a folder of public data; docs/benchmarks.md says what it holds.
-bench: $(VENV)/.benchmarking
+bench: $(VENV)/.benchmarking $(VENV)/peers/first-release/.installed
 	$(BIN)/python -m bench $(or $(DATA),$(error Usage: make bench DATA=FOLDER)) $(ARGS)
 
 # It takes 20 minutes of processor time with ARGS=--bfloat16. TRAINER may be any Python that has torch, onnx and our tokenizers.
@@ -76,9 +76,10 @@ $(VENV)/.developing: pyproject.toml constraints.txt | $(BIN)/uv
 	@$(UV) --python $(VENV) --constraint constraints.txt --editable '.[dev]'
 	@touch $@ $(VENV)/.installed
 
-$(VENV)/neo4j.jsa: src/whyso/runtime/neo4j-jars.tsv tests/support/jvm.py | $(VENV)/.developing
+$(VENV)/.archived: src/whyso/runtime/neo4j-jars.tsv tests/support/jvm.py | $(VENV)/.developing
 	@echo "Archiving Neo4j's classes, so that the tests start it sooner..."
 	@PYTHONPATH=tests $(BIN)/python -m support.jvm
+	@touch $@
 
 $(VENV)/.benchmarking: $(VENV)/.developing $(PEERS)
 	@$(UV) --python $(VENV) --constraint constraints.txt --editable '.[bench]'
@@ -94,6 +95,14 @@ $(VENV)/peers/%/.installed: | $(BIN)/uv
 	@echo "Installing $(PEER_$*) for the tests..."
 	@$(BIN)/python -m venv --without-pip $(@D)
 	@$(UV) --python $(@D) $(PEER_$*)
+	@touch $@
+
+FIRST_RELEASE := bd2345b
+$(VENV)/peers/first-release/.installed: | $(BIN)/uv
+	@echo "Installing whyso's first release, to measure against..."
+	@$(BIN)/python -m venv --without-pip $(@D)
+	@mkdir -p $(@D)/source && git archive $(FIRST_RELEASE) | tar -x -C $(@D)/source
+	@$(UV) --python $(@D) --constraint $(@D)/source/constraints.txt $(@D)/source
 	@touch $@
 
 CODING_AGENTS := @anthropic-ai/claude-code@2.1.358 @openai/codex@0.177.4

@@ -18,11 +18,10 @@ def main() -> None:
     parser.add_argument("--sets", nargs="+", choices=DATA_SETS, default=list(DATA_SETS), help="for quality")
     parser.add_argument("--no-peers", action="store_true", help="for quality: only whyso and BM25")
     parser.add_argument("--plot", type=Path, metavar="FILE", help="for quality: draw recall by depth")
-    parser.add_argument("--sizes", nargs=2, type=int, default=(10_000, 100_000), metavar="N", help="for speed")
+    parser.add_argument("--size", type=int, default=10_000, metavar="N", help="for speed: how many memories")
     arguments = parser.parse_args()
-    small, large = arguments.sizes
-    if small < 100 or large < 2 * small:
-        parser.error("--sizes needs at least 100, and then at least twice as many")
+    if arguments.size < 100:
+        parser.error("--size needs at least 100")
     if arguments.plot and (arguments.only == "speed" or set(arguments.sets) <= _NOT_ENGLISH):
         parser.error("--plot draws the quality of recall on locomo and beam")
     try:
@@ -40,8 +39,7 @@ def main() -> None:
                 ablation.measure(data["locomo"], data["beam"], home)
     if arguments.only != "quality":
         redaction.measure()
-        with scratch_home() as home:
-            speed.measure(data["locomo"], data["beam"], home, small, large)
+        speed.measure(data["locomo"], data["beam"], arguments.size)
 
 
 if __name__ == "__main__":

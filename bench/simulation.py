@@ -15,6 +15,7 @@ from whyso.model.recall import Recalled, RecallRequest
 from whyso.model.reflection import JobName, JobRun, ReflectRequest
 from whyso.model.settings import Settings, load_settings
 from whyso.model.tokens import OWNER
+from whyso.runtime.neo4j_server import launching_neo4j
 
 START = datetime(2026, 1, 5, 9, tzinfo=UTC)
 
@@ -60,5 +61,6 @@ def simulation(folder: Path, **settings: Any) -> Iterator[Simulation]:
     home, clock = Home.locate(folder), Clock()
     home.create()
     usual = dict(load_settings(home)) | {"timezone": "UTC", "reflection_in_service": False, "backups_kept": 0}
-    with open_parts(home, Settings.model_validate(usual | settings), clock) as parts:
+    chosen = Settings.model_validate(usual | settings)
+    with launching_neo4j(home, chosen) as neo4j, open_parts(home, chosen, neo4j, clock) as parts:
         yield Simulation(parts, clock)

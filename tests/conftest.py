@@ -30,7 +30,7 @@ for name in [name for name in os.environ if name.startswith(("WHYSO_", "HERMES_"
         del os.environ[name]
 os.environ["HERMES_HOME"] = os.devnull  # nor at their real agents
 os.environ |= dict.fromkeys(("CLAUDE_CONFIG_DIR", "CODEX_HOME"), os.devnull)
-os.environ["JAVA_TOOL_OPTIONS"] = jvm.options()
+os.environ["JAVA_TOOL_OPTIONS"] = jvm.OPTIONS
 
 # The longest go first, so that the workers finish together.
 FIRST = ["system/test_faults.py", "system/test_lifecycle.py", "system/test_upkeep.py", "system/test_hermes.py"]

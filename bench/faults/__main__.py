@@ -1,4 +1,4 @@
-"""Kill, starve and damage a scratch whyso while clients use it, and check its promises after each fault."""
+"""Kill, freeze, starve and damage a scratch whyso while clients use it, and check its promises after each fault."""
 
 import argparse
 import os
@@ -21,14 +21,15 @@ from whyso.runtime.launcher import stop_service
 
 _KILLING = {Faults.kill: 4, Faults.kill_in_recovery: 7, Faults.kill_in_migration: 1.5, Faults.kill_in_compaction: 1}
 _OTHERS = (Faults.remove_vectors, Faults.corrupt_vectors, Faults.stall_the_model)
+_HANGING = (Faults.freeze_neo4j, Faults.freeze_everything) * 3
 _SMALL_DISK = "900m"
-_PARTS = ("kills", "damage", "calls", "disk")
+_PARTS = ("kills", "hangs", "damage", "calls", "disk")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m bench.faults", description=__doc__)
     parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--kills", type=int, default=100, help="at least this many")
+    parser.add_argument("--kills", type=int, default=300, help="at least this many")
     parser.add_argument("--only", nargs="+", choices=_PARTS, default=_PARTS)
     parser.add_argument("--short", action="store_true", help="only two kills and a full disk, checked once")
     parser.add_argument("--on-a-small-disk", action="store_true", help=argparse.SUPPRESS)
@@ -41,7 +42,7 @@ def main() -> None:
     if arguments.short:
         _on_a_small_disk()
         return
-    if {"kills", "damage"} & set(arguments.only):
+    if {"kills", "hangs", "damage"} & set(arguments.only):
         _run(arguments.seed, lambda faults: _plan(faults, arguments))
     if "calls" in arguments.only:
         with scratch_home() as home, simulation(home.path) as world:
@@ -58,6 +59,8 @@ def _plan(faults: Faults, arguments: argparse.Namespace) -> Iterator[Scenario]:
         yield from _KILLING
         while faults.kills.total() < arguments.kills:
             yield chance.choices(list(_KILLING), list(_KILLING.values()))[0]
+    if "hangs" in arguments.only:
+        yield from _HANGING
     if "damage" in arguments.only:
         yield Faults.work
         yield from _OTHERS + (Faults.corrupt_vectors,) * 7
@@ -75,7 +78,8 @@ def _run(seed: int, plan: Callable[[Faults], Iterator[Scenario]]) -> None:
                 print(*home.service_log.read_text().splitlines()[-15:], home.console_log.read_text()[-2000:], sep="\n")
                 raise
             print(
-                f"{scenario.__name__}: held, in {monotonic() - started:.0f} s. Kills: {faults.kills.total()}.",
+                f"{scenario.__name__}: held, in {monotonic() - started:.0f} s. "
+                f"Kills: {faults.kills.total()}. Hangs: {faults.hangs}.",
                 flush=True,
             )
         stop_service(home)

@@ -9,6 +9,7 @@ import sys
 from collections import Counter
 from collections.abc import Callable
 from contextlib import closing, suppress
+from itertools import cycle
 from time import sleep
 from unittest.mock import patch
 
@@ -31,6 +32,8 @@ _SCHEMA = "SHOW INDEXES YIELD name, owningConstraint WHERE name STARTS WITH 'why
 class Faults:
     def __init__(self, home: Home, traffic: Traffic, seed: int) -> None:
         self.kills: Counter[tuple[str, str]] = Counter()  # by the moment, and the victim
+        self.hangs = 0
+        self._freezes = cycle((15, 1, 120))  # seconds
         self._home = home
         self._traffic = traffic
         self._chance = random.Random(seed)
@@ -83,6 +86,34 @@ class Faults:
             await_((self._home.path / "compacting").exists, "compaction began")
             with self._traffic.flowing():
                 self._kill("compaction", within=35)
+
+    def freeze_neo4j(self) -> None:
+        """Briefly; past the driver's patience; or until whyso gives up on it, and starts another."""
+        with self._traffic.flowing():
+            self._traffic.await_writes()
+            [server] = processes_of(self._home)[1]
+            server.suspend()
+            problems = self._owner.status().problems
+            require(any(each.part == "neo4j" for each in problems), "A frozen Neo4j was said to be well.")
+            with suppress(psutil.TimeoutExpired):
+                server.wait(next(self._freezes))
+            with suppress(psutil.NoSuchProcess):
+                server.resume()
+            self._traffic.await_writes()
+        self.hangs += 1
+
+    def freeze_everything(self) -> None:
+        """As when a laptop sleeps, but with a clock that runs on, so that every deadline has passed on waking."""
+        with self._traffic.flowing():
+            self._traffic.await_writes()
+            frozen = [each for kind in processes_of(self._home) for each in kind]
+            for process in frozen:
+                process.suspend()
+            sleep(self._chance.uniform(1, 20))
+            for process in frozen:
+                process.resume()
+            self._traffic.await_writes()
+        self.hangs += 1
 
     def remove_vectors(self) -> None:
         with self._traffic.flowing():

@@ -1,6 +1,7 @@
-"""Clients that write, recall and reflect without pause, and remember which writes were acknowledged."""
+"""Clients that write, spool, recall, undo and reflect without pause, and remember which writes were acknowledged."""
 
 import random
+import sys
 import threading
 from collections import Counter
 from collections.abc import Callable, Iterator
@@ -10,11 +11,15 @@ from itertools import count
 
 from bench.faults.waiting import await_
 from whyso import Client, SetupError, UnavailableError
+from whyso.integrations.service_link import ServiceLink, messages_of
 from whyso.model.home import Home
+from whyso.model.reflection import JobName
+from whyso.model.settings import load_settings
 
 SPACES = ("kiln", "canoe", "hive")
 _CITIES = ("Lisbon", "Porto", "Braga", "Faro")
 _THINGS = ("kettle", "ferry", "oboe", "loom", "lantern")
+_JOBS: tuple[JobName, ...] = ("learn", "reinforce", "contest", "merge", "update_links", "promote", "reconcile")
 _PAUSE = 0.05
 
 
@@ -25,6 +30,8 @@ class Traffic:
         self._home = home
         self._chance = random.Random(seed)
         self._numbers = count()
+        places = {"home": str(home.path), "cache": str(load_settings(home).cache), "python": sys.executable}
+        self._link = ServiceLink("faults", places)
 
     @property
     def written(self) -> int:
@@ -39,10 +46,9 @@ class Traffic:
     def flowing(self) -> Iterator[None]:
         """Any error but an outage ends the run."""
         stop = threading.Event()
-        with ThreadPoolExecutor(4) as pool:
-            running = [
-                pool.submit(self._repeat, act, stop) for act in (self.write, self.write, self._recall, self._reflect)
-            ]
+        acts = (self.write, self.write, self._recall, self._tend)
+        with ThreadPoolExecutor(len(acts)) as pool:
+            running = [pool.submit(self._repeat, act, stop) for act in acts]
             try:
                 yield
             finally:
@@ -67,10 +73,22 @@ class Traffic:
             self.acknowledged[client.space].update(texts)
 
     def _recall(self, client: Client) -> None:
-        client.recall(f"Who mended the {self._chance.choice(_THINGS)}?", session=str(self._chance.randrange(20)))
+        """The reply goes through the spool, as a hook's does, and is what whyso learns from."""
+        session = str(self._chance.randrange(20))
+        recalled = client.recall(f"Who mended the {self._chance.choice(_THINGS)}?", session=session)
+        text = f"Reply {next(self._numbers)}: it was Mara, as {' '.join(recalled.cited[:1])} says."
+        reply = messages_of(text, text, role="assistant", session=session)
+        self._link.spool(client.space, "add", messages=reply)
+        self.acknowledged[client.space].add(text)
 
-    def _reflect(self, client: Client) -> None:
-        client.reflect(self._chance.choice(("reinforce", "contest", "merge", "update_links", "promote", "reconcile")))
+    def _tend(self, client: Client) -> None:
+        chance = self._chance.random()
+        if chance < 0.05:
+            client.back_up()
+        elif chance < 0.3 and (fact := next(client.facts("Odile", order="newest"), None)):
+            client.undo(client.pin(fact.id).receipt)
+        else:
+            client.reflect(self._chance.choice(_JOBS))
 
     def _repeat(self, act: Callable[[Client], None], stop: threading.Event) -> None:
         clients = [Client(space, home=self._home.path, owner=True) for space in SPACES]

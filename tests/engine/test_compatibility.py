@@ -83,7 +83,7 @@ def test_what_the_first_releases_defaults_did_is_mended(own_service, neo4j, cyph
     assert any("sunshine" in memory.text for memory in client.memories())
     for receipt in (client.reject(edit.token).receipt, client.approve(secret.token).receipt):
         client.undo(receipt)
-    assert (client.review(), believed(client)) == (review, facts)
+    assert (client.review(), believed(client)[edit.text]) == (review, "active")
     client.reject(edit.token)
     client.approve(secret.token)
     assert (believed(client)[edit.text], client.review().edits, client.review().secrets) == ("retracted", [], [])

@@ -13,6 +13,7 @@ from support.service import Service
 from whyso.model.settings import load_settings
 from whyso.runtime import launcher, service_record
 from whyso.service import __main__ as process
+from whyso.service import server
 from whyso.vectors.embedder import LocalEmbedder
 
 _known, _embedders = {}, {}
@@ -37,12 +38,12 @@ class ThreadedService(Service):
         if self._serving:  # another client was first
             return service_record.ready_service(self.home)
 
-        def create_app(parts, create=process.create_app):
+        def create_app(parts, create=server.create_app):
             self.parts = parts
             return create(parts)
 
         thread = ThreadPoolExecutor(1, "service")
-        with _starting, patch.object(process, "create_app", create_app):
+        with _starting, patch.object(server, "create_app", create_app):
             serving = thread.submit(process.serve, self.home, load_settings(self.home))
             thread.shutdown(wait=False)
             while not (record := service_record.ready_service(self.home)):

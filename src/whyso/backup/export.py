@@ -1,18 +1,22 @@
-"""Writing spaces to an archive. Each is held still while it is read."""
+"""Writing spaces to an archive. Each is held still while it is read, but for new messages."""
 
 from collections import Counter
 from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from itertools import chain
 from pathlib import Path
+from typing import Self
 
 from whyso.backup.archive import ArchiveWriter, as_line, writing_archive
-from whyso.graph.connection import Graph
+from whyso.graph.connection import Graph, Row, Transaction
 from whyso.model.errors import InvalidInputError
 from whyso.model.operations import Archive, ExportRequest, Progress
 from whyso.rules.erasure import Seal
 from whyso.rules.traces import without_traces
 
 # They say what this store's workers are doing, not what is remembered.
-_TRANSIENT = {"Space": ("written_at",), "Pending": ("error",)}
+_TRANSIENT = {"Space": ("written_at",), "Pending": ("error", "is_parked")}
 _BETWEEN_REPORTS = 2000
 
 
@@ -59,16 +63,39 @@ def _write_space(
         if counts.total() % _BETWEEN_REPORTS == 0:
             report(Progress(stage="Exporting", done=counts.total(), total=0))
 
-    with graph.holding_still(space) as transaction:
-        living = {each for row in transaction.stream("export/living", space=space) for each in row["names"]}
-        for row in transaction.stream("export/read_nodes", space=space):
-            transient = _TRANSIENT.get(row["label"], ())
-            properties = {key: value for key, value in row["properties"].items() if key not in transient}
-            properties = without_traces(row["label"], properties, living, seal) if living else properties
-            write(row["label"], as_line({"node": row["label"], "properties": properties}))
-        for row in transaction.stream("export/read_edges", space=space):
+    with graph.holding_still(space, partial(_Moment.of, space)) as (moment, transaction):
+        nodes = transaction.stream("export/read_nodes", space=space)
+        for row in chain([{"label": "Space", "properties": moment.space}], nodes):
+            if properties := moment.as_it_was(row["label"], row["properties"]):
+                properties = (
+                    without_traces(row["label"], properties, moment.living, seal) if moment.living else properties
+                )
+                write(row["label"], as_line({"node": row["label"], "properties": properties}))
+        for row in transaction.stream("export/read_edges", space=space, arrivals=moment.space["arrivals"]):
             edges = (
                 {"edge": kind, "from": row["source"], "to": to, "properties": held} for kind, to, held in row["edges"]
             )
             for line in sorted(map(as_line, edges)):
                 write("edges", line)
+
+
+@dataclass(frozen=True)
+class _Moment:
+    """A space as it was when its export began. What is added meanwhile is left for the next."""
+
+    space: Row
+    sessions: dict[str, int]  # the next place in each
+    living: set[str]
+
+    @classmethod
+    def of(cls, space: str, transaction: Transaction) -> Self:
+        [found] = transaction.run("export/moment", space=space)
+        living = {each for row in transaction.stream("export/living", space=space) for each in row["names"]}
+        return cls(found["space"], dict(found["sessions"]), living)
+
+    def as_it_was(self, label: str, node: Row) -> Row | None:
+        if label == "Session":
+            return node | {"next_seq": self.sessions[node["id"]]} if node["id"] in self.sessions else None
+        if node.get("arrival", 0) > self.space["arrivals"]:
+            return None
+        return {key: value for key, value in node.items() if key not in _TRANSIENT.get(label, ())}

@@ -1,22 +1,26 @@
 """up, down, status and reindex."""
 
 from datetime import datetime
+from time import monotonic, sleep
 
 from pydantic import BaseModel
 
 from whyso.cli.options import JsonOption, SpaceOption, UnusedSpaceOption, owner_client, remote_url
 from whyso.cli.reflection import print_jobs
-from whyso.cli.terminal import count, print_json, print_table, say, warn
+from whyso.cli.terminal import count, note, print_json, print_table, say, warn
+from whyso.client import Client
 from whyso.hosts.off_the_record import OffTheRecord
 from whyso.integrations.agents import AgentStatus, agents_of
 from whyso.model.backups import Backup, backups_in, latest_of
-from whyso.model.errors import SetupError
+from whyso.model.errors import SetupError, UnavailableError
 from whyso.model.home import Home
 from whyso.model.operations import ServiceStatus
 from whyso.model.settings import load_settings
 from whyso.model.text import DEFAULT_SPACE
 from whyso.runtime.launcher import stop_service
 from whyso.runtime.service_record import ready_service
+
+_RESTART_SECONDS = 150
 
 
 class _Agents(BaseModel):
@@ -26,13 +30,15 @@ class _Agents(BaseModel):
 
 
 def up(space: UnusedSpaceOption = DEFAULT_SPACE, as_json: JsonOption = False) -> None:
-    """Start the service and its Neo4j. Other commands do this when they need to.
+    """Start the service and its Neo4j, and return once a write would succeed. Other commands start it too.
 
     \b
     Examples:
       whyso up
       WHYSO_HOME=~/work-memory whyso up
     """
+    with owner_client(space) as client:
+        _await_the_stores(client)
     _report(space, as_json, with_jobs=False)
 
 
@@ -100,6 +106,18 @@ def stale_settings(home: Home) -> list[str]:
     if record and record.settings_digest != load_settings(home).digest():
         return ["The service started with other settings than these. `whyso down`, then `whyso up`, applies them."]
     return []
+
+
+def _await_the_stores(client: Client) -> None:
+    """Our own Neo4j is started again if it dies or hangs. For the user's own, or the disk, waiting is no use."""
+    status, deadline, is_told = client.status(), monotonic() + _RESTART_SECONDS, False
+    while problem := next((each for each in status.problems[::-1] if each.part in ("neo4j", "disk")), None):
+        if problem.part == "disk" or not status.neo4j.managed or monotonic() > deadline:
+            raise UnavailableError(f"The service is running, but cannot store anything. {problem.message}")
+        if not is_told:
+            note("Waiting for Neo4j...")
+        sleep(0.25)
+        status, is_told = client.status(), True
 
 
 def _url_if_readable() -> str | None:

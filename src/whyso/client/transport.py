@@ -21,6 +21,8 @@ from whyso.runtime.launcher import ensure_service
 Reply = TypeVar("Reply", bound=BaseModel)
 
 _ATTEMPTS = 3
+_SECONDS = {"/v1/status": 30, "/v1/recall": 120, "/v1/profile": 120}  # for a service that is itself frozen
+_LONGEST_WAIT = 900
 _PATIENCE_SECONDS = 60  # with a service that asks us to come back later
 
 
@@ -41,7 +43,7 @@ class Transport:
         self._remote = remote or _remote_in(load_settings(home))
         # No proxy may see the token. For plain HTTP, loading certificates would only cost time.
         trusted = ssl.create_default_context() if self._remote and self._remote.url.startswith("https") else False
-        self._http = httpx.Client(trust_env=False, verify=trusted, timeout=httpx.Timeout(900, connect=10))
+        self._http = httpx.Client(trust_env=False, verify=trusted)
 
     def close(self) -> None:
         self._http.close()
@@ -94,7 +96,9 @@ class Transport:
     def _send(self, method: str, path: str, content: dict[str, Any], attempts: int = _ATTEMPTS) -> httpx.Response:
         # Looked up each time, so that the token never goes to a stranger on a dead service's port.
         url = (self._remote or ensure_service(self._home, self._on_progress)).url + path
-        request = self._http.build_request(method, url, headers={"Authorization": f"Bearer {self._token()}"}, **content)
+        headers = {"Authorization": f"Bearer {self._token()}"}
+        timeout = httpx.Timeout(_SECONDS.get(path, _LONGEST_WAIT), connect=10)
+        request = self._http.build_request(method, url, headers=headers, timeout=timeout, **content)
         try:
             return self._http.send(request, stream=True)
         except (httpx.NetworkError, httpx.RemoteProtocolError):

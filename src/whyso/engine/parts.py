@@ -1,10 +1,9 @@
 """The parts of whyso, wired together for one data folder."""
 
-import os
 import secrets
 import socket
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from functools import cache
 
@@ -31,7 +30,7 @@ from whyso.ingest.marks import Stage
 from whyso.ingest.notice import Noticer, NoticeStage
 from whyso.ingest.spool import Spool
 from whyso.llm.allowance import Allowance
-from whyso.model.errors import SetupError
+from whyso.model.errors import WhysoError
 from whyso.model.home import Home, write_private
 from whyso.model.operations import ImportRequest
 from whyso.model.proxies import route_to
@@ -122,19 +121,19 @@ class Parts:
 
 
 @contextmanager
-def open_parts(home: Home, settings: Settings, clock: Clock = utc_now) -> Iterator[Parts]:
-    """With their background work running. They stop in the reverse order."""
-    _refuse_a_second_store(home, settings)
+def open_parts(home: Home, settings: Settings, neo4j: ManagedNeo4j | None, clock: Clock = utc_now) -> Iterator[Parts]:
+    """With their background work running. They stop in the reverse order. `neo4j` comes from `launching_neo4j`."""
     with ExitStack() as closing:
-        neo4j = None
-        if settings.neo4j_uri and settings.neo4j_password:
+        embedder = cache(lambda: _embedder(settings))
+        with suppress(WhysoError):  # while Neo4j starts; the index tries again, and reports it
+            embedder()
+        if neo4j:
+            neo4j.await_bolt()
+            graph = Graph(neo4j.bolt_url, "neo4j", neo4j.password, "neo4j", clock, keeper=neo4j)
+        else:
+            assert settings.neo4j_uri and settings.neo4j_password
             password = settings.neo4j_password.get_secret_value()
             graph = Graph(settings.neo4j_uri, settings.neo4j_user, password, settings.neo4j_database, clock)
-        else:
-            neo4j = ManagedNeo4j(home, settings)
-            closing.callback(neo4j.stop)
-            neo4j.start()
-            graph = Graph(neo4j.bolt_url, "neo4j", neo4j.password, "neo4j", clock, keeper=neo4j)
         closing.callback(graph.close)
         store = migrate(
             graph, lambda: BackupFolder(graph, _seal(graph, home), home, settings.backups_kept).take("before-upgrade")
@@ -142,15 +141,17 @@ def open_parts(home: Home, settings: Settings, clock: Clock = utc_now) -> Iterat
         # A managed Neo4j has one service, but any number may share another.
         replica = digest(socket.gethostname(), str(home.path))
         log = None if neo4j or settings.qdrant_url else IndexLog(graph, home.vectors, replica)
-        index = VectorIndex(graph, _vector_store(home, settings, store), lambda: _embedder(settings), log)
+        index = VectorIndex(graph, _vector_store(home, settings, store), embedder, log)
         closing.callback(index.store.close)
         index.open()
 
         parts = Parts(home, settings, neo4j, graph, store, Leases(graph, None if neo4j else replica), index)
+        mend(graph, parts.capture, settings.noticer)
+        # Before the background work, whose own first queries would take the processor from it.
+        warm_up(graph, lambda request: parts.search(request).run(), is_cold=neo4j is not None)
         for background in (parts.indexing, parts.ledger):
             closing.callback(background.stop)
             background.start()
-        mend(graph, parts.capture, settings.noticer)
         if settings.reflection_in_service:
             closing.enter_context(scheduling(parts.run_if_due, settings.reflection_poll_seconds))
         closing.callback(parts.reflection.stop)
@@ -158,22 +159,9 @@ def open_parts(home: Home, settings: Settings, clock: Clock = utc_now) -> Iterat
         for loop in (parts.watcher, parts.upkeep):
             closing.callback(loop.stop)
             loop.start()
-        warm_up(graph, lambda request: parts.search(request).run(), is_cold=neo4j is not None)
+        if neo4j:
+            neo4j.await_browser()
         yield parts
-
-
-def _refuse_a_second_store(home: Home, settings: Settings) -> None:
-    """Any client may start the service, and one that lacks the shell's settings would open another, empty memory."""
-    note = home.path / "neo4j-from-environment"
-    if uri := os.environ.get("WHYSO_NEO4J_URI"):
-        write_private(note, uri)
-    elif settings.neo4j_uri:
-        note.unlink(missing_ok=True)
-    elif note.exists():
-        raise SetupError(
-            f"This memory is in the Neo4j at {note.read_text()}, but WHYSO_NEO4J_URI is not set here.",
-            f"Put neo4j_uri and neo4j_password in {home.settings_file}. To use the managed Neo4j, delete {note}.",
-        )
 
 
 def _seal(graph: Graph, home: Home) -> Seal:

@@ -15,6 +15,7 @@ from whyso.vectors.embedder import embedder_name
 def status_of(parts: Parts, space: str) -> ServiceStatus:
     problems = [Problem(part="vectors", message=str(problem))] if (problem := parts.index.problem) else []
     try:
+        parts.graph.pulse.check()
         elsewhere = parts.spool.waiting()  # first, or one on its way in could be missed by both counts
         counts = parts.graph.run("store/count", space=space)[0]
         erased_bytes_remain: bool | None = describe_store(parts.graph).has_erased_bytes
@@ -33,7 +34,7 @@ def status_of(parts: Parts, space: str) -> ServiceStatus:
         problems += [Problem(part="watch", message=cause) for cause in parts.watcher.problems()]
         problems += [Problem(part="backup", message=cause) for cause in parts.upkeep.problems()]
         obstacles = (cause for cause in parts.indexing.obstacles(backlog) if cause != str(problem))
-        problems += [Problem(part="indexing", message=cause) for cause in obstacles]
+        problems += [Problem(part="indexing", message=cause) for cause in (*obstacles, *parts.indexing.parked())]
     managed = parts.neo4j
     try:
         require_room(parts.home.path)

@@ -26,7 +26,7 @@ log = logging.getLogger(__name__)
 
 _LONGEST_PAUSE = 900  # between failures, since a try may read every backup
 _DAY = timedelta(days=1)
-_OVERDUE = timedelta(hours=36)  # until then a backup waits for a pause, since it holds up writers
+_OVERDUE = timedelta(hours=36)  # until then a backup waits for a pause, since it holds up indexing
 
 
 class Upkeep(Loop):
@@ -62,6 +62,7 @@ class Upkeep(Loop):
         return False
 
     def _tend(self) -> list[str]:
+        self._indexing.allow_for_the_clock()
         warnings = self._backups.erase()
         due_after = _DAY if self._has_been_idle(self._idle_seconds) else _OVERDUE
         if self._settings.backups_kept and self._backups.age() >= due_after:

@@ -1,16 +1,21 @@
 """The connection to Neo4j. Queries are run by name, and its errors become ours."""
 
 import re
+import threading
+import uuid
 from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from datetime import datetime
+from functools import lru_cache
+from time import monotonic, sleep
 from typing import Any, Protocol, TypeVar
 
 import neo4j
 from neo4j.exceptions import AuthError, DriverError, Neo4jError
 
 from whyso import cypher
-from whyso.model.errors import SetupError, UnavailableError
+from whyso.graph.pulse import Pulse
+from whyso.model.errors import SetupError, UnavailableError, WhysoError
 from whyso.model.times import Clock, utc_now
 
 Row = dict[str, Any]
@@ -19,6 +24,13 @@ T = TypeVar("T")
 _RETRIES = 2
 _FAILOVER_SECONDS = 30  # a cluster takes up to 23 to miss its leader
 _ROLLED_BACK = ("DeadlockDetected", "NotALeader")
+_NEVER_SUCCEEDS = re.compile(
+    r"^Neo\.ClientError\.(?:Statement\.(?:Syntax|Semantic|Type|Argument|Arithmetic)Error|Statement\.ParameterMissing"
+    r"|Request\.Invalid)|too large to index"
+)
+_NOT_SET_UP = re.compile(r"Security\.Forbidden|Database\.DatabaseNotFound|MemoryPoolOutOfMemoryError")
+_WRITES = re.compile(r"\b(?:CREATE|MERGE|SET|DELETE)\b")
+_HOLD_SECONDS = 15  # unless it is renewed
 _PANIC = re.compile(
     r"General\.DatabaseUnavailable|^Neo\.DatabaseError.*(?:TransactionLogError|critical error|No space left)"
 )
@@ -73,11 +85,15 @@ class Graph:
             telemetry_disabled=True,
             notifications_min_severity="OFF",
             connection_timeout=10,
+            connection_acquisition_timeout=_FAILOVER_SECONDS if self._is_a_cluster else 10,
             max_transaction_retry_time=_FAILOVER_SECONDS if self._is_a_cluster else 3,
             liveness_check_timeout=5,
         )
+        self.pulse = Pulse(self._probe, uri, keeper.note_panic if keeper else lambda: None)
+        self.written_at = monotonic()  # by this process
 
     def close(self) -> None:
+        self.pulse.stop()
         self._driver.close()
 
     def now(self) -> datetime:
@@ -88,7 +104,7 @@ class Graph:
         return self.run_statement(cypher.query(name), parameters)
 
     def run_statement(self, statement: str, parameters: Row | None = None) -> list[Row]:
-        with self._session() as session:
+        with self._session(writes=_writes(statement)) as session:
             if self._is_a_cluster and "IN TRANSACTIONS" not in statement:  # the driver then waits for a new leader
                 return session.execute_write(lambda begun: _rows(begun.run(statement, parameters)))
             for _ in range(_RETRIES):
@@ -104,27 +120,59 @@ class Graph:
         with self._session() as session:
             yield from (dict(record) for record in session.run(neo4j.Query(cypher.query(name), timeout=0)))
 
-    def write(self, space: str, work: Callable[[Transaction], T], roll_back: bool = False) -> T:
-        """Run `work` in one transaction that holds the space's lock. It may be run again."""
+    def write(self, space: str, work: Callable[[Transaction], T], roll_back: bool = False, appends: bool = False) -> T:
+        """Run `work` in one transaction that holds the space's lock. It may be run again.
+
+        While the space is held still, it waits, unless it only `appends` memories.
+        """
 
         def locked(begun: neo4j.ManagedTransaction | neo4j.Transaction) -> T:
-            return work(self._locked(begun, space))
+            transaction = Transaction(begun, self._clock)
+            [state] = transaction.run("store/lock_space", space=space)
+            if state["is_restoring"]:
+                remedy = "If that was interrupted, run `whyso restore` again."
+                raise UnavailableError(f"The space {space} is being restored.", remedy)
+            if state["is_held"] and not appends:
+                raise _HeldError
+            return work(transaction)
 
         if self._keeper:
             self._keeper.check_room()
-        with self._session() as session:
-            if not roll_back:
-                return session.execute_write(
-                    neo4j.unit_of_work(timeout=0)(locked)
-                )  # an export may hold the lock for long
-            with closing(session.begin_transaction()) as trial:
-                return locked(trial)
+        while True:
+            with suppress(_HeldError), self._session(writes=True) as session:
+                if not roll_back:
+                    return session.execute_write(neo4j.unit_of_work(timeout=0)(locked))  # an erasure may take long
+                with closing(session.begin_transaction()) as trial:
+                    return locked(trial)
+            sleep(0.25)
 
     @contextmanager
-    def holding_still(self, space: str) -> Iterator[Transaction]:
-        """For reading all of a space at one moment. Its writers wait meanwhile, however long it takes."""
-        with self._session() as session, closing(session.begin_transaction(timeout=0)) as begun:
-            yield self._locked(begun, space)
+    def holding_still(self, space: str, first: Callable[[Transaction], T]) -> Iterator[tuple[T, Transaction]]:
+        """For reading all of a space as `first` finds it. Memories can be added meanwhile, and other writers wait."""
+        hold, ended = {"space": space, "hold": uuid.uuid4().hex, "seconds": _HOLD_SECONDS}, threading.Event()
+
+        def begin(transaction: Transaction) -> T:
+            found = first(transaction)
+            transaction.run("store/hold_space", **hold, is_renewal=False)
+            return found
+
+        def renew() -> None:
+            while not ended.wait(_HOLD_SECONDS / 5):
+                with suppress(WhysoError):  # if it lapses, its release says so
+                    self.run("store/hold_space", **hold, is_renewal=True)
+
+        found = self.write(space, begin)
+        threading.Thread(target=renew, name="hold", daemon=True).start()
+        try:
+            with self._session() as session, closing(session.begin_transaction(timeout=0)) as begun:
+                yield found, Transaction(begun, self._clock)
+        finally:
+            ended.set()
+            has_held = self.run("store/release_space", space=space, hold=hold["hold"])
+        if not has_held:
+            raise UnavailableError(
+                f"The space {space} changed while it was read, since the reading stalled.", "Try again."
+            )
 
     @contextmanager
     def reading(self, seconds: float) -> Iterator[neo4j.Transaction]:
@@ -132,21 +180,29 @@ class Graph:
         with self._session(neo4j.READ_ACCESS) as session, closing(session.begin_transaction(timeout=seconds)) as begun:
             yield begun
 
-    def _locked(self, begun: neo4j.ManagedTransaction | neo4j.Transaction, space: str) -> Transaction:
-        transaction = Transaction(begun, self._clock)
-        if transaction.run("store/lock_space", space=space)[0]["is_restoring"]:
-            raise UnavailableError(
-                f"The space {space} is being restored.", "If that was interrupted, run `whyso restore` again."
-            )
-        return transaction
+    def _probe(self) -> None:
+        with self._named_failures(), self._driver.session(database=self._database) as session:
+            session.run(cypher.query("store/answer")).consume()
 
     @contextmanager
-    def _session(self, access: str = neo4j.WRITE_ACCESS) -> Iterator[neo4j.Session]:
+    def _session(self, access: str = neo4j.WRITE_ACCESS, writes: bool = False) -> Iterator[neo4j.Session]:
+        self.pulse.refuse_if_silent()
+        where: Row = {"database": self._database, "default_access_mode": access, "bookmark_manager": self._bookmarks}
         try:
-            with self._driver.session(
-                database=self._database, default_access_mode=access, bookmark_manager=self._bookmarks
-            ) as session:
+            with self._named_failures(), self._driver.session(**where) as session:
                 yield session
+        except UnavailableError as error:
+            if isinstance(error.__cause__, DriverError):
+                self.pulse.take()
+            raise
+        finally:
+            if writes:
+                self.written_at = monotonic()
+
+    @contextmanager
+    def _named_failures(self) -> Iterator[None]:
+        try:
+            yield
         except AuthError as error:
             raise SetupError(
                 f"Neo4j at {self.uri} refused the user name or password.",
@@ -158,9 +214,24 @@ class Graph:
                 "Check that it is running; `whyso doctor` can help.",
             ) from error
         except Neo4jError as error:
-            if self._keeper and _PANIC.search(f"{error.code} {error.message}"):
+            cause, message = f"{error.code} {error.message}", f"Neo4j failed: {error.message[:300]} ({error.code})."
+            if self._keeper and _PANIC.search(cause):
                 self._keeper.note_panic()
-            raise UnavailableError(f"Neo4j failed: {error.message[:300]} ({error.code}).") from error
+            elif _NEVER_SUCCEEDS.search(cause):
+                raise WhysoError(message, "Trying again will not help; this is a fault in whyso.") from error
+            elif _NOT_SET_UP.search(cause):
+                remedy = "Raise neo4j_heap_mb." if "Memory" in cause else "Check neo4j_user and neo4j_database."
+                raise SetupError(message, remedy) from error
+            raise UnavailableError(message) from error
+
+
+class _HeldError(Exception):
+    """The space is being read whole."""
+
+
+@lru_cache(maxsize=1000)
+def _writes(statement: str) -> bool:
+    return _WRITES.search(statement) is not None
 
 
 def _rows(result: neo4j.Result) -> list[Row]:

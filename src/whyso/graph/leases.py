@@ -30,6 +30,7 @@ class Leases:
     def __init__(self, graph: Graph, holder: str | None) -> None:
         self._graph = graph
         self._holder = holder
+        self.are_shared = holder is not None
 
     def held_elsewhere(self, work: str) -> list[str]:
         return self._graph.run("replicas/leased", stage=work, holder=self._holder)[0]["spaces"] if self._holder else []

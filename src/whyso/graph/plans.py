@@ -37,11 +37,12 @@ _MEANWHILE: dict[str, Row] = {
 
 
 def warm_up(graph: Graph, recall: Callable[[RecallRequest], object], is_cold: bool) -> None:
+    (planning := threading.Thread(target=_plan, args=[graph, _BEFORE_READY], name="warm-up", daemon=True)).start()
     try:
         recall(RecallRequest(query="home work", record=False))
     except WhysoError as error:
         log.warning("The first recall failed: %s", error)
-    _plan(graph, _BEFORE_READY)
+    planning.join()
     if is_cold:
         threading.Thread(target=_plan, args=[graph, _MEANWHILE], name="warm-up", daemon=True).start()
 

@@ -89,7 +89,7 @@ class Capture:
 
         kept = zip(rows, incoming, strict=True)  # one with no text left was all private
         for batch in _batches([row for row, each in kept if row["properties"]["text"] and not each.is_off_the_record]):
-            stored = self._graph.write(space, partial(add_new, batch))
+            stored = self._graph.write(space, partial(add_new, batch), appends=live and not include_erased)
             result.added += stored.added
             result.conflicts += stored.conflicts
             result.erased += stored.erased

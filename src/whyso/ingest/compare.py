@@ -80,8 +80,9 @@ class CompareStage:
 
     def _nearest(self, space: str, ids: list[str]) -> dict[str, list[str]]:
         store = self._index.store
-        # One search at a time, since the embedded store holds up every other thread while it searches.
-        found = {fact: store.search([each], Scope(space), _SEARCHED)[0] for fact, each in store.vectors_of(ids).items()}
+        vectors = store.vectors_of(ids)
+        searched = store.search(list(vectors.values()), Scope(space), _SEARCHED) if vectors else []
+        found = dict(zip(vectors, searched, strict=True))
         return {fact: [each.item for each in matches if each.item.startswith("f_")] for fact, matches in found.items()}
 
     def _commit(

@@ -32,8 +32,7 @@ class NearestItems:
     def cosines(self, space: str, space_size: int, points: list[Point]) -> list[dict[str, float]]:
         if len(points) >= _BULK and space_size > _WINDOW:
             return self._among_recent(space, points)
-        # One at a time, since the embedded store holds up every other thread while it searches.
-        found = (self._store.search([point.vector], Scope(space), _NEAREST)[0] for point in points)
+        found = self._store.search([point.vector for point in points], Scope(space), _NEAREST)
         return [{match.item: match.cosine for match in reversed(matches)} for matches in found]  # the best passage wins
 
     def _among_recent(self, space: str, points: list[Point]) -> list[dict[str, float]]:

@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Generator, Iterator, Sequence
-from time import monotonic, sleep
+from time import monotonic, sleep, time
 from typing import NamedTuple
 
 from whyso.graph.connection import Graph
@@ -10,7 +10,7 @@ from whyso.graph.leases import Leases
 from whyso.ingest.embed import Follower
 from whyso.ingest.enrich.reader import ModelReader
 from whyso.ingest.loop import describe
-from whyso.ingest.marks import BACKLOG_STAGES, Backlog, Stage, Worker
+from whyso.ingest.marks import BACKLOG_STAGES, PARKED_FOR, Backlog, Stage, Worker
 from whyso.model.errors import SetupError
 from whyso.model.operations import Progress
 
@@ -77,6 +77,16 @@ class Indexing:
         stalled = [worker.problem for worker in self._workers if worker.stage.name in backlog.stages]
         causes = [describe(problem) for problem in (*stalled, self.follower.problem) if problem] + [backlog.error]
         return list(dict.fromkeys(cause for cause in causes if cause))
+
+    def parked(self) -> list[str]:
+        return [
+            f"The {row['stage']} stage keeps failing on {row['items']:,}, such as {', '.join(row['ids'])}. "
+            f"They are stored, and are tried again each hour. {row['error']}"
+            for row in self._graph.run("pending/parked", stages=BACKLOG_STAGES, now=time())
+        ]
+
+    def allow_for_the_clock(self) -> None:
+        self._graph.run("pending/bring_forward", stages=BACKLOG_STAGES, latest=time() + PARKED_FOR + 1)
 
     def wait(self, awaited: Awaited) -> Unfinished:
         waiting = self.follow(awaited)

@@ -6,7 +6,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable
 from time import monotonic
 
-from whyso.model.errors import WhysoError
+from whyso.model.errors import SetupError, UnavailableError, WhysoError
 
 log = logging.getLogger(__name__)
 
@@ -66,3 +66,8 @@ def describe(error: Exception) -> str:
 
 def as_bug(error: Exception) -> Exception | None:
     return None if isinstance(error, WhysoError) else error
+
+
+def is_permanent(error: Exception) -> bool:
+    """Whether the same work would fail again, whatever has come back up or been set up meanwhile."""
+    return not isinstance(error, UnavailableError | SetupError | OSError)

@@ -8,11 +8,12 @@ from collections.abc import Callable, Mapping
 from contextlib import ExitStack
 from dataclasses import dataclass
 from functools import partial
+from time import monotonic
 from typing import Protocol
 
 from whyso.graph.connection import Graph, Transaction
 from whyso.graph.leases import Leases
-from whyso.ingest.loop import Loop, as_bug, describe
+from whyso.ingest.loop import Loop, as_bug, describe, is_permanent
 from whyso.rules.identity import past_shelf
 
 INDEXING_STAGES = ["link", "extract", "embed"]
@@ -24,6 +25,8 @@ _BATCH_ITEMS = 128
 _BATCH_CHARS = 100_000
 _BATCH_SPACES = 16  # the rest are left for other replicas meanwhile
 _FAILURES_THAT_MEAN_AN_OUTAGE = 3
+_TRIES_BEFORE_PARKING = 6
+_LONGEST_BACK_OFF, PARKED_FOR = 60, 3600  # seconds
 
 
 @dataclass(frozen=True)
@@ -78,11 +81,16 @@ class Worker(Loop):
         self.stage = stage
         self._graph = graph
         self._leases = leases
+        self._asked_at = self._succeeded_at = float("-inf")
+        self._retries_until = monotonic() + _LONGEST_BACK_OFF
 
     def _work(self) -> bool:
         """True after a full batch. After a small one it pays to let the next fill, unless someone is waiting."""
         self.stage.prepare()
         self.problem = None
+        if not self._may_have_work():
+            return False
+        self._asked_at = monotonic()
         due = self._due()
         spaces, done = list(due), 0
         for start in range(0, len(spaces), _BATCH_SPACES):
@@ -92,6 +100,16 @@ class Worker(Loop):
                 done += self._process_together({space: due[space] for space in ours})
         chars = sum(len(item.text) for items in due.values() for item in items)
         return done > 0 and (sum(map(len, due.values())) == _BATCH_ITEMS or chars >= _BATCH_CHARS)
+
+    def wake(self) -> None:
+        self._asked_at = float("-inf")
+        super().wake()
+
+    def _may_have_work(self) -> bool:
+        """Marks come from writes. So an idle service, unless it has replicas, asks only now and then."""
+        now = monotonic()
+        is_stale = now - self._asked_at > _LONGEST_BACK_OFF or self._graph.written_at >= self._asked_at
+        return is_stale or now < self._retries_until or self._leases.are_shared
 
     def _due(self) -> dict[str, list[Marked]]:
         by_space = defaultdict(list)
@@ -137,9 +155,12 @@ class Worker(Loop):
             log.info("The %s stage had to take its items singly: %s", self.stage.name, error, exc_info=as_bug(error))
             return len(items)
         log.warning("The %s stage will retry %d: %s", self.stage.name, len(left), error, exc_info=as_bug(error))
-        self._graph.run(
-            "pending/postpone", stage=self.stage.name, ids=list(left), now=time.time(), error=describe(error)
-        )
+        # During an outage everything fails, and nothing is to be parked.
+        is_their_fault = is_permanent(error) or monotonic() - self._succeeded_at < _LONGEST_BACK_OFF / 4
+        parking = {"after": _TRIES_BEFORE_PARKING if is_their_fault else None, "parked_for": PARKED_FOR}
+        failure = {"ids": list(left), "now": time.time(), "error": describe(error), "longest": _LONGEST_BACK_OFF}
+        self._graph.run("pending/postpone", stage=self.stage.name, **failure, **parking)
+        self._retries_until = monotonic() + 2 * _LONGEST_BACK_OFF
         return len(items) - len(left)
 
     def _attempt(self, batch: Batch) -> Exception | None:
@@ -147,4 +168,5 @@ class Worker(Loop):
             self.stage.process(batch)
         except Exception as error:  # noqa: BLE001 - the caller logs it and records it on the marks
             return error
+        self._succeeded_at = monotonic()
         return None

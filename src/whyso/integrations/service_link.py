@@ -153,7 +153,7 @@ class ServiceLink:
         log = self._start_log.read_text(errors="replace") if self._start_log.exists() else ""
         if "Error: " in log or "No module named" in log:
             return f"whyso could not start: {' '.join(log.rpartition('Error: ')[2].split())[-400:]}"
-        return "whyso is starting, which takes about half a minute."
+        return "whyso is starting, which takes some seconds."
 
     def _service(self) -> dict[str, Any] | None:
         """Checked each time, so that a token never goes to a stranger on a dead service's port."""

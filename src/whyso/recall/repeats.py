@@ -16,7 +16,8 @@ def repeats_among(candidates: Iterable[Candidate]) -> list[Candidate]:
     for each in (each for each in candidates if each.kind == "memory"):
         terms = frozenset(term for term in each.terms if term.isalpha()) - TIME_TERMS
         for shared, members in crowds:
-            if terms and len(terms & shared) >= _ALIKE * len(terms | shared) and members[0].voice == each.voice:
+            common = len(terms & shared)
+            if common and common >= _ALIKE * (len(terms) + len(shared) - common) and members[0].voice == each.voice:
                 members.append(each)
                 break
         else:

@@ -10,11 +10,11 @@ from time import monotonic
 
 from whyso.beliefs.receipts import receipt_id, write_receipt
 from whyso.graph.leases import LeaseLostError, Leases
-from whyso.ingest.loop import as_bug, describe
+from whyso.ingest.loop import as_bug, describe, is_permanent
 from whyso.model.errors import WhysoError
 from whyso.model.reflection import JOB_NAMES, JobName, JobOutcome, JobRun, JobStatus, Reflected, ReflectRequest
 from whyso.reflection.ledger import Ledger
-from whyso.reflection.task import Job, Run, Task, Tools
+from whyso.reflection.task import PARKED, Job, Run, Task, Tools
 
 log = logging.getLogger(__name__)
 
@@ -62,14 +62,19 @@ class Reflection:
             last = {key: row.get(key) for key in ("last_run", "last_outcome")}
             next_run = (row.get("next_run") or self._graph.now()) if enabled else None
             jobs.append(JobStatus.model_validate({"name": name, "enabled": enabled, "next_run": next_run, **last}))
-        return jobs, [f"The job {name} failed. {row['error']}" for name, row in rows.items() if row["error"]]
+        failed = [f"The job {name} failed. {row['error']}" for name, row in rows.items() if row["error"]]
+        return jobs, failed + [
+            f"The job {row['job']} keeps failing on {', '.join(row['ids'])} in the space {row['space']}, and has "
+            f"gone on without. The log has the cause, and `whyso reflect {row['job']}` tries again."
+            for row in self._graph.run("reflect/parked", prefix=PARKED)
+        ]
 
     def _run_job(self, name: JobName, request: ReflectRequest) -> JobRun:
         if name in self._switched_off and (request.only_due or not request.jobs):
             return JobRun(name=name, outcome="disabled")
         try:
             if request.dry_run:
-                return self._run_spaces(name, request.space, run=None)
+                return self._run_spaces(name, request, run=None)
             with self._running[name]:
                 return JobRun(name=name, outcome="partial") if self._stopping else self._run_leased(name, request)
         except WhysoError as error:
@@ -86,7 +91,7 @@ class Reflection:
             now = self._graph.now()
             times = {"now": now.isoformat(), "resume_after": (now - interval).isoformat()}
             run = Run(self._graph.run("reflect/begin", name=name, scope=request.space or "", **times)[0]["run"], lease)
-            return self._finish(request, run, self._run_spaces(name, request.space, run))
+            return self._finish(request, run, self._run_spaces(name, request, run))
 
     def _is_early(self, name: JobName) -> bool:
         now = self._graph.now()
@@ -106,18 +111,19 @@ class Reflection:
         self._graph.run("reflect/finish", name=name, run=run.id, outcome=result.outcome, error=result.error, **times)
         return result
 
-    def _run_spaces(self, name: JobName, only_space: str | None, run: Run | None) -> JobRun:
+    def _run_spaces(self, name: JobName, request: ReflectRequest, run: Run | None) -> JobRun:
         """One space that fails holds up no other."""
         job = self._jobs[name]
         if job.needs_model and not self._tools.model:
             return JobRun(name=name, outcome="no_model")
         tasks, errors = [], []
-        for space in self._graph.run("reflect/spaces", space=only_space, job=name):
+        for space in self._graph.run("reflect/spaces", space=request.space, job=name):
             if self._stopping or (run and space["cursors"].get("finished_run") == run.id):
                 continue
             tasks.append(task := Task(self._tools, name, space, run))
+            task.tries_the_parked = not request.only_due
             try:
-                job.run(task)
+                _run_past_failures(job, task)
             except LeaseLostError:
                 raise
             except Exception as error:
@@ -126,6 +132,16 @@ class Reflection:
         counts = sum((task.counts for task in tasks), Counter[str]())
         outcome = "failed" if errors else "partial" if self._stopping else _outcome(tasks, bool(counts), not run)
         return JobRun(name=name, outcome=outcome, counts=dict(counts), error=errors[0] if errors else None)
+
+
+def _run_past_failures(job: Job, task: Task) -> None:
+    while True:
+        try:
+            return job.run(task)
+        except Exception as error:
+            if not is_permanent(error) or not task.get_past_a_failure():
+                raise
+            log.warning("%s failed on an item, and goes on: %s", task.by, describe(error), exc_info=as_bug(error))
 
 
 def _outcome(tasks: list[Task], has_changed: bool, is_dry_run: bool) -> JobOutcome:

@@ -21,6 +21,8 @@ Kind = Literal["memories", "facts"]
 
 _BATCH = 250
 MOST_ITEMS = 5000  # in one space in one run
+_MOST_PARKED = 3  # the same; with more, the fault is hardly in the items
+PARKED = "parked_"  # before the name of a cursor: the arrivals that it has passed over
 
 
 @dataclass(frozen=True)
@@ -57,6 +59,10 @@ class Task:
         self._job = job
         self._run = run
         self.arrivals: int = space["arrivals"]
+        self.tries_the_parked = False
+        self._in_hand: tuple[str, list[int]] | None = None  # a cursor, and the arrivals that are being worked on
+        self._singly_until: dict[str, int] = {}
+        self._failed: list[int] = []
 
     def commit(self, work: Callable[[Transaction], Counts], *, is_last: bool = False) -> Counts:
         """The cursors are saved with it. After the last, a run that is cut off and continued skips this space."""
@@ -71,7 +77,7 @@ class Task:
 
         counts = self.graph.write(self.space, fenced, roll_back=self.is_dry_run)
         self.counts.update(counts)
-        self._committed = dict(self.cursors)
+        self._committed, self._in_hand = dict(self.cursors), None
         return counts
 
     def rewind(self) -> None:
@@ -89,32 +95,61 @@ class Task:
 
     def new(self, kind: Kind, cursor: str, after_stage: str, most: int = MOST_ITEMS) -> Iterator[list[str]]:
         """Batches of what has arrived since the cursor and been through a stage. Commit once for each batch."""
+        for arrival in self.cursors.get(f"{PARKED}{cursor}", []) if self.tries_the_parked else ():
+            if arrival not in self._failed:
+                rows = [row for row in self._page(kind, arrival - 1, 1, []) if row["arrival"] == arrival]
+                self._hand_out(cursor, [arrival])
+                yield [row["id"] for row in rows]
         while self.cursors.get(cursor, 0) < self.arrivals:
-            rows = self._page(kind, cursor, min(_BATCH, most), [after_stage])
+            rows = self._page(kind, self.cursors.get(cursor, 0), min(self._batch(cursor), most), [after_stage])
             ready = list(takewhile(lambda row: not row["awaits"], rows))
             if rows and not ready:
                 self.has_more = True
             if not ready:
                 return
             self.cursors[cursor] = ready[-1]["arrival"]
+            self._hand_out(cursor, [row["arrival"] for row in ready])
             yield [row["id"] for row in ready]
             if (most := most - len(ready)) <= 0:
-                self.has_more |= bool(self._page(kind, cursor, 1, []))
+                self.has_more |= bool(self._page(kind, self.cursors[cursor], 1, []))
                 return
 
     def sweep(self, kind: Kind, most: int = MOST_ITEMS) -> Iterator[list[Row]]:
         """Batches of a round over everything, which each run takes further. Commit once for each batch."""
-        for _ in range(most // _BATCH):
-            rows = self._page(kind, kind, _BATCH, ["embed"])
+        while most > 0:
+            rows = self._page(kind, self.cursors.get(kind, 0), size := self._batch(kind), ["embed"])
             if not rows and not self.cursors.get(kind):
                 return
-            self.cursors[kind] = rows[-1]["arrival"] if len(rows) == _BATCH else 0
+            self.cursors[kind] = rows[-1]["arrival"] if len(rows) == size else 0
+            self._hand_out(kind, [row["arrival"] for row in rows])
             yield rows
-            if len(rows) < _BATCH:
-                return
+            most = most - size if len(rows) == size else 0
 
-    def _page(self, kind: Kind, cursor: str, limit: int, stages: list[str]) -> list[Row]:
-        after = self.cursors.get(cursor, 0)
+    def get_past_a_failure(self) -> bool:
+        """Whether the job can be run again: on the batch that failed one by one, or without the one that fails."""
+        self.rewind()
+        if not self._in_hand or len(self._failed) >= _MOST_PARKED or self.is_dry_run:
+            return False
+        (cursor, arrivals), self._in_hand = self._in_hand, None
+        if len(arrivals) > 1:
+            self._singly_until[cursor] = arrivals[-1]
+            return True
+        self._failed += arrivals
+        self.cursors[cursor] = max(self.cursors.get(cursor, 0), *arrivals)
+        self.cursors[f"{PARKED}{cursor}"] = sorted({*self.cursors.get(f"{PARKED}{cursor}", ()), *arrivals})
+        self.commit(lambda _: {"parked": 1})
+        return True
+
+    def _batch(self, cursor: str) -> int:
+        return 1 if self.cursors.get(cursor, 0) < self._singly_until.get(cursor, 0) else _BATCH
+
+    def _hand_out(self, cursor: str, arrivals: list[int]) -> None:
+        """If they are committed, they are parked no more."""
+        self._in_hand = (cursor, arrivals) if arrivals else None
+        if parked := self.cursors.get(f"{PARKED}{cursor}"):
+            self.cursors[f"{PARKED}{cursor}"] = [each for each in parked if each not in arrivals]
+
+    def _page(self, kind: Kind, after: int, limit: int, stages: list[str]) -> list[Row]:
         return self.graph.run(f"reflect/{kind}", space=self.space, after=after, limit=limit, stages=stages)
 
 

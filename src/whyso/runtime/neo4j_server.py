@@ -10,6 +10,7 @@ import subprocess
 import sys
 import threading
 from collections.abc import Iterator
+from contextlib import contextmanager
 from importlib.util import find_spec
 from pathlib import Path
 from string import Template
@@ -18,6 +19,7 @@ from time import monotonic, sleep
 from whyso.model.errors import SetupError, WhysoError
 from whyso.model.home import Home, open_log_anew, require_room, write_private
 from whyso.model.settings import LOOPBACK, Settings
+from whyso.runtime.class_archive import ClassArchive
 from whyso.runtime.downloads import fetch_neo4j
 from whyso.runtime.processes import PidFile, claim_port
 
@@ -65,6 +67,7 @@ class ManagedNeo4j:
         self._stopping = threading.Event()
         self._starting = threading.Lock()
         self._is_starting = False
+        self.classes: ClassArchive | None = None
         self.bolt_url = self.browser_url = self.password = ""
 
     @property
@@ -73,16 +76,33 @@ class ManagedNeo4j:
 
     def start(self) -> None:
         """Return once it answers on Bolt."""
+        self.launch()
+        self.await_bolt()
+
+    def launch(self) -> None:
+        """Its start takes seconds, in which the caller can do something else."""
         self._pid_file.end_process()  # one that outlived a killed service
         self._java = find_java(self._settings)
         self._jars = [str(jar.target) for jar in fetch_neo4j(self._settings)]
+        self.classes = ClassArchive(self._settings.cache, self._home.run / "neo4j-classes", self._java, self._jars)
         self._configure()
         self._set_password()
         self._launch()
+
+    def await_bolt(self) -> None:
+        self._await_line("Bolt enabled on")
         threading.Thread(target=self._keep_running, name="neo4j-watch", daemon=True).start()
+
+    def await_browser(self) -> None:
+        """By now it has loaded most of the classes that it ever will, so they are archived if they are not yet."""
+        self._await_line("Started.")
+        if self.classes:
+            threading.Thread(target=self.classes.make, args=[tethered], name="class-archive", daemon=True).start()
 
     def stop(self) -> None:
         self._stopping.set()
+        if self.classes:
+            self.classes.stop()
         with self._starting:
             self._pid_file.end_process()
 
@@ -90,7 +110,7 @@ class ManagedNeo4j:
         require_room(self._home.path)
 
     def note_panic(self) -> None:
-        """Its database has shut down, and only a restart recovers it.
+        """Its database has shut down or hangs, and only a restart recovers it.
 
         It is killed, since a clean stop would flush the half-written transaction to the log a second time.
         """
@@ -139,7 +159,7 @@ class ManagedNeo4j:
     def _command(self, main_class: str, *arguments: str) -> list[str]:
         heap = f"-Xmx{self._settings.neo4j_heap_mb}m"
         classpath = os.pathsep.join(self._jars)
-        options = (self._pid_file.argument, heap, *_JVM_OPTIONS)
+        options = (self._pid_file.argument, heap, *_JVM_OPTIONS, *(self.classes.options() if self.classes else ()))
         return [str(self._java), *options, "-cp", classpath, main_class, *arguments]
 
     def _launch(self) -> None:
@@ -149,27 +169,24 @@ class ManagedNeo4j:
             "org.neo4j.server.CommunityEntryPoint",
             *(f"--home-dir={folder}", f"--config-dir={folder / 'conf'}", "--console-mode"),
         )
-        if sys.platform == "linux":
-            command = [sys.executable, "-I", "-S", str(_HERE / "tether.py"), str(os.getpid()), *command]
         # Neo4j refuses to start while any process at all has the pid that a crash left here.
         (folder / "run" / "neo4j.pid").unlink(missing_ok=True)
         with self._starting, open_log_anew(self._console) as console:
             if self._stopping.is_set():
                 return
             self._process = subprocess.Popen(
-                command, stdin=subprocess.DEVNULL, stdout=console, stderr=console, cwd=folder
+                tethered(command), stdin=subprocess.DEVNULL, stdout=console, stderr=console, cwd=folder
             )
             self._pid_file.adopt(self._process)
-        self._await_start(self._process)
 
-    def _await_start(self, process: subprocess.Popen[bytes]) -> None:
+    def _await_line(self, line: str) -> None:
         # Not by logging in: three failed attempts lock the account.
         deadline = monotonic() + _START_SECONDS
-        while "INFO  Started." not in (output := self._console.read_text(errors="replace")):
-            if process.poll() is not None or monotonic() > deadline:
+        while f"INFO  {line}" not in (output := self._console.read_text(errors="replace")):
+            if self.pid is None or monotonic() > deadline:
                 self._pid_file.end_process()
                 raise SetupError(f"Neo4j did not start: {_last_cause(output)}", f"Its log is {self._console}.")
-            sleep(0.1)
+            sleep(0.05)
 
     def _keep_running(self) -> None:
         """Each restart that soon follows another waits twice as long."""
@@ -185,9 +202,45 @@ class ManagedNeo4j:
             try:
                 self._stopping.wait(pause)
                 self._launch()
+                self._await_line("Started.")
             except (WhysoError, OSError) as error:
                 log.error("Neo4j could not be started again: %s", error)
             self._is_starting, started = False, monotonic()
+
+
+@contextmanager
+def launching_neo4j(home: Home, settings: Settings) -> Iterator[ManagedNeo4j | None]:
+    """None if the user has a server of their own."""
+    _refuse_a_second_store(home, settings)
+    if settings.neo4j_uri:
+        yield None
+        return
+    server = ManagedNeo4j(home, settings)
+    try:
+        server.launch()
+        yield server
+    finally:
+        server.stop()
+
+
+def _refuse_a_second_store(home: Home, settings: Settings) -> None:
+    """Any client may start the service, and one that lacks the shell's settings would open another, empty memory."""
+    note = home.path / "neo4j-from-environment"
+    if uri := os.environ.get("WHYSO_NEO4J_URI"):
+        write_private(note, uri)
+    elif settings.neo4j_uri:
+        note.unlink(missing_ok=True)
+    elif note.exists():
+        raise SetupError(
+            f"This memory is in the Neo4j at {note.read_text()}, but WHYSO_NEO4J_URI is not set here.",
+            f"Put neo4j_uri and neo4j_password in {home.settings_file}. To use the managed Neo4j, delete {note}.",
+        )
+
+
+def tethered(command: list[str]) -> list[str]:
+    """On Linux, it then ends with the thread that runs it."""
+    tether = [sys.executable, "-I", "-S", str(_HERE / "tether.py"), str(os.getpid())]
+    return tether * (sys.platform == "linux") + command
 
 
 def _as_one_command(stylesheet: str) -> str:

@@ -50,6 +50,7 @@ class PidFile:
             return False
         with suppress(psutil.NoSuchProcess):  # gone is what we want
             process.terminate()
+            process.resume()  # one that is frozen would not hear
             if not _ends_within(process, _GRACE_SECONDS):
                 process.kill()
                 _ends_within(process, _GRACE_SECONDS)

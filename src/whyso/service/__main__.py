@@ -7,45 +7,20 @@ import os
 import signal
 import socket
 import sys
-from functools import partial
 from types import FrameType
 
-import uvicorn
 from filelock import FileLock, Timeout
 
-from whyso.engine import Engine
-from whyso.engine.parts import open_parts
-from whyso.engine.upkeep import compact
 from whyso.model.errors import SetupError, WhysoError
 from whyso.model.home import Home
-from whyso.model.settings import LOOPBACK, Settings, load_settings
-from whyso.model.tokens import SPOOL
+from whyso.model.settings import Settings, load_settings
+from whyso.runtime.neo4j_server import launching_neo4j
 from whyso.runtime.processes import claim_port
-from whyso.runtime.service_record import ServiceRecord, announce, report_failure, service_pid_file, withdraw
+from whyso.runtime.service_record import report_failure, service_pid_file, withdraw
 from whyso.runtime.staging import clear_staging
-from whyso.service.app import create_app
 from whyso.service.logs import start_logging
-from whyso.service.spooled import apply_spooled
 
 log = logging.getLogger("whyso.service")
-
-_SWITCH_SECONDS = 0.0005  # a recall waits this long for a busy thread, each time that a store has answered it
-
-
-class _Server(uvicorn.Server):
-    def __init__(self, config: uvicorn.Config, home: Home, record: ServiceRecord) -> None:
-        super().__init__(config)
-        self._home = home
-        self._record = record
-
-    async def startup(self, sockets: list[socket.socket] | None = None) -> None:
-        await super().startup(sockets)
-        announce(self._home, self._record)
-        log.info("Ready at %s", self._record.url)
-
-    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
-        withdraw(self._home)
-        await super().shutdown(sockets)
 
 
 def serve(home: Home, settings: Settings) -> None:
@@ -54,37 +29,23 @@ def serve(home: Home, settings: Settings) -> None:
         while _serve_until_stopped(home, settings, listener):
             gc.unfreeze()
             try:
-                compact(home, settings)
+                _compact(home, settings)
             except (WhysoError, OSError) as error:
                 log.error("Compacting failed, and is tried again in a day: %s", error)
             home.create()
 
 
 def _serve_until_stopped(home: Home, settings: Settings, port: socket.socket) -> bool:
-    """True if it stopped in order to compact."""
-    with (
-        port.dup() as listener,
-        open_parts(home, settings) as parts,
-        parts.spool.feeding(partial(apply_spooled, Engine(parts, SPOOL))),
-    ):
-        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # or each reply waits 40 ms for an ACK
-        address = {"0.0.0.0": LOOPBACK, "::": "::1"}.get(settings.bind, settings.bind)
-        parts.url = f"http://{f'[{address}]' if ':' in address else address}:{listener.getsockname()[1]}"
-        config = uvicorn.Config(
-            create_app(parts),
-            log_config=None,
-            log_level="warning",
-            access_log=False,
-            timeout_keep_alive=60,
-            timeout_graceful_shutdown=5,
-        )
-        record = ServiceRecord(pid=os.getpid(), url=parts.url, settings_digest=settings.digest())
-        gc.freeze()  # or each full collection walks all that was imported, in the middle of some recall
-        sys.setswitchinterval(_SWITCH_SECONDS)
-        server = _Server(config, home, record)
-        parts.upkeep.make_way = lambda: setattr(server, "should_exit", True)
-        server.run([listener])
-        return parts.upkeep.wants_compaction
+    with launching_neo4j(home, settings) as neo4j:
+        from whyso.service.server import serve_until_stopped  # seconds of imports, while Neo4j starts
+
+        return serve_until_stopped(home, settings, port, neo4j)
+
+
+def _compact(home: Home, settings: Settings) -> None:
+    from whyso.engine.upkeep import compact
+
+    compact(home, settings)
 
 
 def _exit(signal_number: int, frame: FrameType | None) -> None:
@@ -110,7 +71,7 @@ def main() -> int:
             clear_staging(home)
             settings = load_settings(home)
             formatter.secrets = settings.secrets()
-            (compact if arguments.compact else serve)(home, settings)
+            (_compact if arguments.compact else serve)(home, settings)
     except Timeout:
         failure: WhysoError = SetupError(f"Another service is using {home.path}.", "Stop it first.")
     except WhysoError as error:

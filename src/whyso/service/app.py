@@ -1,16 +1,18 @@
 """The FastAPI application."""
 
+import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from importlib.metadata import version
 from typing import Any
 
 from anyio import to_thread
-from fastapi import FastAPI
+from fastapi import FastAPI, Response
 from fastapi.responses import PlainTextResponse
 
 from whyso.engine import Engine
 from whyso.engine.parts import Parts
+from whyso.model.errors import WhysoError
 from whyso.model.text import InSpace
 from whyso.model.tokens import AGENT
 from whyso.service import dashboard
@@ -45,8 +47,13 @@ def create_app(parts: Parts) -> FastAPI:
     app.include_router(dashboard.page)
 
     @app.get("/health")
-    async def health() -> dict[str, bool]:
-        """Answers whenever the service is up. Needs no token."""
+    async def health(response: Response) -> dict[str, bool]:
+        """Whether the service and its Neo4j answer; if Neo4j does not, with the status 503. Needs no token."""
+        try:
+            await asyncio.to_thread(parts.graph.pulse.check)  # the requests' own threads may all be waiting
+        except WhysoError:  # `status` has the cause, for those with a token
+            response.status_code = 503
+            return {"ok": False}
         return {"ok": True}
 
     @app.get("/metrics", response_class=PlainTextResponse)

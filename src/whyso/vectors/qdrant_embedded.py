@@ -6,6 +6,7 @@ import threading
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
+from time import sleep
 from typing import Any
 
 import qdrant_edge as edge
@@ -85,13 +86,14 @@ class EmbeddedQdrant:
             shard.flush()
 
     def search(self, vectors: Sequence[list[float]], scope: Scope, limit: int) -> list[list[Match]]:
-        within = _filter(scope)
-        requests = [
-            edge.QueryRequest(limit, query=edge.Query.Nearest(vector), filter=within, with_payload=True)
-            for vector in vectors
-        ]
-        with self._opened() as shard:
-            found = shard.query_batch(edge.QueryBatchRequest(requests))
+        """One at a time, since every other thread stands still during a search."""
+        within, found = _filter(scope), list[list[edge.ScoredPoint]]()
+        for vector in vectors:
+            if found:
+                sleep(0.001)  # a lock is not fair, so this gives a recall that waits for it its turn
+            with self._opened() as shard:
+                nearest = edge.Query.Nearest(vector)
+                found.append(shard.query(edge.QueryRequest(limit, query=nearest, filter=within, with_payload=True)))
         return [[Match.of(point) for point in points] for points in found]
 
     def vectors_of(self, items: Sequence[str]) -> dict[str, list[float]]:

@@ -1,7 +1,4 @@
-// Every node of a space, but for the marks that only concern this store's vectors.
-MATCH (node:Space {space: $space})
-RETURN 'Space' AS label, properties(node) AS properties
-UNION ALL
+// Every node of a space, but for its Space, and for the marks that only concern this store's vectors.
 // include export/linked_nodes
 RETURN label, properties(node) AS properties
 UNION ALL
