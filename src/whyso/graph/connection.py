@@ -6,7 +6,7 @@ import uuid
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
 from datetime import datetime
-from functools import lru_cache
+from functools import lru_cache, partial
 from time import monotonic, sleep
 from typing import Any, Protocol, TypeVar
 
@@ -79,7 +79,8 @@ class Graph:
         self._bookmarks = neo4j.GraphDatabase.bookmark_manager() if self._is_a_cluster else None
         self._clock = clock
         self._database = database
-        self._driver = neo4j.GraphDatabase.driver(
+        connect = partial(
+            neo4j.GraphDatabase.driver,
             uri,
             auth=(user, password),
             telemetry_disabled=True,
@@ -89,12 +90,14 @@ class Graph:
             max_transaction_retry_time=_FAILOVER_SECONDS if self._is_a_cluster else 3,
             liveness_check_timeout=5,
         )
+        self._driver, self._prober = connect(), connect()  # a probe must not wait for a connection that is in use
         self.pulse = Pulse(self._probe, uri, keeper.note_panic if keeper else lambda: None)
         self.written_at = monotonic()  # by this process
 
     def close(self) -> None:
         self.pulse.stop()
         self._driver.close()
+        self._prober.close()
 
     def now(self) -> datetime:
         return self._clock()
@@ -181,7 +184,7 @@ class Graph:
             yield begun
 
     def _probe(self) -> None:
-        with self._named_failures(), self._driver.session(database=self._database) as session:
+        with self._named_failures(), self._prober.session(database=self._database) as session:
             session.run(cypher.query("store/answer")).consume()
 
     @contextmanager

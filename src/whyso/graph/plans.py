@@ -3,6 +3,7 @@
 import logging
 import threading
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 
 from whyso import cypher
 from whyso.graph.connection import Graph, Row
@@ -11,6 +12,7 @@ from whyso.model.recall import RecallRequest
 
 log = logging.getLogger(__name__)
 
+_AT_ONCE = 3
 _IDS = {"memories": [""], "facts": [""]}
 # With parameters of the types that they will get, since a plan is kept for those alone.
 _BEFORE_READY: dict[str, Row] = {
@@ -37,12 +39,13 @@ _MEANWHILE: dict[str, Row] = {
 
 
 def warm_up(graph: Graph, recall: Callable[[RecallRequest], object], is_cold: bool) -> None:
-    (planning := threading.Thread(target=_plan, args=[graph, _BEFORE_READY], name="warm-up", daemon=True)).start()
-    try:
-        recall(RecallRequest(query="home work", record=False))
-    except WhysoError as error:
-        log.warning("The first recall failed: %s", error)
-    planning.join()
+    with ThreadPoolExecutor(_AT_ONCE, "warm-up") as pool:
+        planned = pool.map(lambda query: _plan(graph, dict([query])), _BEFORE_READY.items())
+        try:
+            recall(RecallRequest(query="home work", record=False))
+        except WhysoError as error:
+            log.warning("The first recall failed: %s", error)
+        list(planned)
     if is_cold:
         threading.Thread(target=_plan, args=[graph, _MEANWHILE], name="warm-up", daemon=True).start()
 

@@ -33,7 +33,7 @@ class ClassArchive:
 
     def options(self) -> list[str]:
         if self.path.exists():
-            return [f"-XX:SharedArchiveFile={self.path}"]
+            return [f"-XX:SharedArchiveFile={self.path}", "-XX:+VerifySharedSpaces"]  # a damaged one is ignored
         return [f"-XX:DumpLoadedClassList={self._used}"]
 
     def make(self, tethered: Callable[[list[str]], list[str]]) -> None:
