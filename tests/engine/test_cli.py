@@ -11,7 +11,7 @@ def test_remember_then_recall(service, space):
 
     assert '- "The [bold] key is in the garage"' in explained
     assert "shares words with the prompt" in explained
-    assert "close in meaning" in explained
+    assert "Left out because another line says it" in explained
     assert (off_topic.stdout, off_topic.stderr) == ("", "Nothing in memory bears on this.\n")
     assert service.json("recall", "key", "--space", space)["hits"]
 
