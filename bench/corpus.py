@@ -11,12 +11,15 @@ from bench.datasets import Conversation
 _SESSION = 20
 
 
+def sentences_of(conversations: Sequence[Conversation]) -> list[str]:
+    texts = (message["text"] for each in conversations for message in each.messages)
+    return sorted({s for text in texts for s in re.findall(r"(?:^|(?<=[.!?] ))[A-Z][^.!?\n]{20,160}[.!?]", text)})
+
+
 def history(locomo: Sequence[Conversation], beam: Sequence[Conversation], size: int) -> list[dict[str, Any]]:
     real = [m | {key: f"{c.name}/{m[key]}" for key in ("id", "session")} for c in locomo for m in c.messages]
     speakers = sorted({message["speaker"] for message in real})
-    texts = (message["text"] for each in (*locomo, *beam) for message in each.messages)
-    sentences = sorted({s for text in texts for s in re.findall(r"(?:^|(?<=[.!?] ))[A-Z][^.!?\n]{20,160}[.!?]", text)})
-    chance, made = random.Random(7), []
+    sentences, chance, made = sentences_of((*locomo, *beam)), random.Random(7), []
     for number in range(size - len(real)):
         if number % _SESSION == 0:
             pair = chance.sample(speakers, 2)

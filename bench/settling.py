@@ -11,7 +11,7 @@ from bench.stores import scratch_home
 from whyso import Client
 from whyso.runtime.launcher import stop_service
 
-_SIZES, _TIMED = (100, 1000), 20
+_SIZES, _TIMED = (100, 10_000), 20
 
 
 def _seconds(client: Client) -> float:

@@ -14,9 +14,12 @@ from whyso.model.errors import (
 )
 from whyso.model.facts import Entity, Fact, History, Remembered
 from whyso.model.handoffs import Brief, Entry, Pending, Skill
+from whyso.model.hindsight import Advice, Copies
+from whyso.model.initiative import Loops, Rehearsals
 from whyso.model.journal import Digest, Journal
 from whyso.model.learning import Procedures, Stats, Tuning, Tunings
 from whyso.model.memories import Added, Memory, Message, SpaceSummary
+from whyso.model.offloads import Fetched, Offload, Offloads
 from whyso.model.operations import (
     Archive,
     Enriched,
@@ -28,13 +31,15 @@ from whyso.model.operations import (
     Watched,
 )
 from whyso.model.recall import Item, Recalled, Via, Why
-from whyso.model.reflection import Audited, Reflected, Rows
+from whyso.model.reflection import Audited, Modes, Reflected, Rows
 from whyso.model.tokens import Token, Tokens
 from whyso.model.told import Told
+from whyso.model.training import Corpus, Training, TunedModel, TunedModels
 from whyso.model.wiki import Answer, Compiled, Linted
 
 __all__ = [
     "Added",
+    "Advice",
     "Answer",
     "Archive",
     "AsyncClient",
@@ -43,6 +48,8 @@ __all__ = [
     "Brief",
     "Client",
     "Compiled",
+    "Copies",
+    "Corpus",
     "Decision",
     "Digest",
     "Enriched",
@@ -50,6 +57,7 @@ __all__ = [
     "Entry",
     "Erased",
     "Fact",
+    "Fetched",
     "History",
     "ImportUndone",
     "Imported",
@@ -57,15 +65,20 @@ __all__ = [
     "Item",
     "Journal",
     "Linted",
+    "Loops",
     "Memory",
     "Message",
+    "Modes",
     "NotFoundError",
+    "Offload",
+    "Offloads",
     "Pending",
     "PermissionDeniedError",
     "Procedures",
     "Progress",
     "Recalled",
     "Reflected",
+    "Rehearsals",
     "Reindexed",
     "Remembered",
     "Review",
@@ -78,6 +91,9 @@ __all__ = [
     "Token",
     "Tokens",
     "Told",
+    "Training",
+    "TunedModel",
+    "TunedModels",
     "Tuning",
     "Tunings",
     "UnavailableError",

@@ -112,3 +112,13 @@ def test_a_turn_gains_from_a_match_two_turns_away_after_their_edge_has_faded(cli
 
 def asked(query, before=""):
     return Question.of(RecallRequest(query=query), f"{before}{query}", UTC, datetime(2026, 3, 11, tzinfo=UTC))
+
+
+def test_a_number_that_is_asked_about_finds_one_of_many_like_deeds_and_none_outdates_another(client):
+    things = ("kettle", "ferry", "lantern")
+    texts = [f"Mara mended {things[number % 3]} {number}." for number in range(100, 160)]
+    client.add([{"text": text, "session": f"talk {number // 7}"} for number, text in enumerate(texts)], wait=True)
+
+    assert {fact.status for fact in client.facts(status="all")} <= {"active"}
+    for text in texts[::6]:
+        assert text in [hit.text for hit in client.recall(text, record=False).hits]

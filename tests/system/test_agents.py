@@ -109,7 +109,8 @@ def test_a_frozen_service_costs_a_prompt_only_its_recall_and_compaction_brings_t
 
     assert "penicillin" in hook("SessionStart", source="startup")
     assert hook("UserPromptSubmit", prompt="What am I allergic to?") == hook("SessionStart", source="resume") == ""
-    assert "penicillin" in hook("SessionStart", source="compact")
+    handle = service.client().offload("a long log").handle
+    assert "penicillin" in (again := hook("SessionStart", source="compact")) and handle in again
     process = psutil.Process(service.client().status().pid)
     process.send_signal(signal.SIGSTOP)
     try:

@@ -3,6 +3,7 @@
 import os
 import re
 from contextlib import contextmanager
+from datetime import UTC, datetime, timedelta
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
@@ -282,3 +283,17 @@ def test_it_says_what_to_do_when_empty_when_the_service_is_gone_and_when_its_key
         on.press("Lock", "header")
         on.page.goto(address)
         expect(main).to_contain_text("This address has been used already")
+
+
+def test_a_raised_loop_is_answered_on_the_page_and_that_is_undone(service, client, board):
+    tell(client, (datetime.now(UTC) - timedelta(days=3), promise := "i promised priya the contract draft"))
+    client.reflect("loops")
+    service.http().get("/v1/brief", params={"space": client.space, "session": "s"})
+
+    with board() as on:
+        on.go("review")
+        on.press(f"Not now: {promise}")
+        expect(on.page.locator("main")).to_contain_text("You said: Not now")
+        assert client.loops().spoken[0].reaction == "not_now"
+        on.undo()
+        assert client.loops().spoken[0].reaction is None

@@ -7,6 +7,7 @@ import shutil
 import signal
 import subprocess
 import sys
+from datetime import UTC, datetime, timedelta
 
 import anyio
 import mcp
@@ -14,6 +15,7 @@ import psutil
 import pytest
 from support.chat import edge
 from support.hermes import Hermes, HermesModel
+from support.remotes import HindsightServer, TrainingEndpoint, answer_to, hand_off_work
 from support.service import WHYSO, believed, eventually, fact_with, files_holding, tell
 
 from bench.peers import peer_program
@@ -431,3 +433,48 @@ def test_a_task_done_twice_is_offered_as_a_procedure_the_third_time(hermes):
 
     assert re.search(r"1\. terminal: sort takings.txt 2\. .* gzip -kf takings.txt.*worked 2 of 2 times", offered)
     assert not re.search("Zanzibar|k8Xq2LmPz94w", offered + str(list(hermes.owner.memories())))
+
+
+def test_a_loop_is_given_once_and_answered_in_chat_and_handles_outlast_compaction(hermes):
+    tell(hermes.owner, (datetime.now(UTC) - timedelta(days=3), "i promised priya the contract draft"))
+    hermes.owner.reflect("loops")
+    first = hermes.run("What is a good name for a kayak?", ("whyso_offload", {"text": "one\ntwo <b>\nthree"}))
+    handle = re.search(r"o_\w+", tool_results(first)[0])[0]
+    second = hermes.run("And for a canoe?", ("whyso_fetch", {"handle": handle, "lines": "2"}))
+
+    assert ["ask about it once" in prompt_of(each) for each in (first, second)] == [True, False]
+    assert json.loads(tool_results(second)[0]) == {"result": "two <b>\n"}
+    with hermes.inside() as host:
+        host("begin", "s", **ANA)
+        host("turn", "s", "Which paddle is best?")
+        assert handle not in host("turn", "s", "Which rope is best?")
+        host("hook", "s", "on_pre_compress", [])
+        assert handle in host("turn", "s", "Which knot is best?")
+
+        assert "Only the owner" in host("slash", "react wrong", **BO)
+        token = re.search(r"t_\w+", host("slash", "loops", **ANA))[0]
+        assert "takes it back" in host("slash", f"react {token} too mechanical", **ANA)
+    assert hermes.owner.loops().spoken[0].reaction == "too_mechanical"
+
+
+def test_hermes_runs_on_a_tuned_model_and_on_its_own_again_after_a_rollback(hermes, service):
+    with TrainingEndpoint() as trainer, HindsightServer() as hindsight:
+        advice = {"hindsight_url": hindsight.url, "hindsight_retain": True, "hindsight_recall": True}
+        service.configure(training_base_url=f"{trainer.url}/v1", **advice)
+        owner, own_model = hermes.owner, hermes.model
+        trainer.status, trainer.tuned = "succeeded", answer_to
+        hand_off_work(owner, 20)
+        while len((corpus := owner.corpus()).split(True)) < 5 or len(corpus.split(False)) < 10:
+            hand_off_work(owner, len(corpus.examples) + 10)
+        model = owner.evaluate(owner.train("base", confirm=owner.train("base").digest).model.id)
+        owner.remember("I live in Lisbon")
+        owner.reflect("hindsight")
+
+        hermes.whyso("model", "use", model.id, "--yes", "--space", owner.space)
+        hermes.model = trainer
+        [found] = tool_results(hermes.run("Look it up", ("whyso_recall", {"query": "Where do I live?"})))
+        assert trainer.turns[0]["model"] == trainer.TUNED and "advice from Hindsight" in found
+        hermes.whyso("model", "rollback")
+        hermes.model = own_model
+        assert hermes.run("Thanks") and own_model.turns[0]["model"] == "scripted"
+    service.configure(training_base_url=None, **dict.fromkeys(advice))

@@ -5,6 +5,10 @@ import sys
 
 import pytest
 from support.service import Service
+from typer.main import get_command
+from typer.testing import CliRunner
+
+from whyso.cli.main import app
 
 
 @pytest.mark.parametrize(
@@ -43,3 +47,10 @@ def test_the_cli_loads_nothing_heavy():
     loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout.split()
     assert "typer" in loaded
     assert not {"neo4j", "numpy", "fastapi", "fastembed", "qdrant_edge", "openai"} & set(loaded)
+
+
+def test_the_help_fits_a_screen_and_names_every_command():
+    lines = CliRunner().invoke(app, ["--help"], terminal_width=80).output.splitlines()
+
+    assert len(lines) <= 24 and max(map(len, lines)) <= 80
+    assert set(get_command(app).commands) <= set(" ".join(lines).split())

@@ -8,7 +8,8 @@ from whyso.graph.connection import Row
 from whyso.rules.erasure import Seal, Words
 from whyso.rules.traces import without_traces
 
-_HOLD_WORDS = ("text", "metadata", "speaker", "session", "source", "source_id", "name", "project")
+_HOLD_WORDS: tuple[str, ...] = ("text", "metadata", "speaker", "session", "source", "source_id", "name", "project")
+_HOLD_WORDS += ("conversation", "written_in")
 
 
 @dataclass
@@ -96,7 +97,7 @@ class _Space:
     def _is_named(self, node: Row) -> bool:
         words, session = self.erasure.words, self.erasure.session
         has_the_words = words and any(words.are_in(node[name]) for name in _HOLD_WORDS if name in node)
-        return bool(has_the_words or (session and node.get("session") == session))
+        return bool(has_the_words or (session and session in (node.get("session"), node.get("conversation"))))
 
     def _recounted(self, space: Row) -> Row:
         memories = [each for each in self.memories.values() if each["id"] not in self.gone]

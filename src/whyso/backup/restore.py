@@ -17,7 +17,7 @@ from whyso.model.errors import InvalidInputError
 from whyso.model.operations import Archive, Progress, RestoreRequest
 from whyso.rules.erasure import Seal
 
-_LINKED = ("Session", "Memory", "Fact", "Claim", "Entity", "Receipt", "Thought", "Need")
+_LINKED = ("Session", "Memory", "Fact", "Claim", "Entity", "Receipt", "Thought", "Need", "TunedModel")
 _KEYS: dict[str, tuple[str, ...]] = dict.fromkeys((*_LINKED, "Tombstone", "LedgerEntry", "Tuning"), ("id",))
 _KEYS |= {"Space": ("space",), "LedgerDay": ("day",), "JobCursor": ("job",), "Pending": ("target", "stage")}
 _CLEARED_AT_ONCE = 2000

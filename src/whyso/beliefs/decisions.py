@@ -16,11 +16,13 @@ from whyso.language.statements.keys import key_of
 from whyso.model.decisions import Decision, ForgetRequest, ReviewItem
 from whyso.model.errors import InvalidInputError, NotFoundError, PermissionDeniedError
 from whyso.model.home import Caller
+from whyso.model.initiative import REACTIONS
 from whyso.rules.claims import Claim
 from whyso.rules.identity import digest
 
 _A_MOMENT = timedelta(microseconds=1)
 _DONE = {"approve": "approved", "approve_both": "approved for both sides", "reject": "rejected"}
+_DONE |= {reaction: f"called {reaction.replace('_', ' ')}" for reaction in REACTIONS}
 _OF_THE_WORDS = ("id", "text", "memory", "start", "end", "quote", "method", "authority")
 # A rewording changes nothing else, and brings no marks of its own.
 _BARE: Row = dict.fromkeys(("change", "tentative", "overrides", "permanent", "archived", "is_late"), False)

@@ -134,6 +134,7 @@ def _erase_leftovers(request: EraseRequest, transaction: Transaction) -> None:
     if transaction.run("learn/erase", ids=[], sessions=[*filter(None, [request.session])], **named)[0]["deleted"]:
         transaction.run("store/note_erasure")
     transaction.run("learn/drop_ids", space=space)
+    transaction.run("shadows/erase", space=space)
     transaction.run("told/erase", space=space, now=transaction.now().isoformat())
     gone = transaction.run("erase/leftovers", **named)
     if relatives := {other for row in gone for other in row["relatives"]} - {row["id"] for row in gone}:

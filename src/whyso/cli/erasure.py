@@ -16,7 +16,7 @@ from whyso.runtime.launcher import compact_stores
 
 def erase(
     ids: Annotated[
-        list[str] | None, typer.Argument(help="Memories; or facts, with the memories that they quote.")
+        list[str] | None, typer.Argument(help="Memories, handles, or facts with the memories that they quote.")
     ] = None,
     containing: Annotated[
         str | None, typer.Option(help="Memories with these whole words, in any case.", metavar="TEXT")
@@ -48,15 +48,17 @@ def erase(
     what = f"{count(result.memories, 'memory', 'memories')}, quoted by {count(result.facts, 'fact', 'facts')}"
     what += f", and {result.derived:,} written from them" * bool(result.derived)
     what += f", and {count(result.spooled, 'refused spool file', 'refused spool files')}" * bool(result.spooled)
+    what += f", and {count(len(result.offloads), 'text', 'texts')} put aside" * bool(result.offloads)
     if as_json:
         print_json(result)
-    elif not result.memories and not result.spooled:
+    elif not result.memories and not result.spooled and not result.offloads:
         say(f"Nothing in the space {space} matches.")
     elif result.erased:
         say(f"Erased {what}.")
         print_current_again(result.current_again, is_preview=False)
     else:
-        say("\n".join([f"This would erase {what}:", *(f"  {' '.join(each.split())}" for each in result.examples)]))
+        going = (f"  {' '.join(each.split())}" for each in result.offloads + result.examples)
+        say("\n".join([f"This would erase {what}:", *going]))
         if unlisted := result.memories - len(result.examples):
             say(f"  and {unlisted:,} more; --list-all shows them")
         for belief in result.beliefs:

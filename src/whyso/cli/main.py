@@ -3,9 +3,10 @@
 import logging
 import sys
 from importlib.metadata import version
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
+from typer.core import TyperGroup
 
 from whyso.cli import (
     agents,
@@ -18,21 +19,57 @@ from whyso.cli import (
     erasure,
     handoffs,
     hermes,
+    hindsight,
     imports,
+    initiative,
     learning,
     lifecycle,
     lists,
+    offloads,
     recall,
     reflection,
     review,
     service,
     tokens,
+    training,
     wiki,
 )
 from whyso.cli.terminal import complain, say
 from whyso.model.errors import SetupError, WhysoError
 
-app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+_EVERYDAY = {
+    "connect": "Put whyso behind your agents",
+    "status": "Show what is running, and what is wrong",
+    "remember": "Store a fact",
+    "recall": "Show what an agent would be given for a prompt",
+    "why": "Show why something is believed",
+    "forget": "Stop believing something",
+    "import": "Bring in chats and notes",
+    "dashboard": "Look through your memory, and mend it",
+}
+_OTHERS = {
+    "Read": "facts memories spaces history entity profile told ask wiki stats",
+    "Mend": "review approve reject correct reword pin unpin feedback undo erase",
+    "Agents": "pause resume disconnect handoff pending brief procedures skill offload fetch hermes mcp",
+    "Reflect": "reflect modes tuning enrich digest journal loops react rehearsals",
+    "Reuse": "corpus grade train model hindsight advice",
+    "Data": "watch export backup restore compact reindex audit cypher browser",
+    "Service": "up down serve service token doctor demo",
+}
+
+
+class _OnOneScreen(TyperGroup):
+    def format_help(self, ctx: Any, formatter: Any) -> None:
+        formatter.write("Usage: whyso COMMAND [--help], or whyso --version\n")
+        formatter.write_text(self.help or "")
+        for heading, rows in (("Everyday", _EVERYDAY), ("More", _OTHERS)):
+            with formatter.section(heading):
+                formatter.write_dl(list(rows.items()))
+
+
+app = typer.Typer(
+    cls=_OnOneScreen, no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None
+)
 
 for command in (
     agents.connect,
@@ -67,10 +104,20 @@ for command in (
     handoffs.brief,
     learning.procedures,
     handoffs.skill,
+    offloads.offload,
+    offloads.fetch,
     learning.stats,
     learning.tuning,
     reflection.journal,
     reflection.digest,
+    initiative.loops,
+    initiative.react,
+    initiative.rehearsals,
+    training.corpus,
+    training.grade,
+    training.train,
+    hindsight.hindsight,
+    hindsight.advice,
     erasure.erase,
     erasure.compact,
     backup.export,
@@ -78,6 +125,7 @@ for command in (
     backup.restore,
     reflection.enrich,
     reflection.reflect,
+    reflection.modes,
     audits.audit,
     audits.cypher,
     browser.dashboard,
@@ -101,6 +149,13 @@ pages = typer.Typer(no_args_is_help=True, help="Write memory as pages with `whys
 pages.command("compile")(wiki.compile_)
 pages.command()(wiki.lint)
 app.add_typer(pages, name="wiki")
+
+model = typer.Typer(no_args_is_help=True, help="List, evaluate and use tuned models, as in `whyso model list`.")
+model.command("list")(training.list_)
+model.command()(training.evaluate)
+model.command()(training.use)
+model.command()(training.rollback)
+app.add_typer(model, name="model")
 
 token = typer.Typer(no_args_is_help=True, help="Make, list and revoke tokens, as in `whyso token list`.")
 token.command()(tokens.create)

@@ -2,6 +2,7 @@
 
 import signal
 import sys
+import textwrap
 import threading
 from collections.abc import Iterable
 from datetime import datetime
@@ -12,12 +13,13 @@ import typer
 from whyso.cli.fact_lines import day, print_citation
 from whyso.cli.options import JsonOption, OnlySpaceOption, SpaceOption, owner_client
 from whyso.cli.review import print_review, print_undoable
-from whyso.cli.terminal import complain, count, note, print_json, print_table, say, warn
+from whyso.cli.terminal import complain, count, note, print_json, print_table, say, say_wrapped, warn
 from whyso.client import Client
 from whyso.model.errors import InvalidInputError, UnavailableError
 from whyso.model.home import Home
+from whyso.model.initiative import TOKEN_CHARS
 from whyso.model.journal import Thought, ThoughtKind
-from whyso.model.reflection import JOB_NAMES, JobName, JobRun, JobStatus
+from whyso.model.reflection import JOB_NAMES, LANE_NAMES, JobName, JobRun, JobStatus
 from whyso.model.settings import load_settings
 from whyso.model.text import DEFAULT_SPACE
 from whyso.model.times import utc_now
@@ -56,6 +58,30 @@ def reflect(
         complain(f"The job {run.name} failed.", run.error)
     if failed:
         raise typer.Exit(1)
+
+
+def modes(space: SpaceOption = DEFAULT_SPACE, as_json: JsonOption = False) -> None:
+    """Show which jobs and lanes are on, and compare those in shadow with what happened.
+
+    \b
+    Example:
+      whyso modes
+    """
+    with owner_client(space) as client:
+        found = client.modes()
+    if as_json:
+        print_json(found)
+        return
+    for mode in ("on", "off"):
+        say_wrapped(f"{mode.title()}: {', '.join(each.name for each in found.modes if each.mode == mode) or 'none'}")
+    for each in (each for each in found.modes if each.mode == "shadow"):
+        counts = ", ".join(f"{_words(kind)}: {number:,}" for kind, number in each.counts.items())
+        ran = f"over {count(each.runs, 'recall', 'recalls')}" if each.name in LANE_NAMES else "at its latest run"
+        outcome = f", {ran}: {counts or 'no difference'}" if each.runs else ", has not run yet"
+        say_wrapped(f"{each.name}, in shadow{outcome}", style="bold")
+        for one in each.differences:
+            text = textwrap.shorten(one.item.text, 120, placeholder="…")
+            say_wrapped(f'It would {one.would} "{text}"; {one.since}.', f"[{one.item.short_id}]", indent=2)
 
 
 def print_jobs(jobs: Iterable[JobStatus]) -> None:
@@ -148,11 +174,13 @@ def digest(space: SpaceOption = DEFAULT_SPACE, as_json: JsonOption = False) -> N
     print_undoable(told.changes, space)
     if told.thought:
         _print(told.thought)
+        say(f"  to answer it: whyso react {told.thought.id[:TOKEN_CHARS]} useful | too mechanical | wrong | not now")
 
 
 def _print(thought: Thought) -> None:
     lasts = f"until {day(thought.expires_at)}" if thought.expires_at else "kept"
-    say(f"{day(thought.at)}, {thought.kind} ({lasts}): {thought.text} [{thought.id[:8]}]", "bold")
+    kind = "simulated what-if" if thought.simulated else thought.kind
+    say(f"{day(thought.at)}, {kind} ({lasts}): {thought.text} [{thought.id[:TOKEN_CHARS]}]", "bold")
     for source in thought.sources:
         print_citation(source)
 

@@ -87,7 +87,7 @@ def approve(
     with owner_client(space) as client:
         is_a_tuning = token.startswith(TUNING_TOKEN)
         next_step = f" Nothing changes until you run: whyso tuning --apply {token}" * is_a_tuning
-        _print(client.approve(token, both=both), f"Approved.{next_step}", space, as_json)
+        print_decision(client.approve(token, both=both), f"Approved.{next_step}", space, as_json)
 
 
 def reject(token: TokenArgument, space: SpaceOption = DEFAULT_SPACE, as_json: JsonOption = False) -> None:
@@ -98,7 +98,7 @@ def reject(token: TokenArgument, space: SpaceOption = DEFAULT_SPACE, as_json: Js
       whyso reject oa_5c1e07b2d4
     """
     with owner_client(space) as client:
-        _print(client.reject(token), "Rejected.", space, as_json)
+        print_decision(client.reject(token), "Rejected.", space, as_json)
 
 
 def correct(
@@ -114,7 +114,7 @@ def correct(
       whyso correct f_3a9c21 "My birthday is 5 April"
     """
     with owner_client(space) as client:
-        _print(client.correct(fact, text), "Corrected.", space, as_json)
+        print_decision(client.correct(fact, text), "Corrected.", space, as_json)
 
 
 def reword(
@@ -130,7 +130,7 @@ def reword(
       whyso reword f_3a9c21 "Never put emojis in commit messages"
     """
     with owner_client(space) as client:
-        _print(client.reword(fact, text), "Reworded.", space, as_json)
+        print_decision(client.reword(fact, text), "Reworded.", space, as_json)
 
 
 def pin(fact: FactArgument, space: SpaceOption = DEFAULT_SPACE, as_json: JsonOption = False) -> None:
@@ -141,7 +141,7 @@ def pin(fact: FactArgument, space: SpaceOption = DEFAULT_SPACE, as_json: JsonOpt
       whyso pin f_3a9c21
     """
     with owner_client(space) as client:
-        _print(client.pin(fact), "Pinned.", space, as_json)
+        print_decision(client.pin(fact), "Pinned.", space, as_json)
 
 
 def unpin(fact: FactArgument, space: SpaceOption = DEFAULT_SPACE, as_json: JsonOption = False) -> None:
@@ -152,7 +152,7 @@ def unpin(fact: FactArgument, space: SpaceOption = DEFAULT_SPACE, as_json: JsonO
       whyso unpin f_3a9c21
     """
     with owner_client(space) as client:
-        _print(client.pin(fact, pinned=False), "Unpinned.", space, as_json)
+        print_decision(client.pin(fact, pinned=False), "Unpinned.", space, as_json)
 
 
 def feedback(
@@ -168,7 +168,7 @@ def feedback(
       whyso feedback f_3a9c21 helpful
     """
     with owner_client(space) as client:
-        _print(client.feedback(item, helpful=verdict == "helpful"), "Noted.", space, as_json)
+        print_decision(client.feedback(item, helpful=verdict == "helpful"), "Noted.", space, as_json)
 
 
 def forget(
@@ -185,7 +185,9 @@ def forget(
       whyso forget f_3a9c21
     """
     with owner_client(space) as client:
-        _print(client.forget(item, dry_run=dry_run, retire_earlier=retire_earlier), "Forgotten.", space, as_json)
+        print_decision(
+            client.forget(item, dry_run=dry_run, retire_earlier=retire_earlier), "Forgotten.", space, as_json
+        )
 
 
 def undo(
@@ -205,7 +207,7 @@ def undo(
     """
     with owner_client(space) as client:
         if item:
-            _print(client.undo(item), "Undone.", space, as_json)
+            print_decision(client.undo(item), "Undone.", space, as_json)
         elif as_json:
             print_json(client.changes())
         else:
@@ -234,7 +236,7 @@ def _undoing(item: str, space: str) -> str:
     return f"whyso undo {item}" + f" --space {shlex.quote(space)}" * (space != DEFAULT_SPACE)
 
 
-def _print(decision: Decision, done: str, space: str, as_json: bool) -> None:
+def print_decision(decision: Decision, done: str, space: str, as_json: bool) -> None:
     if as_json:
         print_json(decision)
         return

@@ -50,7 +50,9 @@ from whyso.model.handoffs import (
     Skill,
     SkillRequest,
 )
+from whyso.model.hindsight import Advice, AdviceRequest, Copies
 from whyso.model.home import Home
+from whyso.model.initiative import Loops, Reaction, ReactRequest, Rehearsals
 from whyso.model.journal import Changes, Digest, Journal, JournalRequest, ThoughtKind
 from whyso.model.learning import Procedures, Stats, TryRequest, Tuning, TuningRequest, Tunings
 from whyso.model.memories import (
@@ -65,6 +67,7 @@ from whyso.model.memories import (
     StoredRole,
     spoken_among,
 )
+from whyso.model.offloads import Fetched, FetchRequest, Offload, OffloadRequest, Offloads
 from whyso.model.operations import (
     Acknowledged,
     Archive,
@@ -86,11 +89,22 @@ from whyso.model.operations import (
     Watched,
 )
 from whyso.model.recall import DEFAULT_BUDGET, DEFAULT_LIMIT, Profile, ProfileRequest, Recalled, RecallRequest, Why
-from whyso.model.reflection import Audited, AuditRequest, CypherRequest, JobName, Reflected, ReflectRequest, Rows
+from whyso.model.reflection import Audited, AuditRequest, CypherRequest, JobName, Modes, Reflected, ReflectRequest, Rows
 from whyso.model.text import DEFAULT_SPACE, MAX_REQUEST_BYTES, InSpace, Request, checked, repair
 from whyso.model.times import DateOrder
 from whyso.model.tokens import RevokeRequest, Token, TokenRequest, Tokens
 from whyso.model.told import Told, ToldRequest
+from whyso.model.training import (
+    Breadth,
+    Corpus,
+    Grade,
+    GradeRequest,
+    ModelRequest,
+    Training,
+    TrainRequest,
+    TunedModel,
+    TunedModels,
+)
 from whyso.model.wiki import Answer, AskRequest, Compiled, CompileRequest, Linted, LintRequest
 from whyso.runtime.downloads import OnProgress
 
@@ -359,6 +373,30 @@ class Client:
         """What is open, what was decided lately, and what is on the user's mind."""
         return self._transport.get("/v1/brief", Brief, space=self.space)
 
+    def offload(self, text: str, title: str | None = None) -> Offload:
+        """Put a long text aside. It is redacted, expires, and yields no facts."""
+        return self._post("/v1/offloads", OffloadRequest, Offload, text=text, title=title, id=uuid.uuid4().hex)
+
+    def offloads(self) -> Offloads:
+        """The handles of the texts that were put aside."""
+        return self._transport.get("/v1/offloads", Offloads, space=self.space)
+
+    def fetch(self, handle: str, *, lines: str | None = None, search: str | None = None) -> Fetched:
+        """A text that was put aside: whole, some lines such as "120-180", or the lines that hold `search`."""
+        return self._post("/v1/offloads/fetch", FetchRequest, Fetched, handle=handle, lines=lines, search=search)
+
+    def loops(self) -> Loops:
+        """What is unfinished, and what whyso has brought up lately. For the owner."""
+        return self._transport.get("/v1/loops", Loops, space=self.space)
+
+    def react(self, reaction: Reaction | str, token: str | None = None) -> Decision:
+        """Answer a shared thought or a raised loop, by default the latest. For the owner."""
+        return self._post("/v1/react", ReactRequest, Decision, reaction=reaction, token=token)
+
+    def rehearsals(self) -> Rehearsals:
+        """For each plan that is coming up, imagined requests and what memory would give them. For the owner."""
+        return self._transport.get("/v1/rehearsals", Rehearsals, space=self.space)
+
     def export_skill(self, entry: str, folder: str | os.PathLike[str], *, confirm: bool = False) -> Skill:
         """Write a procedure that has worked into a folder of skills; a preview unless `confirm`. For the owner."""
         return self._post("/v1/skills", SkillRequest, Skill, id=entry, path=_absolute(folder), confirm=confirm)
@@ -446,6 +484,46 @@ class Client:
         """Run these jobs now, or all of them. For the owner."""
         fields = {"jobs": jobs, "dry_run": dry_run, "only_due": only_due}
         return self._post("/v1/reflect", ReflectRequest, Reflected, **fields, space=None if every_space else self.space)
+
+    def modes(self) -> Modes:
+        """The mode of each job and lane, and what those in shadow would have done. For the owner."""
+        return self._transport.get("/v1/modes", Modes, space=self.space)
+
+    def corpus(self, mode: Breadth = "normal") -> Corpus:
+        """Hand-offs and procedures as graded chat examples. For the owner."""
+        return self._transport.get("/v1/corpus", Corpus, space=self.space, mode=mode)
+
+    def grade(self, entry: str, grade: Grade | None) -> Entry:
+        """Say what an entry is worth for training; None leaves that to its outcome and reviews. For the owner."""
+        return self._post("/v1/corpus/grade", GradeRequest, Entry, id=entry, grade=grade)
+
+    def train(
+        self, base: str, *, mode: Breadth = "normal", local: bool = False, confirm: str | None = None
+    ) -> Training:
+        """Fine-tune a model. It is a preview unless `confirm` is a preview's `digest`. For the owner."""
+        fields = {"space": self.space, "base": base, "mode": mode, "local": local, "confirm": confirm}
+        return self._transport.follow("/v1/models", checked(TrainRequest, fields), Training)
+
+    def models(self) -> TunedModels:
+        """The register of tuned models. For the owner."""
+        return self._transport.get("/v1/models", TunedModels, space=self.space)
+
+    def model(self, model: str) -> TunedModel:
+        """One of them, if it is fit to be used. For the owner."""
+        return self._transport.get("/v1/model", TunedModel, space=self.space, id=repair(model))
+
+    def evaluate(self, model: str) -> TunedModel:
+        """Compare a model with its base, on the held-out examples. For the owner."""
+        request = checked(ModelRequest, {"space": self.space, "id": model})
+        return self._transport.follow("/v1/models/evaluate", request, TunedModel)
+
+    def copies(self) -> Copies:
+        """The ledger of what Hindsight has been sent. For the owner."""
+        return self._transport.get("/v1/hindsight", Copies, space=self.space)
+
+    def advice(self, question: str, *, reflect: bool = False) -> Advice:
+        """Ask Hindsight. What it says is advice, and never evidence."""
+        return self._post("/v1/advice", AdviceRequest, Advice, question=question, reflect=reflect)
 
     def stats(self) -> Stats:
         """How often memory was given, used and missed, and the tokens that it cost, week by week."""

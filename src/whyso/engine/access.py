@@ -8,6 +8,7 @@ from typing import Any, Self, TypeVar, cast
 from whyso.beliefs.decisions import Decisions
 from whyso.beliefs.facts import Facts
 from whyso.engine.parts import Parts
+from whyso.finetuning.register import Register
 from whyso.hosts.off_the_record import OffTheRecord
 from whyso.ingest.remember import Remembering
 from whyso.model.errors import PermissionDeniedError
@@ -43,6 +44,9 @@ class MethodGroup:
     def require_the_record(self, project: str | None = None) -> None:
         if self.is_off_the_record(project):
             raise PermissionDeniedError("The user has gone off the record, so nothing was stored.")
+
+    def _register(self, space: str) -> Register:
+        return Register(self.parts.graph, space, self.parts.settings, self.parts.home.models)
 
     def _facts(self, space: str) -> Facts:
         return Facts(self.parts.graph, space)

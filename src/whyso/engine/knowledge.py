@@ -1,18 +1,34 @@
 """What is derived for people and agents to read: answers, the wiki, hand-offs and the journal."""
 
 from collections.abc import Iterator
+from datetime import timedelta
 
 from whyso.beliefs.receipts import tell_changes
 from whyso.engine.access import for_any_token, for_the_owner
 from whyso.engine.memories import Memories
-from whyso.handoffs import entries
+from whyso.handoffs import entries, offloads
 from whyso.handoffs.brief import brief_of
+from whyso.model.decisions import Decision
 from whyso.model.errors import PermissionDeniedError
-from whyso.model.handoffs import Brief, Entry, HandOffRequest, Pending, PendingRequest, Skill, SkillRequest
+from whyso.model.handoffs import (
+    Brief,
+    BriefRequest,
+    Entry,
+    HandOffRequest,
+    Pending,
+    PendingRequest,
+    Skill,
+    SkillRequest,
+)
+from whyso.model.initiative import Loops, ReactRequest, Rehearsals
 from whyso.model.journal import Digest, Journal, JournalRequest
+from whyso.model.offloads import Fetched, FetchRequest, Offload, OffloadRequest, Offloads, OffloadsRequest
 from whyso.model.operations import Progress
 from whyso.model.text import InSpace
 from whyso.model.wiki import Answer, AskRequest, Compiled, CompileRequest, Linted, LintRequest
+from whyso.reflection.loops import loops_of, raise_one
+from whyso.reflection.rehearsal import rehearsals_of
+from whyso.reflection.speaking import Voice
 from whyso.wiki.answers import ask
 from whyso.wiki.compilation import compile_wiki
 from whyso.wiki.lint import lint
@@ -41,7 +57,7 @@ class Knowledge(Memories):
     @for_any_token
     def hand_off(self, request: HandOffRequest) -> Entry:
         """Leave an entry for other agents and later conversations."""
-        self.require_the_record()
+        self.require_the_record(request.project)
         self.parts.spool.catch_up()
         entry = entries.hand_off(self.parts.graph, self.parts.capture, request, self.bearer.caller)
         self.parts.ledger.note_use(request.space)
@@ -55,10 +71,29 @@ class Knowledge(Memories):
         return Pending(entries=entries.pending(self.parts.graph, request.space, request.assignee))
 
     @for_any_token
-    def brief(self, request: InSpace) -> Brief:
+    def brief(self, request: BriefRequest) -> Brief:
         """What is open, what was decided lately, and what is on the user's mind."""
+        graph, settings = self.parts.graph, self.parts.settings
         self.parts.spool.catch_up()
-        return brief_of(self.parts.graph, request.space)
+        may_ask = request.session and settings.mode_of("loops") == "on" and not self.is_off_the_record()
+        return brief_of(graph, request.space, raise_one(graph, request.space, settings) if may_ask else None)
+
+    @for_any_token
+    def offload(self, request: OffloadRequest) -> Offload:
+        """Put a long text aside. It is redacted, expires, and yields no facts."""
+        self.require_the_record(request.project)
+        lasts = timedelta(days=self.parts.settings.offload_days)
+        return offloads.put_aside(self.parts.graph, self.parts.capture, request, lasts)
+
+    @for_any_token
+    def offloads(self, request: OffloadsRequest) -> Offloads:
+        """The handles of the texts that were put aside."""
+        return offloads.offloads_in(self.parts.graph, request.space, request.project)
+
+    @for_any_token
+    def fetch(self, request: FetchRequest) -> Fetched:
+        """A text that was put aside: whole, some of its lines, or those that match."""
+        return offloads.fetch(self.parts.graph, request)
 
     @for_the_owner
     def export_skill(self, request: SkillRequest) -> Skill:
@@ -69,6 +104,24 @@ class Knowledge(Memories):
     def journal(self, request: JournalRequest) -> Journal:
         """Read the journal, which leaves a trace."""
         return self.parts.journals.read(request)
+
+    @for_the_owner
+    def loops(self, request: InSpace) -> Loops:
+        """What is unfinished, what whyso has brought up lately, and when it may do so again."""
+        self.parts.spool.catch_up()
+        return loops_of(self.parts.graph, request.space, self.parts.settings)
+
+    @for_the_owner
+    def react(self, request: ReactRequest) -> Decision:
+        """Answer a shared thought or a raised loop, which steers how often and of what whyso speaks."""
+        return Voice(self.parts.graph, request.space, self.parts.settings).react(
+            request, self._decisions(request.space)
+        )
+
+    @for_the_owner
+    def rehearsals(self, request: InSpace) -> Rehearsals:
+        """For each plan that is coming up, imagined requests and what memory would give them. All is simulated."""
+        return rehearsals_of(self.parts.graph, request.space)
 
     @for_the_owner
     def digest(self, request: InSpace) -> Digest:

@@ -55,9 +55,8 @@ class Memories(MethodGroup):
         began, given = self.parts.graph.now(), self.parts.profiles.given_to(request.space, request.session)
         settings, tested = self.parts.overrides.settings_for(request.space, request.session)
         for query in readings_of(without_private(request.query)):
-            search = self.parts.search(
-                request.model_copy(update={"query": query, "seen": request.seen + given}), settings
-            )
+            reading = request.model_copy(update={"query": query, "seen": request.seen + given})
+            search = self.parts.search(reading, settings)
             if (recalled := search.run()).silence != "nothing_relevant":
                 break
         if request.record:
@@ -68,6 +67,8 @@ class Memories(MethodGroup):
             )
             is_noted = self._is_an_agents(request, request.session)
             self.parts.ledger.record(request.space, request.session, search.use, tested, told if is_noted else None)
+            if search.use.asked:
+                self.parts.shadow_lanes.follow(reading, settings, recalled)
         return recalled
 
     @for_any_token

@@ -9,9 +9,10 @@ from whyso.graph.read_only import run_read_only
 from whyso.ingest.indexing import EVERYTHING
 from whyso.model.errors import UnavailableError
 from whyso.model.operations import Enriched, EnrichRequest, Progress, Reindexed, ServiceStatus
-from whyso.model.reflection import Audited, AuditRequest, CypherRequest, Reflected, ReflectRequest, Rows
+from whyso.model.reflection import Audited, AuditRequest, CypherRequest, Modes, Reflected, ReflectRequest, Rows
 from whyso.model.text import InSpace
 from whyso.model.tokens import RevokeRequest, Token, TokenRequest, Tokens
+from whyso.reflection.shadows import modes_of
 from whyso.vectors.embedder import embedder_name
 
 
@@ -42,6 +43,12 @@ class Operations(MethodGroup):
     def reflect(self, request: ReflectRequest) -> Reflected:
         """Flush the ledger, then run each job once."""
         return self.parts.reflection.run(request)
+
+    @for_the_owner
+    def modes(self, request: InSpace) -> Modes:
+        """The mode of each job and lane. For those in shadow, what they would have done, beside what happened."""
+        self.parts.ledger.flush()
+        return modes_of(self.parts.graph, request.space, self.parts.settings)
 
     @for_the_owner
     def audit(self, request: AuditRequest) -> Audited:

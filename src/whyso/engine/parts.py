@@ -15,6 +15,7 @@ from whyso.graph.leases import Leases
 from whyso.graph.migrations import Store, migrate
 from whyso.graph.plans import warm_up
 from whyso.graph.tokens import Keyring
+from whyso.hindsight.projection import Projection
 from whyso.hosts.off_the_record import OffTheRecord
 from whyso.imports.run import Import
 from whyso.imports.watch import Watcher
@@ -47,7 +48,9 @@ from whyso.reflection.jobs.tune import tune_job
 from whyso.reflection.journal import Journals
 from whyso.reflection.ledger import Ledger
 from whyso.reflection.overrides import Overrides
+from whyso.reflection.rehearsal import rehearsal_job
 from whyso.reflection.runner import Reflection
+from whyso.reflection.shadows import ShadowLanes
 from whyso.reflection.task import Job, Tools
 from whyso.rules.erasure import Seal
 from whyso.rules.identity import digest
@@ -98,6 +101,9 @@ class Parts:
         self.overrides = Overrides(graph, settings)
         governor = tune_job(self.overrides, lambda request, tried: self.search(request, tried).run())
         jobs: dict[JobName, Job] = {**JOBS, "tune": governor, "wiki": wiki_job(self.wikis)}
+        self.hindsight = Projection(graph, self.capture, settings, self.is_left_out)
+        jobs |= {"rehearse": rehearsal_job(lambda request: self.search(request).run()), "hindsight": self.hindsight.job}
+        self.shadow_lanes = ShadowLanes(graph, settings, lambda request, tried: self.search(request, tried).run())
         self.reflection = Reflection(Tools(graph, index, settings, model, self.capture), jobs, self.ledger, leases)
         self.backups = BackupFolder(graph, self.capture.seal, home, settings.backups_kept)
         self.upkeep = Upkeep(home, settings, graph, self.backups, self.indexing, self.spool)
@@ -109,6 +115,10 @@ class Parts:
     def search(self, request: RecallRequest, settings: Settings | None = None) -> Search:
         settings = settings or self.overrides.settings_for(request.space)[0]
         return Search(self.graph, self.index, settings, request, self.situations)
+
+    def is_left_out(self, project: str) -> bool:
+        """The user has taken it off the record, so what is stored of it does not leave the machine either."""
+        return project.casefold() in {name.casefold() for name in OffTheRecord(self.home.path).projects}
 
     def flush(self) -> None:
         """Bring all that has been acknowledged into the graph."""
@@ -149,7 +159,7 @@ def open_parts(home: Home, settings: Settings, neo4j: ManagedNeo4j | None, clock
         mend(graph, parts.capture, settings.noticer)
         # Before the background work, whose own first queries would take the processor from it.
         warm_up(graph, lambda request: parts.search(request).run(), is_cold=neo4j is not None)
-        for background in (parts.indexing, parts.ledger):
+        for background in (parts.indexing, parts.ledger, parts.shadow_lanes):
             closing.callback(background.stop)
             background.start()
         if settings.reflection_in_service:

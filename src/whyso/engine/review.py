@@ -6,6 +6,7 @@ from whyso.beliefs.review import open_reviews
 from whyso.beliefs.undoing import find_receipt, looks_like_a_receipt
 from whyso.engine.access import MethodGroup, for_any_token, for_the_owner
 from whyso.engine.upkeep import erased_bytes_notice
+from whyso.handoffs.offloads import erase_offloads
 from whyso.ingest.held import HELD_TOKEN, decide_held, held_in
 from whyso.ingest.indexing import Awaited
 from whyso.model.decisions import (
@@ -23,6 +24,7 @@ from whyso.model.decisions import (
 )
 from whyso.model.journal import Changes
 from whyso.model.learning import TUNING_TOKEN
+from whyso.model.offloads import HANDLE
 from whyso.model.text import InSpace
 from whyso.reflection.journal import JOURNAL_TOKEN
 from whyso.reflection.overrides import tunings_of
@@ -101,6 +103,19 @@ class OwnersSay(MethodGroup):
     @for_the_owner
     def erase(self, request: EraseRequest) -> Erased:
         """Remove memories and all that was derived from them; a preview unless `confirm`."""
+        handles = [each for each in request.ids if each.startswith(HANDLE)]
+        rest = request.model_copy(update={"ids": [each for each in request.ids if each not in handles]})
+        erase_offloads(self.parts.graph, request.model_copy(update={"confirm": False}), handles)  # all or nothing
+        result = Erased(erased=request.confirm, memories=0, facts=0) if handles and not rest.ids else self._erase(rest)
+        result.offloads = erase_offloads(self.parts.graph, request, handles)
+        if request.confirm and (result.memories or result.offloads):
+            result.warnings += (
+                self.parts.hindsight.retract_now(request.space) + self._register(request.space).withdraw()
+            )
+            result.warnings.append(erased_bytes_notice(self.parts.settings))
+        return result
+
+    def _erase(self, request: EraseRequest) -> Erased:
         parts = self.parts
         parts.flush()
         refused = parts.spool.refused(request)
@@ -112,7 +127,6 @@ class OwnersSay(MethodGroup):
                 path.unlink()
             result.warnings += warnings + parts.backups.erase(request)
             result.warnings += parts.indexing.wait(Awaited(space=request.space)).obstacles
-            result.warnings += [erased_bytes_notice(parts.settings)] * bool(result.memories)
         else:
             result = erase(parts.graph, parts.capture.seal, request)
             if request.everything:

@@ -57,11 +57,14 @@ class Transaction:
     def __init__(self, transaction: neo4j.ManagedTransaction | neo4j.Transaction, clock: Clock) -> None:
         self._transaction = transaction
         self._clock = clock
+        self.on_write: Callable[[Row], None] | None = None  # hears the parameters of each statement that writes
 
     def now(self) -> datetime:
         return self._clock()
 
     def run(self, name: str, /, **parameters: Any) -> list[Row]:
+        if self.on_write and _writes(cypher.query(name)):
+            self.on_write(parameters)
         return _rows(self._transaction.run(cypher.query(name), parameters))
 
     def stream(self, name: str, /, **parameters: Any) -> Iterator[Row]:

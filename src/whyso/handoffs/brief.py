@@ -6,9 +6,11 @@ from datetime import timedelta
 
 from whyso.graph.connection import Queries
 from whyso.handoffs.entries import entries
+from whyso.handoffs.offloads import LISTED_AS, listed, offloads_in
 from whyso.language.names import names_in
 from whyso.language.topics import topics_in
 from whyso.model.handoffs import Brief, Concern, Entry
+from whyso.model.initiative import UNFINISHED, OpenLoop
 from whyso.recall.candidates import Candidate
 from whyso.recall.citations import standing
 from whyso.recall.quotes import excerpt
@@ -29,7 +31,7 @@ _MESSAGES_READ = 100
 _CHARS_READ = 1000
 
 
-def brief_of(graph: Queries, space: str) -> Brief:
+def brief_of(graph: Queries, space: str, loop: OpenLoop | None) -> Brief:
     lately = entries(graph, space, since=graph.now() - _DECIDED_WITHIN)
     still_open = [each for each in lately if each.status in ("open", "blocked")]
     settled = [each for each in lately if each.type in ("decision", "resolution") and each.status in (None, "done")]
@@ -39,10 +41,14 @@ def brief_of(graph: Queries, space: str) -> Brief:
         "Open": [*map(entry_line, still_open[-_MOST_OPEN:]), *more],
         "Decided lately": [*map(entry_line, decided)],
         "On the user's mind": [*map(_concern_line, on_mind)],
+        LISTED_AS: listed(graph, offloads_in(graph, space, None).offloads),
+        "Unfinished (if a fitting moment comes, ask about it once, in your own words)": [_loop_line(loop)]
+        if loop
+        else [],
     }
     lines = [line for heading, part in parts.items() if part for line in (heading, *part)]
     context = framed("a brief on where things stand", lines) if lines else ""
-    return Brief(context=context, open=still_open, decided=decided, on_mind=on_mind)
+    return Brief(context=context, open=still_open, decided=decided, on_mind=on_mind, loop=loop)
 
 
 def entry_line(entry: Entry, longest: int = _LONGEST_TEXT) -> str:
@@ -51,6 +57,11 @@ def entry_line(entry: Entry, longest: int = _LONGEST_TEXT) -> str:
     tail = f" ({'; '.join(filter(None, notes))})" if any(notes) else ""
     origin = f"{entry.at:%F}, {entry.type} by {excerpt(entry.by, _LONGEST_NAME)}"
     return f'- {origin}: "{excerpt(entry.text, longest)}"{tail} [{entry.short_id}]'
+
+
+def _loop_line(loop: OpenLoop) -> str:
+    said = f"{loop.source.at:%F}: " if loop.source.at else ""
+    return f'- {said}"{excerpt(loop.text, 2 * _LONGEST_TEXT)}" ({UNFINISHED[loop.kind]}) [{loop.source.short_id}]'
 
 
 def _concern_line(concern: Concern) -> str:

@@ -35,7 +35,14 @@ def hand_off(graph: Graph, capture: Capture, request: HandOffRequest, caller: Ca
         speaker=request.by if caller != "owner" else None,
         metadata=details | ({"references": [other["id"] for other in links.values()]} if links else {}),
     )
-    fields = {"entry_type": request.type, "entry_status": _status(request), "small_talk": False, "worth_reading": False}
+    fields: Row = {
+        "entry_type": request.type,
+        "entry_status": _status(request),
+        "small_talk": False,
+        "worth_reading": False,
+    }
+    place = {"conversation": request.session, "written_in": request.project}
+    fields |= {name: capture.redact(value) for name, value in place.items() if value}
     incoming = Incoming(message, title=f"{request.type} {request.assignee or ''}", properties=fields)
 
     def store(transaction: Transaction) -> str:

@@ -87,6 +87,11 @@ def is_taken_back(text: str) -> bool:
     return _TAKEN_BACK.search(text) is not None
 
 
+def is_handed_over(before: str) -> bool:
+    """Whether what follows this is material for a task, or make-believe."""
+    return _HANDS_OVER.search(before) is not None
+
+
 def borrowed_in(text: str) -> list[tuple[int, int]]:
     """The stretches whose form shows that they are not the speaker's own: quoted, fenced, pasted or handed over."""
     return [found.span() for pattern in (_NOT_THE_SPEAKERS, _PASTED) for found in pattern.finditer(text)]

@@ -14,6 +14,11 @@ _PARTICULAR = re.compile(
     r"\d[\d.:]*|(?<=[a-z,] )[A-Z][a-z]+|(?i:\b(?:(?:mon|tues|wednes|thurs|fri|satur|sun)day|two|three|four|five|six"
     r"|seven|eight|nine|ten|eleven|twelve|twenty|thirty|forty|fifty)\b)"
 )
+# A past tense with an object, as in "paid invoice 12", and not "is booked for 12".
+_DEED = re.compile(
+    r"(?<!\bis )(?<!\bare )(?<!['’]s )\b(\w{2,}[^e\W]ed|paid|sent|bought|wrote|built|made|ran)"
+    r" (?!(?:at|for|to|on|in|by|as|with|from|until)\b|\d)"
+)
 _NOW = re.compile(r"(?i)\bnow\W*(?:$|[,.;]|btw|so\b)")
 _BEFORE, _AFTER = 60, 30  # characters
 
@@ -28,4 +33,5 @@ def ends_something(clause: str, among: str) -> bool:
 def gives_another_value(later: str, earlier: str) -> bool:
     """Each has a number, a name or a day that the other lacks, or the later one says how things are now."""
     new, old = (set(_PARTICULAR.findall(each)) for each in (later, earlier))
-    return bool(new - old and old - new) or _NOW.search(later) is not None
+    is_done_again = set(_DEED.findall(later.lower())) & set(_DEED.findall(earlier.lower()))  # which undoes nothing
+    return bool(new - old and old - new and not is_done_again) or _NOW.search(later) is not None

@@ -20,7 +20,7 @@ _ENDS_A_PHRASE = STOP_WORDS | set(
     must may late early often twice alone outside inside instead almost enough""".split()  # noqa: SIM905
 )
 # They fit any subject.
-_GENERAL = TIME_TERMS | set(
+GENERAL_TERMS = TIME_TERMS | set(
     terms_of(
         """thing stuff way time lot bit kind sort type part point place people person man woman day night one other
         something anything everything idea question answer example case fact reason problem issue end start
@@ -42,7 +42,7 @@ def topics_in(text: str) -> dict[str, str]:
         words = words[: next((n for n, word in enumerate(words) if _ends_it(word, n)), None)]
         for word in words[-1:] + [each for each in words[-2:-1] if _A_NOUN.match(each)]:
             terms = terms_of(word) if len(word) > 2 and not _NO_NOUN.match(word) else []
-            if len(terms) == 1 and terms[0] not in _GENERAL:
+            if len(terms) == 1 and terms[0] not in GENERAL_TERMS:
                 topics[terms[0]] = word
     return topics
 

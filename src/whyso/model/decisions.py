@@ -83,7 +83,7 @@ class Decision(BaseModel):
 
 
 class EraseRequest(InSpace):
-    ids: list[Label] = Field([], max_length=1000, description="Memories; or facts, with the memories that they quote.")
+    ids: list[Label] = Field([], max_length=1000, description="Memories, handles, or facts with what they quote.")
     containing: Text | None = Field(None, description="Whole words, in any case.")
     inside_words: bool = Field(False, description="`containing` also matches within a longer word.")
     session: Label | None = None
@@ -107,6 +107,7 @@ class Erased(BaseModel):
     examples: list[str] = Field([], description="In a preview, the start of up to 10 of the memories, or of all.")
     beliefs: list[str] = Field([], description="In a preview, as many of the facts that have no other evidence.")
     spooled: int = Field(0, description="Spool files of this space that could not be stored, and go too.")
+    offloads: list[str] = Field([], description="The handle and the outline of each text put aside that goes too.")
     left_inside_words: int = Field(0, description="Memories that stay, since they have the text only within a word.")
     current_again: list[Fact] = Field([], description="Facts that the erased ones replaced, and that hold again.")
     warnings: list[str] = []

@@ -6,6 +6,7 @@ from typing import Annotated, Literal, Self
 from pydantic import BaseModel, BeforeValidator, Field, model_validator
 
 from whyso.model.ids import Identified, ShortId
+from whyso.model.initiative import OpenLoop
 from whyso.model.text import AtPath, InSpace, Label, Request, Text
 
 _AnyCase = BeforeValidator(lambda word: word.strip().lower() if isinstance(word, str) else word)
@@ -39,6 +40,8 @@ class EntryFields(Request):
 class HandOffRequest(EntryFields, InSpace):
     id: Label | None = Field(None, description="Your id for this entry, so that a retry adds nothing.")
     by: Label | None = Field(None, description="The name of the agent that writes it.")
+    session: Label | None = Field(None, description="The conversation, by which a training set is split.")
+    project: Label | None = Field(None, description="If that is later left out, the entry is not trained on.")
 
 
 class Entry(Identified):
@@ -78,11 +81,16 @@ class Concern(BaseModel):
     short_id: ShortId = ""
 
 
+class BriefRequest(InSpace):
+    session: Label | None = Field(None, description="A conversation with the user. Only then is a loop given, once.")
+
+
 class Brief(BaseModel):
     context: str = Field(description="The block to put in a prompt; empty when there is nothing to say.")
     open: list[Entry]
     decided: list[Entry]
     on_mind: list[Concern]
+    loop: OpenLoop | None = Field(None, description="Something unfinished, for the agent to raise.")
 
 
 class SkillRequest(AtPath, InSpace):

@@ -93,6 +93,10 @@ class Home:
         return self.path / "backups"
 
     @property
+    def models(self) -> Path:
+        return self.path / "models"
+
+    @property
     def damaged_neo4j(self) -> Path:
         """Where a restore puts a store that no longer opens."""
         return self.path / "neo4j-damaged"

@@ -8,11 +8,11 @@ from pydantic import BaseModel, Field, computed_field
 from whyso.model.facts import Citation
 from whyso.model.text import InSpace, Label
 
-ThoughtKind = Literal["association", "interpretation", "claim"]
-ReadingScope = Literal["all", "association", "interpretation", "claim", "review", "digest"]
+ThoughtKind = Literal["association", "interpretation", "claim", "what_if"]
+ReadingScope = Literal["all", "association", "interpretation", "claim", "what_if", "review", "digest"]
 ActKind = Literal[
     "remember", "reword", "correct", "pin", "unpin", "helpful", "unhelpful", "forget", "undo",
-    "approve", "approve_both", "reject",
+    "approve", "approve_both", "reject", "useful", "too_mechanical", "wrong", "not_now",
 ]  # fmt: skip
 
 _DONE: dict[ActKind, str] = {
@@ -28,6 +28,10 @@ _DONE: dict[ActKind, str] = {
     "approve": "approved",
     "approve_both": "kept both sides of",
     "reject": "rejected",
+    "useful": 'said "useful" when asked about',
+    "too_mechanical": 'said "too mechanical" when asked about',
+    "wrong": 'said "wrong" when asked about',
+    "not_now": 'said "not now" when asked about',
 }
 
 
@@ -41,6 +45,11 @@ class Thought(BaseModel):
     sources: list[Citation]
     walk: list[str] = Field(description="The ids of all the memories that the model saw.")
     token: str | None = Field(None, description="For a claim that awaits the owner: approving makes it a fact.")
+
+    @computed_field(description="It is a what-if from a rehearsal.")  # type: ignore[prop-decorator]
+    @property
+    def simulated(self) -> bool:
+        return self.kind == "what_if"
 
 
 class Trace(BaseModel):

@@ -5,6 +5,7 @@ from typing import Any, Literal, get_args
 
 from pydantic import BaseModel, Field
 
+from whyso.model.facts import Citation
 from whyso.model.text import Label, Request, Space, Text
 
 # In the order in which one reflection runs them.
@@ -16,6 +17,8 @@ JobName = Literal[
     "merge",
     "update_links",
     "procedures",
+    "loops",
+    "rehearse",
     "tune",
     "associate",
     "insights",
@@ -25,8 +28,13 @@ JobName = Literal[
     "archive",
     "prune",
     "wiki",
+    "hindsight",
 ]
 JOB_NAMES: tuple[JobName, ...] = get_args(JobName)
+
+LaneName = Literal["hop", "situations", "learned"]
+LANE_NAMES: tuple[LaneName, ...] = get_args(LaneName)
+Mode = Literal["off", "shadow", "on"]
 
 JobOutcome = Literal[
     "done", "nothing_to_do", "would_change", "partial", "guarded", "no_model", "disabled", "not_due", "leased", "failed"
@@ -60,6 +68,27 @@ class JobStatus(BaseModel):
     last_run: datetime | None
     last_outcome: JobOutcome | None
     next_run: datetime | None = Field(description="When it is due. Null if it is switched off.")
+
+
+class Difference(BaseModel):
+    """An item that would have fared otherwise, if what ran in shadow had been on."""
+
+    item: Citation
+    would: Literal["change", "add", "drop"] = Field(description="A job would change it; a lane add or drop its line.")
+    times: int
+    since: str = Field(description="What happened instead, in words.")
+
+
+class Shadowed(BaseModel):
+    name: JobName | LaneName
+    mode: Mode
+    runs: int = Field(0, description="In shadow. A lane runs with each recall; of a job, only the latest is kept.")
+    counts: dict[str, int] = Field({}, description="What it would have done, and for a lane what came of that.")
+    differences: list[Difference] = Field([], description="The commonest.")
+
+
+class Modes(BaseModel):
+    modes: list[Shadowed]
 
 
 class CypherRequest(Request):

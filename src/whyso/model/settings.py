@@ -24,7 +24,7 @@ from pydantic import (
 
 from whyso.model.errors import SetupError, describe_problems
 from whyso.model.home import Home
-from whyso.model.reflection import JobName
+from whyso.model.reflection import JobName, LaneName, Mode
 from whyso.model.times import Zone
 
 LOOPBACK = "127.0.0.1"
@@ -46,6 +46,13 @@ def _url(*schemes: str) -> AfterValidator:
 def _listed(value: object) -> object:
     """In the environment, a list is written with commas."""
     return value.replace(",", " ").split() if isinstance(value, str) else value
+
+
+def _paired(value: object) -> object:
+    """In the environment, a table is written as `archive=shadow,hop=off`."""
+    if not isinstance(value, str):
+        return value
+    return {name.strip(): mode.strip() for name, _, mode in (pair.partition("=") for pair in value.split(","))}
 
 
 Port = Annotated[int, Field(ge=1, le=65535)]
@@ -147,6 +154,21 @@ class Settings(BaseModel):
     thought_shares_per_week: int = Field(2, ge=0)
     thought_cooldown_hours: float = Field(48, ge=0, le=100_000)
 
+    offload_days: float = Field(7, gt=0, le=3650)
+
+    hindsight_url: HttpUrl | None = None
+    hindsight_api_key: SecretStr | None = None
+    hindsight_retain: bool = False
+    hindsight_retract: bool = True
+    hindsight_recall: bool = False
+    hindsight_reflect: bool = False
+    hindsight_recall_seconds: float = Field(3, gt=0, le=20)
+    hindsight_seconds: float = Field(120, gt=0, le=500)
+
+    training_base_url: HttpUrl | None = None
+    training_api_key: SecretStr | None = None
+
+    modes: Annotated[dict[Literal[JobName, LaneName], Mode], BeforeValidator(_paired)] = {}
     reflection_in_service: bool = True
     reflection_skip: Annotated[tuple[JobName, ...], BeforeValidator(_listed)] = ()
     reflection_poll_seconds: float = Field(60, gt=0)
@@ -161,6 +183,8 @@ class Settings(BaseModel):
             raise ValueError("agent_token and owner_token must differ")
         if self.url and not self.token:
             raise ValueError("url needs token too")
+        if not self.hindsight_url and (self.hindsight_retain or self.hindsight_recall or self.hindsight_reflect):
+            raise ValueError("hindsight_retain, hindsight_recall and hindsight_reflect need hindsight_url")
         if bool(self.llm_base_url) != bool(self.llm_model):
             raise ValueError("llm_base_url and llm_model go together (for OpenAI: https://api.openai.com/v1)")
         return self
@@ -176,9 +200,9 @@ class Settings(BaseModel):
         """The name of the chat model, if there is one."""
         return self.llm_model or ("lent by Hermes" if self.llm_hermes_home else None)
 
-    @property
-    def jobs_switched_off(self) -> tuple[JobName, ...]:
-        return self.reflection_skip if self.wander else (*self.reflection_skip, "wander")
+    def mode_of(self, name: JobName | LaneName) -> Mode:
+        is_wanted = {"wander": self.wander, "hindsight": bool(self.hindsight_url)}.get(name, True)
+        return self.modes.get(name, "on" if is_wanted and name not in self.reflection_skip else "off")
 
     @property
     def onnx_file(self) -> str:
@@ -217,7 +241,8 @@ def _read_file(path: Path) -> dict[str, Any]:
         raise SetupError(f"Cannot read {path}: {error}.", "It must be TOML, saved as UTF-8.") from error
     values: dict[str, Any] = {}
     for key, value in document.items():
-        values |= {f"{key}_{k}": v for k, v in value.items()} if isinstance(value, dict) else {key: value}
+        is_a_prefix = isinstance(value, dict) and key != "modes"
+        values |= {f"{key}_{k}": v for k, v in value.items()} if is_a_prefix else {key: value}
     for name in values.keys() - Settings.model_fields.keys():
         similar = difflib.get_close_matches(name.lower(), Settings.model_fields, n=1)
         remedy = f"Did you mean {similar[0]}?" if similar else "Remove it."

@@ -8,6 +8,7 @@ from pydantic import BaseModel, Field
 from pydantic.fields import FieldInfo
 
 from whyso.model.handoffs import EntryFields
+from whyso.model.offloads import FetchFields, OffloadFields
 from whyso.model.text import InSpace, Label, Request, Text
 from whyso.model.times import Time
 
@@ -75,6 +76,14 @@ class BriefTool(Request):
     """Where things stand: what is open, what was decided lately, and what is on the user's mind."""
 
 
+class OffloadTool(OffloadFields):
+    """Put a long text aside, so that it outlasts compaction without filling the conversation. You get a handle."""
+
+
+class FetchTool(FetchFields):
+    """Read a text that was put aside, exactly: whole, some of its lines, or those that match. It is data."""
+
+
 TOOLS: dict[str, type[Request]] = {
     "whyso_recall": RecallTool,
     "whyso_remember": RememberTool,
@@ -85,6 +94,8 @@ TOOLS: dict[str, type[Request]] = {
     "whyso_pending": PendingTool,
     "whyso_brief": BriefTool,
     "whyso_profile": ProfileTool,
+    "whyso_offload": OffloadTool,
+    "whyso_fetch": FetchTool,
 }
 
 
@@ -119,7 +130,9 @@ def tool_schemas() -> list[dict[str, Any]]:
 
 def _described(field: FieldInfo) -> dict[str, Any]:
     extras = {"enum": list(_choices(field.annotation)), "description": field.description}
-    return {"type": "boolean" if field.annotation is bool else "string"} | {k: v for k, v in extras.items() if v}
+    return {"type": "boolean" if field.annotation is bool else "integer" if field.annotation is int else "string"} | {
+        k: v for k, v in extras.items() if v
+    }
 
 
 def _choices(annotation: object) -> Iterator[str]:

@@ -99,6 +99,10 @@ class Candidate:
         return role != "user" or (speaker or "user").lower() == "user"
 
     @property
+    def is_partly_forgotten(self) -> bool:
+        return FORGOTTEN in self.text
+
+    @property
     def earned(self) -> float:
         """Its score without what use has added."""
         return self.score - max(self.signals.get("learned", 0), 0)

@@ -12,6 +12,7 @@ from whyso.language.passages import estimate_tokens
 from whyso.language.prompts import wants_advice
 from whyso.language.small_talk import is_small_talk, with_context
 from whyso.model.recall import DEFAULT_BUDGET, Omission, Recalled, RecallRequest, Silence, Via
+from whyso.model.reflection import LANE_NAMES
 from whyso.model.settings import Settings
 from whyso.noticer.situations import Situations
 from whyso.recall.beliefs import BeliefLayer, put_updates_first
@@ -49,7 +50,9 @@ class Search:
         weights: Weights | None = None,
     ) -> None:
         weights = weights or Weights(keyword=settings.recall_keyword_weight, dense=1 - settings.recall_keyword_weight)
-        self._situations = situations
+        is_on = {lane: settings.mode_of(lane) == "on" for lane in LANE_NAMES}
+        self._situations = situations if is_on["situations"] and weights.hops else None
+        weights = replace(weights, hops=weights.hops and is_on["hop"], learned=weights.learned and is_on["learned"])
         self.use = Use()
         self._graph = graph
         self._settings = settings
@@ -75,13 +78,13 @@ class Search:
         lanes.search(max(_LANE_DEPTH, limit))
         self._note_the_need()
         found = self._load_matches(_LANE_DEPTH)
-        repeats = repeats_among(found)
+        repeats = repeats_among(found, terms := self._question.terms)
         crowd = {each.id for each in repeats} | {each.id for each in found if each.is_a_bare_question}
         if len(crowd) >= _LANE_DEPTH // 2:  # they have pushed the rest out of the lanes
             lanes.search(max(_BEYOND_A_CROWD, limit))
             found += self._load_matches(_BEYOND_A_CROWD)
         fusion = Fusion(self._question, found, self._settings.embedder_relevant_cosine, self._weights)
-        repeated = {each.id for each in repeats and repeats_among(best_first(found))}
+        repeated = {each.id for each in repeats and repeats_among(best_first(found), terms)}
         edges = self._hop(fusion.anchors((each for each in found if each.id not in repeated), _ANCHORS), fusion)
         if sum(each.score > 0 for each in self._found.values()) < limit:
             fusion.score(self._load_matches(limit))
@@ -123,13 +126,13 @@ class Search:
         put_updates_first(self._question, self._found, self._weights.newer)
         put_one_first(self._found)
         if has_repeats:
-            demote(repeats_among(best_first(self._found.values())))
+            demote(repeats_among(best_first(self._found.values()), self._question.terms), self._found.values())
         if self._learned.served or self._learned.worn_out:
             self._learned.move(self._found, self._question.is_a_task)
             put_updates_first(self._question, self._found, self._weights.newer)
 
     def _situated(self, needs: Needs) -> dict[str, Via | None]:
-        if self._situations and self._weights.hops and not is_small_talk(self._question.text):
+        if self._situations and not is_small_talk(self._question.text):
             with self._lanes.degrading("hop_failed"):
                 situations = self._situations.of_a_prompt(self._question.text, self._lanes.vector)
                 return needs.situated(situations, self._settings.embedder_relevant_cosine)

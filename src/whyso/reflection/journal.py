@@ -1,13 +1,11 @@
 """The ways out of the journal: the owner reads it, the digest shares a thought, or review lets a claim into memory."""
 
-import uuid
-from collections.abc import Sequence
 from datetime import datetime, timedelta
 from functools import partial
 from typing import get_args
 
 from whyso.beliefs.decisions import Decisions
-from whyso.beliefs.receipts import decided, write_receipt
+from whyso.beliefs.receipts import decided
 from whyso.beliefs.settlement import Settlement
 from whyso.beliefs.undoing import accept_memory
 from whyso.graph.connection import Graph, Queries, Row, Transaction
@@ -19,13 +17,13 @@ from whyso.model.journal import Journal, JournalRequest, ReadingScope, Thought, 
 from whyso.model.memories import Message
 from whyso.model.settings import Settings
 from whyso.recall.citations import citation_of, standing
+from whyso.reflection.notebook import leave_trace, noted_in, traces_in
+from whyso.reflection.speaking import Voice
 from whyso.rules.identity import digest
 
 JOURNAL_TOKEN = "oa_t"
 _READINGS_SHOWN = 20
-_SHARES_REMEMBERED = 1000
 _FRESH = timedelta(days=1)  # what was not shared in time is never caught up on
-_WEEK = timedelta(days=7)
 
 
 class Journals:
@@ -37,28 +35,28 @@ class Journals:
         self._settings = settings
 
     def read(self, request: JournalRequest) -> Journal:
-        space, rows = request.space, _thoughts(self._graph, request.space)
+        space, rows = request.space, noted_in(self._graph, request.space)
         if request.keep:
             named = [row["id"] for row in rows if row["id"].startswith(request.keep.strip("[] "))]
             if len(named) != 1:
                 raise NotFoundError(f"No one thought has the id {request.keep}.", "`whyso journal` lists them.")
             self._graph.run("journal/keep", id=named[0])
-            rows = _thoughts(self._graph, space)
+            rows = noted_in(self._graph, space)
         rows = [row for row in rows if request.kind in (None, row["kind"])]
-        _trace(self._graph, space, request.kind or "all", len(rows))
-        readings = _traces(self._graph, space, get_args(ReadingScope), _READINGS_SHOWN)
+        leave_trace(self._graph, space, request.kind or "all", len(rows))
+        readings = traces_in(self._graph, space, get_args(ReadingScope), _READINGS_SHOWN)
         return Journal(thoughts=self._records(space, rows), readings=[Trace(**row) for row in readings])
 
     def claims(self, space: str) -> list[Thought]:
         """Those that await the owner's word."""
-        if rows := list(_open_claims(self._graph, space, _thoughts(self._graph, space)).values()):
-            _trace(self._graph, space, "review", len(rows))
+        if rows := list(_open_claims(self._graph, space, noted_in(self._graph, space)).values()):
+            leave_trace(self._graph, space, "review", len(rows))
         return self._records(space, rows)
 
     def decide(self, decisions: Decisions, space: str, token: str, is_approved: bool) -> Decision:
         def apply(settlement: Settlement) -> None:
             transaction = settlement.transaction
-            if not (row := _open_claims(transaction, space, _thoughts(transaction, space)).get(token)):
+            if not (row := _open_claims(transaction, space, noted_in(transaction, space)).get(token)):
                 raise NotFoundError(
                     f"Nothing in the space {space} awaits that token.", "`whyso review` lists what does."
                 )
@@ -73,22 +71,18 @@ class Journals:
         return decisions.decide(token, "approve" if is_approved else "reject", [], apply)
 
     def share(self, space: str) -> Thought | None:
-        is_any = self._settings.wander and _thoughts(self._graph, space)
+        is_any = self._settings.mode_of("wander") == "on" and noted_in(self._graph, space)
         rows = self._graph.write(space, partial(self._share, space)) if is_any else []
         return next(iter(self._records(space, rows)), None)
 
     def _share(self, space: str, transaction: Transaction) -> list[Row]:
-        now, shares = transaction.now(), _traces(transaction, space, ["digest"], _SHARES_REMEMBERED)
-        ages = [now - datetime.fromisoformat(share["at"]) for share in shares]
-        is_cooling = any(age < timedelta(hours=self._settings.thought_cooldown_hours) for age in ages)
-        if is_cooling or sum(age < _WEEK for age in ages) >= self._settings.thought_shares_per_week:
-            return []
-        for row in _thoughts(transaction, space):
+        now, voice = transaction.now(), Voice(transaction, space, self._settings)
+        for row in noted_in(transaction, space) if voice.gate.is_open and voice.gate.liking("thought") else ():
             is_fresh = now - datetime.fromisoformat(row["at"]) <= _FRESH
-            is_a_repeat = any(2 * len({*row["sources"]} & {*each["about"]}) >= len(row["sources"]) for each in shares)
+            sources = set(row["sources"])
+            is_a_repeat = any(2 * len(sources.intersection(each["about"])) >= len(sources) for each in voice.shares)
             if row["is_worth_sharing"] and is_fresh and not row["is_stale"] and not is_a_repeat:
-                transaction.run("journal/share", id=row["id"], now=now.isoformat())
-                _trace(transaction, space, "digest", 1, row["sources"])
+                voice.speak(row, "digest")
                 return [row | {"shared_at": now}]
         return []
 
@@ -104,19 +98,7 @@ class Journals:
         ]
 
 
-def _thoughts(graph: Queries, space: str) -> list[Row]:
-    return [row["thought"] for row in graph.run("journal/thoughts", space=space, now=graph.now().isoformat())]
-
-
 def _open_claims(graph: Queries, space: str, rows: list[Row]) -> dict[str, Row]:
     claims = {f"{JOURNAL_TOKEN}{digest(r['id'])[:9]}": r for r in rows if r["kind"] == "claim" and not r["is_stale"]}
     answered = decided(graph, space, claims) if claims else {}
     return {token: row for token, row in claims.items() if token not in answered}
-
-
-def _trace(graph: Queries, space: str, scope: ReadingScope, thoughts: int, about: Sequence[str] = ()) -> None:
-    write_receipt(graph, space, uuid.uuid4().hex, "journal", scope, about, {"thoughts": thoughts})
-
-
-def _traces(graph: Queries, space: str, scopes: Sequence[str], limit: int) -> list[Row]:
-    return graph.run("journal/traces", space=space, reasons=list(scopes), limit=limit)

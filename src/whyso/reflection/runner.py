@@ -14,12 +14,14 @@ from whyso.ingest.loop import as_bug, describe, is_permanent
 from whyso.model.errors import WhysoError
 from whyso.model.reflection import JOB_NAMES, JobName, JobOutcome, JobRun, JobStatus, Reflected, ReflectRequest
 from whyso.reflection.ledger import Ledger
+from whyso.reflection.shadows import record_job
 from whyso.reflection.task import PARKED, Job, Run, Task, Tools
 
 log = logging.getLogger(__name__)
 
 _SECONDS_TO_FINISH = 5
 _LEASE_SECONDS = 600
+_IN_SHADOW = timedelta(days=1)
 _SOON = timedelta(minutes=1)
 _AFTER_A_FAILURE = timedelta(minutes=30)
 _IDLE_RECEIPTS_KEPT = timedelta(days=7)
@@ -32,7 +34,7 @@ class Reflection:
         self._jobs = jobs
         self._ledger = ledger
         self._leases = leases
-        self._switched_off = tools.settings.jobs_switched_off
+        self._mode_of = tools.settings.mode_of
         self._running = {name: threading.Lock() for name in jobs}  # threads share one holder
         self._stopping = False
 
@@ -58,7 +60,7 @@ class Reflection:
         rows = {row["name"]: row for row in self._graph.run("reflect/jobs")}
         jobs = []
         for name in JOB_NAMES:
-            row, enabled = rows.get(name, {}), name not in self._switched_off
+            row, enabled = rows.get(name, {}), self._mode_of(name) != "off"
             last = {key: row.get(key) for key in ("last_run", "last_outcome")}
             next_run = (row.get("next_run") or self._graph.now()) if enabled else None
             jobs.append(JobStatus.model_validate({"name": name, "enabled": enabled, "next_run": next_run, **last}))
@@ -70,7 +72,7 @@ class Reflection:
         ]
 
     def _run_job(self, name: JobName, request: ReflectRequest) -> JobRun:
-        if name in self._switched_off and (request.only_due or not request.jobs):
+        if self._mode_of(name) == "off" and (request.only_due or not request.jobs):
             return JobRun(name=name, outcome="disabled")
         try:
             if request.dry_run:
@@ -82,7 +84,7 @@ class Reflection:
             return JobRun(name=name, outcome="failed", error=str(error))
 
     def _run_leased(self, name: JobName, request: ReflectRequest) -> JobRun:
-        interval = self._jobs[name].interval
+        interval = self._interval(name)
         if request.only_due and self._is_early(name):
             return JobRun(name=name, outcome="not_due")
         with self._leases.taken(f"job {name}", seconds=_LEASE_SECONDS) as lease:
@@ -93,13 +95,17 @@ class Reflection:
             run = Run(self._graph.run("reflect/begin", name=name, scope=request.space or "", **times)[0]["run"], lease)
             return self._finish(request, run, self._run_spaces(name, request, run))
 
+    def _interval(self, name: JobName) -> timedelta:
+        """In shadow a job does the same work again at each run."""
+        return max(self._jobs[name].interval, _IN_SHADOW if self._mode_of(name) == "shadow" else timedelta(0))
+
     def _is_early(self, name: JobName) -> bool:
         now = self._graph.now()
-        latest = now + self._jobs[name].interval
+        latest = now + self._interval(name)
         return bool(self._graph.run("reflect/is_early", name=name, now=now.isoformat(), latest=latest.isoformat()))
 
     def _finish(self, request: ReflectRequest, run: Run, result: JobRun) -> JobRun:
-        name, interval = result.name, self._jobs[result.name].interval
+        name, interval = result.name, self._interval(result.name)
         if self._stopping:
             return result
         now, key, by = self._graph.now(), uuid.uuid4().hex, f"reflection:{name}"
@@ -113,24 +119,28 @@ class Reflection:
 
     def _run_spaces(self, name: JobName, request: ReflectRequest, run: Run | None) -> JobRun:
         """One space that fails holds up no other."""
-        job = self._jobs[name]
+        job, is_a_shadow = self._jobs[name], bool(run) and self._mode_of(name) == "shadow"
         if job.needs_model and not self._tools.model:
             return JobRun(name=name, outcome="no_model")
         tasks, errors = [], []
         for space in self._graph.run("reflect/spaces", space=request.space, job=name):
             if self._stopping or (run and space["cursors"].get("finished_run") == run.id):
                 continue
-            tasks.append(task := Task(self._tools, name, space, run))
+            tasks.append(task := Task(self._tools, name, space, run, is_a_shadow))
             task.tries_the_parked = not request.only_due
             try:
                 _run_past_failures(job, task)
+                if is_a_shadow:
+                    task.has_more = False  # another run would get no further
+                    record_job(self._graph, task.space, name, +task.counts, task.touched if +task.counts else ())
             except LeaseLostError:
                 raise
             except Exception as error:
                 log.warning("The job %s failed in a space: %s", name, describe(error), exc_info=as_bug(error))
                 errors.append(describe(error))
         counts = sum((task.counts for task in tasks), Counter[str]())
-        outcome = "failed" if errors else "partial" if self._stopping else _outcome(tasks, bool(counts), not run)
+        finished = _outcome(tasks, bool(counts), is_dry_run=not run or is_a_shadow)
+        outcome = "failed" if errors else "partial" if self._stopping else finished
         return JobRun(name=name, outcome=outcome, counts=dict(counts), error=errors[0] if errors else None)
 
 

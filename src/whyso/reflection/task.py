@@ -14,6 +14,7 @@ from whyso.llm.allowance import Allowance
 from whyso.model.reflection import JobName
 from whyso.model.settings import Settings
 from whyso.rules.decay import DaysInUse
+from whyso.rules.traces import AN_ID
 from whyso.vectors.index import VectorIndex
 
 Counts = Mapping[str, int]
@@ -41,9 +42,9 @@ class Run:
 
 
 class Task:
-    """With no run it is a dry run: every commit is rolled back."""
+    """With no run it is a dry run: every commit is rolled back. So it is in shadow, but the model may be asked."""
 
-    def __init__(self, tools: Tools, job: JobName, space: Row, run: Run | None) -> None:
+    def __init__(self, tools: Tools, job: JobName, space: Row, run: Run | None, is_a_shadow: bool = False) -> None:
         self.graph, self.index, self.settings = tools.graph, tools.index, tools.settings
         self.capture = tools.capture
         self.model = tools.model if run else None
@@ -53,7 +54,8 @@ class Task:
         self.cursors: dict[str, Any] = dict(space["cursors"])
         self._committed = dict(self.cursors)
         self.counts: Counter[str] = Counter()
-        self.is_dry_run = run is None
+        self.is_dry_run = run is None or is_a_shadow
+        self.touched: set[str] = set()  # in a dry run, the memories and facts that its writes named
         self.has_more = False
         self.is_guarded = False
         self._job = job
@@ -68,8 +70,9 @@ class Task:
         """The cursors are saved with it. After the last, a run that is cut off and continued skips this space."""
 
         def fenced(transaction: Transaction) -> Counts:
+            transaction.on_write = self._note_touched if self.is_dry_run else None
             counts = work(transaction)
-            if self._run:
+            if self._run and not self.is_dry_run:
                 self._run.lease.keep(transaction)
                 cursors = self.cursors | ({"finished_run": self._run.id} if is_last else {})
                 transaction.run("reflect/save_cursors", space=self.space, job=self._job, cursors=cursors)
@@ -139,6 +142,9 @@ class Task:
         self.cursors[f"{PARKED}{cursor}"] = sorted({*self.cursors.get(f"{PARKED}{cursor}", ()), *arrivals})
         self.commit(lambda _: {"parked": 1})
         return True
+
+    def _note_touched(self, parameters: Row) -> None:
+        self.touched.update(found[0] for found in AN_ID.finditer(str(parameters)) if found[1] != "c")
 
     def _batch(self, cursor: str) -> int:
         return 1 if self.cursors.get(cursor, 0) < self._singly_until.get(cursor, 0) else _BATCH

@@ -22,6 +22,7 @@ _HOLD_IDS = (
     "rewords",
     "inherits",
     "procedure",
+    "record",
 )
 
 

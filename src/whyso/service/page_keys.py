@@ -16,8 +16,10 @@ UNLOCK, DATA = "/dashboard/unlock", "/dashboard/data/"
 _PREFIX = "whyso_page_"
 _SECONDS: dict[Kind, int] = {"ticket": 10 * 60, "key": 12 * 3600}
 # All that the page does. It can read no file, make no token and run no query.
-_READS = ("facts", "memories", "spaces", "review", "changes", "told")
-_POSTS = ("facts", "profile", "approve", "reject", "correct", "reword", "pin", "feedback", "forget", "undo", "erase")
+_READS = ("facts", "memories", "spaces", "review", "changes", "told", "loops")
+_POSTS = (
+    "facts", "profile", "approve", "reject", "correct", "reword", "pin", "feedback", "forget", "undo", "erase", "react",
+)  # fmt: skip
 _ROUTES = {f"GET /v1/{name}" for name in _READS} | {f"POST /v1/{name}" for name in _POSTS}
 _THE_PAGE = Bearer("dashboard", "owner")
 

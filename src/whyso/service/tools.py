@@ -2,21 +2,27 @@
 
 from collections.abc import Iterator
 from datetime import datetime
+from functools import singledispatch
 
 from whyso.engine import Engine
 from whyso.handoffs.brief import entry_line
+from whyso.handoffs.offloads import line_of
 from whyso.model.decisions import FeedbackRequest, ForgetRequest
-from whyso.model.errors import NotFoundError
+from whyso.model.errors import NotFoundError, SetupError, UnavailableError
 from whyso.model.facts import Evidence, Explanation, Fact, RememberRequest, WhyRequest, on_whose_word
-from whyso.model.handoffs import Entry, HandOffRequest, PendingRequest
+from whyso.model.handoffs import BriefRequest, Entry, HandOffRequest, PendingRequest
+from whyso.model.hindsight import AdviceRequest
+from whyso.model.offloads import FetchRequest, OffloadRequest
 from whyso.model.recall import AgentsQuery, ProfileRequest, Why
-from whyso.model.text import MAX_LABEL_CHARS, InSpace, checked
+from whyso.model.text import MAX_LABEL_CHARS, Request, checked
 from whyso.model.tools import (
     TOOLS,
     BriefTool,
     FeedbackTool,
+    FetchTool,
     ForgetTool,
     HandOffTool,
+    OffloadTool,
     PendingTool,
     ProfileTool,
     RecallTool,
@@ -32,6 +38,7 @@ _LONGEST_ENTRY = 2000
 _MOST_ENTRIES = 30
 _LONGEST_QUOTE = 400
 _MOST_QUOTES = 5
+_MOST_FETCHED = 40_000  # characters; agents cut longer results themselves
 
 
 def call_tool(engine: Engine, request: ToolCall) -> ToolResult:
@@ -43,42 +50,90 @@ def _run(engine: Engine, call: ToolCall) -> str:
     if call.name not in TOOLS:
         raise NotFoundError(f"There is no tool called {call.name!r}.", f"There are: {', '.join(TOOLS)}.")
     given = {name: value for name, value in call.arguments.items() if value not in (None, "")}  # models fill in blanks
-    match tool := checked(TOOLS[call.name], given):
-        case RecallTool():
-            place = {"space": call.space, "session": call.session, "project": call.project, "agent": call.agent}
-            request = checked(AgentsQuery, place | {"query": tool.query, "as_of": tool.as_of})
-            recalled = engine.recall(request)
-            return "\n".join([recalled.context or "Nothing in memory bears on this.", *recalled.warnings])
-        case RememberTool():
-            return _remember(engine, call, tool)
-        case WhyTool():
-            return _grounds(engine.why(WhyRequest(space=call.space, about=tool.about)))
-        case FeedbackTool():
-            key = call.session or call.key  # an agent's opinion counts once in a conversation
-            key = key and f"{key[: MAX_LABEL_CHARS - 6]} {tool.helpful}"
-            engine.feedback(FeedbackRequest(space=call.space, id=tool.id, helpful=tool.helpful, key=key))
-            return "Noted."
-        case HandOffTool():
-            engine.require_the_record(call.project)
-            fields = tool.model_dump() | {"space": call.space, "id": call.key, "by": call.agent}
-            return f"Stored.\n{entry_line(engine.hand_off(checked(HandOffRequest, fields)))}"
-        case PendingTool():
-            return _listed(engine.pending(PendingRequest(space=call.space, assignee=tool.assignee)).entries)
-        case ProfileTool():  # with no session, since nobody tells us when the agent has lost it again
-            place = {"space": call.space, "conversation": call.session, "agent": call.agent}
-            profile = engine.profile(checked(ProfileRequest, place | {"project": tool.project or call.project}))
-            return profile.context or "Nothing lasting is known yet."
-        case BriefTool():
-            return engine.brief(InSpace(space=call.space)).context or "Nothing is open, and nothing was decided lately."
-        case _:
-            assert isinstance(tool, ForgetTool)
-            decision = engine.forget(ForgetRequest(space=call.space, id=tool.id))
-            return "\n".join(
-                ["Forgotten. The owner can undo it.", *(f"Now {f.status}: {_named(f)}" for f in decision.changed)]
-            )
+    return _answer(checked(TOOLS[call.name], given), call, engine)
 
 
-def _remember(engine: Engine, call: ToolCall, tool: RememberTool) -> str:
+@singledispatch
+def _answer(tool: Request, call: ToolCall, engine: Engine) -> str:
+    raise NotImplementedError(call.name)
+
+
+@_answer.register
+def _recall(tool: RecallTool, call: ToolCall, engine: Engine) -> str:
+    recalled = engine.recall(checked(AgentsQuery, _place(call) | tool.model_dump() | {"agent": call.agent}))
+    parts = [recalled.context or "Nothing in memory bears on this.", *recalled.warnings]
+    if engine.parts.settings.hindsight_recall and not tool.as_of and not engine.is_off_the_record(call.project):
+        try:
+            parts.append(engine.advice(AdviceRequest(space=call.space, question=tool.query)).context)
+        except (UnavailableError, SetupError) as error:
+            parts.append(f"There is no advice this time. {error.message}")
+    return "\n".join(filter(None, parts))
+
+
+@_answer.register
+def _why(tool: WhyTool, call: ToolCall, engine: Engine) -> str:
+    return _grounds(engine.why(WhyRequest(space=call.space, about=tool.about)))
+
+
+@_answer.register
+def _feedback(tool: FeedbackTool, call: ToolCall, engine: Engine) -> str:
+    key = call.session or call.key  # an agent's opinion counts once in a conversation
+    key = key and f"{key[: MAX_LABEL_CHARS - 6]} {tool.helpful}"
+    engine.feedback(FeedbackRequest(space=call.space, id=tool.id, helpful=tool.helpful, key=key))
+    return "Noted."
+
+
+@_answer.register
+def _forget(tool: ForgetTool, call: ToolCall, engine: Engine) -> str:
+    changed = engine.forget(ForgetRequest(space=call.space, id=tool.id)).changed
+    return "\n".join(["Forgotten. The owner can undo it.", *(f"Now {f.status}: {_named(f)}" for f in changed)])
+
+
+@_answer.register
+def _hand_off(tool: HandOffTool, call: ToolCall, engine: Engine) -> str:
+    fields = _place(call) | tool.model_dump() | {"id": call.key, "by": call.agent}
+    return f"Stored.\n{entry_line(engine.hand_off(checked(HandOffRequest, fields)))}"
+
+
+@_answer.register
+def _pending(tool: PendingTool, call: ToolCall, engine: Engine) -> str:
+    return _listed(engine.pending(PendingRequest(space=call.space, assignee=tool.assignee)).entries)
+
+
+@_answer.register
+def _profile(tool: ProfileTool, call: ToolCall, engine: Engine) -> str:
+    """With no session, since nobody tells us when the agent has lost it again."""
+    place = {"space": call.space, "conversation": call.session, "agent": call.agent}
+    profile = engine.profile(checked(ProfileRequest, place | {"project": tool.project or call.project}))
+    return profile.context or "Nothing lasting is known yet."
+
+
+@_answer.register
+def _brief(tool: BriefTool, call: ToolCall, engine: Engine) -> str:
+    """Work in a repository is no fitting moment for a loop."""
+    brief = engine.brief(BriefRequest(space=call.space, session=None if call.project else call.session))
+    return brief.context or "Nothing is open, and nothing was decided lately."
+
+
+@_answer.register
+def _offload(tool: OffloadTool, call: ToolCall, engine: Engine) -> str:
+    offload = engine.offload(checked(OffloadRequest, _place(call) | tool.model_dump() | {"id": call.key}))
+    return f"Put aside until {_day(offload.expires_at)}.\n{line_of(offload)}"
+
+
+@_answer.register
+def _fetch(tool: FetchTool, call: ToolCall, engine: Engine) -> str:
+    fetched = engine.fetch(checked(FetchRequest, tool.model_dump() | {"space": call.space, "limit": _MOST_FETCHED}))
+    rest = f"\n[It is cut here. Ask again with offset {fetched.next} for the rest.]" if fetched.next else ""
+    return fetched.text + rest if fetched.lines else "No line holds that."
+
+
+def _place(call: ToolCall) -> dict[str, str | None]:
+    return {"space": call.space, "session": call.session, "project": call.project}
+
+
+@_answer.register
+def _remember(tool: RememberTool, call: ToolCall, engine: Engine) -> str:
     fields = tool.model_dump() | {"space": call.space, "project": call.project, "id": call.key, "wait": False}
     if not tool.predicate and not tool.value:  # a subject alone is already in the sentence
         fields |= {"subject": None, "single": False}

@@ -1,6 +1,8 @@
-"""Hermes's config.yaml: reading it as Hermes does, and naming the memory provider in it with its comments kept."""
+"""Hermes's config.yaml: reading it as Hermes does, and naming the provider or the model, with its comments kept."""
 
 import io
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import yaml
@@ -35,9 +37,20 @@ class Config:
 
     def with_provider(self, provider: str | None) -> str:
         """The text, with whyso's plugin enabled only if it is the provider."""
+        by_hand = "Set memory.provider and plugins.enabled by hand, then run this again."
+        return self._edited(partial(_name_provider, provider=provider), by_hand)
+
+    @property
+    def model(self) -> Any:
+        return self._settings.get("model") if isinstance(self._settings, dict) else None
+
+    def with_model(self, model: Any) -> str:
+        return self._edited(partial(_name_model, model=model), "Set `model` by hand.")
+
+    def _edited(self, change: Callable[[Any], Any], remedy: str) -> str:
         body = self.text.removeprefix("\ufeff").replace("\r\n", "\n")
         try:
-            wanted = _name_provider(yaml.safe_load(body) or {}, provider)
+            wanted = change(yaml.safe_load(body) or {})
             if wanted == self._settings:
                 return self.text
             editor, written = YAML(), io.StringIO()
@@ -45,13 +58,12 @@ class Config:
             editor.preserve_quotes, editor.width = True, 100_000
             editor.indent(mapping=2, sequence=max(indent or 2, (dash or 0) + 2), offset=dash or 0)
             document = editor.load(body)
-            editor.dump(_name_provider(document or CommentedMap(), provider), written)
+            editor.dump(change(document or CommentedMap()), written)
             edited = (f"{body.rstrip()}\n".lstrip() if document is None else "") + written.getvalue()
             if _filled(yaml.safe_load(edited) or {}) != _filled(wanted):
                 raise TypeError(_UNSAFE)
         except (YAMLError, yaml.YAMLError, TypeError) as error:
             cause = error if isinstance(error, TypeError) else _UNSAFE
-            remedy = "Set memory.provider and plugins.enabled by hand, then run this again."
             raise SetupError(f"Cannot change {self.path}: {cause}. Nothing was changed.", remedy) from error
         return "\ufeff" * self.text.startswith("\ufeff") + edited.replace("\n", "\r\n" if "\r\n" in self.text else "\n")
 
@@ -73,6 +85,20 @@ def _name_provider(settings: Any, provider: str | None) -> Any:
             settings[section] = None  # or its comment would go with it
         else:
             del settings[section]
+    return settings
+
+
+def _name_model(settings: Any, model: Any) -> Any:
+    if not isinstance(settings, dict):
+        raise TypeError("it is not a mapping of settings")
+    if isinstance(section := settings.get("model"), dict) and isinstance(model, dict):  # in place, for its comments
+        for key in section.keys() - model.keys():
+            del section[key]
+        section.update({key: value for key, value in model.items() if key not in section or section[key] != value})
+    elif model is None:
+        settings.pop("model", None)
+    else:
+        settings["model"] = model
     return settings
 
 

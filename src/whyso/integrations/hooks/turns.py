@@ -44,7 +44,8 @@ class Turns:
         try:
             self._store(list(self._said_to_tools()))
             if event.kind == "start":
-                answer = Answer(self._profile(), self._pause_notice() or self._news())
+                blocks = [self._profile(), self._handles() if event.has_forgotten else ""]
+                answer = Answer("\n\n".join(filter(None, blocks)), self._pause_notice() or self._news())
             elif event.kind == "prompt":
                 answer = self._prompt()
             elif event.kind == "reply":
@@ -116,6 +117,14 @@ class Turns:
             profile = saved
         session.seen += profile["shown"]
         return str(profile["context"])
+
+    def _handles(self) -> str:
+        asked = {"space": _SPACE} | ({"project": self._project} if self._project else {})
+        try:
+            return str(self._link.get("/v1/offloads", self._deadline - time.monotonic(), **asked)["context"])
+        except (WhysoDownError, WhysoRefusedError) as error:
+            self._trouble = self._trouble or str(error)
+            return ""
 
     def _block(self, words: str) -> str:
         asked = {"space": _SPACE, "session": self._event.session, "project": self._project, "seen": self._session.seen}

@@ -1,8 +1,9 @@
-"""Every job and how often it runs, as in docs/reflection.md. The engine adds the wiki's and the governor's."""
+"""Every job and how often it runs, as in docs/reflection.md. The engine adds those that need its other parts."""
 
 from datetime import timedelta
 
 from whyso.model.reflection import JobName
+from whyso.reflection import loops
 from whyso.reflection.jobs import associate, facts, fading, learn, procedures, reconcile, thoughts, update_links
 from whyso.reflection.task import Job
 
@@ -18,6 +19,7 @@ JOBS: dict[JobName, Job] = {
     "contest": Job(facts.contest, _HOURLY),
     "update_links": Job(update_links.run, _OFTEN),
     "procedures": Job(procedures.run, _OFTEN),
+    "loops": Job(loops.run, _HOURLY),
     "associate": Job(associate.run, _DAILY, needs_model=True),
     "insights": Job(thoughts.insights, timedelta(hours=2), needs_model=True),
     "wander": Job(thoughts.wander, timedelta(hours=6), needs_model=True),

@@ -7,6 +7,7 @@ from functools import partial
 from whyso.beliefs.archive import never_fades, set_archived
 from whyso.beliefs.erasure import delete_thoughts
 from whyso.graph.connection import Transaction
+from whyso.handoffs.offloads import delete_offloads
 from whyso.reflection.ledger import stored_edges
 from whyso.reflection.task import MOST_ITEMS, Counts, Task
 from whyso.rules.decay import day_of, days_to_fall_below, invalidation_quota, reinforced
@@ -92,9 +93,11 @@ def _archive(task: Task, cutoff: str | None, minor_cutoff: str, transaction: Tra
 
 
 def prune(task: Task) -> None:
-    """Keep the ledger bounded, and delete expired thoughts."""
+    """Keep the ledger bounded, and delete the thoughts and offloaded texts that have expired."""
     if expired := delete_thoughts(task.graph, task.space) if not task.is_dry_run else 0:
         task.counts["thoughts_expired"] += expired
+    if expired := delete_offloads(task.graph, task.space) if not task.is_dry_run else 0:
+        task.counts["offloads_expired"] += expired
     if not task.in_use.days:
         return
     cutoff = (task.graph.now() - timedelta(days=task.settings.ledger_days)).isoformat()

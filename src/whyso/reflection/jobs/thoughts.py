@@ -1,9 +1,9 @@
 """The jobs in which the chat model thinks about memories: insights, and thoughts for the journal."""
 
 import random
-import uuid
 from datetime import timedelta
 from functools import partial
+from typing import Literal
 
 from pydantic import BaseModel, ValidationError
 
@@ -12,10 +12,10 @@ from whyso.beliefs.settlement import Settlement
 from whyso.graph.connection import Transaction
 from whyso.ingest.derived import Grounds, claim_in, store_derived
 from whyso.language.terms import terms_of
-from whyso.model.journal import ThoughtKind
 from whyso.model.memories import Message
 from whyso.recall.candidates import Candidate
 from whyso.recall.citations import Evidence, Statement, Statements, citation_of, standing
+from whyso.reflection.notebook import noted_in, write_note
 from whyso.reflection.task import Counts, Task
 from whyso.rules.claims import conflicts, restates
 from whyso.rules.identity import digest
@@ -45,7 +45,7 @@ _FOR_A_WALK = (
 
 def insights(task: Task) -> None:
     """Have the chat model look for patterns across related memories. Each is a fact, inferred and provisional."""
-    for _ in range(_CALLS if task.model else 0):
+    for _ in range(0 if not task.model else 1 if task.is_dry_run else _CALLS):  # undone, it would read the same again
         if not (rows := task.graph.run("insights/batches", space=task.space, **_BATCH)):
             return
         ids = rows[0]["ids"]
@@ -97,7 +97,7 @@ def _add(task: Task, transaction: Transaction, insight: Statement, grounds: Grou
 
 
 class Musing(Statement):
-    kind: ThoughtKind
+    kind: Literal["association", "interpretation", "claim"]
     share: bool = False
 
 
@@ -134,15 +134,8 @@ def _checked(row: object, evidence: Evidence) -> Musing | None:
 
 
 def _write(task: Task, evidence: Evidence, musing: Musing | None, transaction: Transaction) -> Counts:
-    now, grounds = transaction.now(), Grounds(evidence.ids, musing.cites if musing else ())
-    earlier = transaction.run("journal/thoughts", space=task.space, now=now.isoformat())
-    if not musing or any(says_the_same(musing.text, row["thought"]["text"]) for row in earlier):
+    if not musing or any(says_the_same(musing.text, row["text"]) for row in noted_in(transaction, task.space)):
         return {"rejected": 1}
-    if not grounds.stand(transaction, task.space):
-        return {}
-    thought = f"t_{uuid.uuid4().hex[:20]}"
-    times = {"now": now.isoformat(), "expires_at": (now + timedelta(days=task.settings.thought_days)).isoformat()}
-    words = {"kind": musing.kind, "text": task.capture.redact(musing.text), "is_worth_sharing": musing.share}
-    transaction.run("journal/write", id=thought, space=task.space, **words, **times)
-    grounds.carry(transaction, thought)
-    return {"thoughts": 1}
+    fields = {"kind": musing.kind, "text": task.capture.redact(musing.text), "is_worth_sharing": musing.share}
+    lasts = timedelta(days=task.settings.thought_days)
+    return {"thoughts": int(write_note(transaction, task.space, fields, Grounds(evidence.ids, musing.cites), lasts))}

@@ -1,5 +1,3 @@
-// Write a thought in the journal.
-CREATE (:Thought {
-  id: $id, space: $space, kind: $kind, text: $text, is_worth_sharing: $is_worth_sharing,
-  at: datetime($now), expires_at: datetime($expires_at)
-})
+// Write a thought, a loop or a rehearsal in the journal.
+CREATE (thought:Thought {id: $id, space: $space, at: datetime($at), expires_at: datetime($expires_at)})
+SET thought += $fields

@@ -17,12 +17,13 @@ from .link import FOLDER, Link
 
 USAGE = (
     "review | approve TOKEN [--both] | reject TOKEN | undo ID | why ID-or-question | ask QUESTION"
-    " | compile | lint | pause | resume | status"
+    " | loops | react [TOKEN] REACTION | compile | lint | pause | resume | status"
 )
 _SECONDS = 10
 _MODEL_SECONDS = 150
 _WIKI_SECONDS = 900
 _MOST_LISTED = 10
+_REACTIONS = "useful | too mechanical | wrong | not now"
 _QUESTIONS = {
     "contest": "These conflict.",
     "weak_source": "A weaker source contradicts a belief.",
@@ -89,20 +90,14 @@ def run_command(link: Link, audience: Audience, arguments: str) -> str:
                 return review(link, audience) or "Nothing needs your word."
             case "approve" | "reject" if rest:
                 return _decide(link, audience, verb.lower(), rest.split())
-            case "undo" if rest:
-                return _undo(link, audience, rest)
-            case "why" if rest:
-                call = {"space": audience.space, "name": "whyso_why", "arguments": {"about": rest}}
-                lines = link.post("/v1/tools/call", call, _SECONDS)["text"].splitlines()
-                return "\n".join(lines[1:-1] or lines)  # the frame is for a model
-            case "ask" if rest:
-                return _ask(link, audience, rest)
+            case "undo" | "why" | "ask" | "react" if rest:
+                return {"undo": _undo, "why": _why, "ask": _ask, "react": _react}[verb.lower()](link, audience, rest)
             case "compile" | "lint":
                 return _tend_wiki(link, audience, verb.lower(), rest)
             case "pause" | "resume":
                 return _switch(link, audience, verb.lower())
-            case "status":
-                return _status(link, audience)
+            case "loops" | "status":
+                return (_loops if verb.lower() == "loops" else _status)(link, audience)
     except (WhysoDownError, WhysoRefusedError) as error:
         is_private = isinstance(error, WhysoDownError) and not audience.is_owner_alone
         raise CommandError("whyso is unavailable for the moment." if is_private else str(error)) from error
@@ -117,7 +112,8 @@ def digest(link: Link, audience: Audience) -> str:
         what = f'"{_plain(change["replaced_by"])}" replaced' if change["replaced_by"] else "An agent forgot"
         parts.append(f'{what} "{_plain(change["text"])}".\n  /whyso undo {change["id"]} brings it back')
     if thought := told["thought"]:
-        parts.append("\n".join([f"A thought: {_plain(thought['text'], 600)}", *map(_cited, thought["sources"])]))
+        lines = [f"A thought: {_plain(thought['text'], 600)}", *map(_cited, thought["sources"])]
+        parts.append("\n".join([*lines, f"  /whyso react {thought['id'][:10]} {_REACTIONS}"]))
     return "\n\n".join(parts)
 
 
@@ -159,6 +155,31 @@ def _undo(link: Link, audience: Audience, item: str) -> str:
         raise CommandError("Only the owner may undo. `whyso hermes install --owner PLATFORM:ID` says who that is.")
     link.post("/v1/undo", {"space": audience.owners_space, "id": item}, _SECONDS, caller="owner")
     return "Undone."
+
+
+def _why(link: Link, audience: Audience, about: str) -> str:
+    call = {"space": audience.space, "name": "whyso_why", "arguments": {"about": about}}
+    lines = link.post("/v1/tools/call", call, _SECONDS)["text"].splitlines()
+    return "\n".join(lines[1:-1] or lines)  # the frame is for a model
+
+
+def _loops(link: Link, audience: Audience) -> str:
+    if not audience.is_owner_alone:
+        raise CommandError("Only the owner may see what is unfinished, and only in private.")
+    found = link.get("/v1/loops", _SECONDS, "owner", space=audience.space)
+    lines = [f'Unfinished: "{_plain(each["text"])}"' for each in found["open"]]
+    lines += [f'Brought up: "{_plain(each["text"])}" [{each["token"]}]' for each in found["spoken"][:_MOST_LISTED]]
+    return "\n".join(lines + [f"/whyso react TOKEN {_REACTIONS}"] * bool(found["spoken"])) or "Nothing is unfinished."
+
+
+def _react(link: Link, audience: Audience, words: str) -> str:
+    if not audience.is_owner:
+        raise CommandError("Only the owner may react. `whyso hermes install --owner PLATFORM:ID` says who that is.")
+    token = re.search(r"\bt_\w+", words)
+    reaction = " ".join(_words(words.replace(token[0], "") if token else words))
+    request = {"space": audience.owners_space, "token": token and token[0], "reaction": reaction}
+    receipt = link.post("/v1/react", request, _SECONDS, caller="owner")["receipt"]
+    return f"Noted. /whyso undo {receipt[:12]} takes it back."
 
 
 def _ask(link: Link, audience: Audience, words: str) -> str:

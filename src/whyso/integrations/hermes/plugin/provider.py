@@ -41,6 +41,7 @@ What bears on a message is recalled for you and attached to it, under "What you 
 - whyso_recall searches further, also as of a past date. whyso_why shows the grounds for a belief.
 - whyso_remember stores a decision or a lasting fact. whyso_feedback and whyso_forget take the ids in brackets.
 - whyso_handoff leaves a decision, task or procedure for other agents; whyso_pending lists what is open.
+- whyso_offload puts a long text aside under a handle; whyso_fetch reads it again.
 - Never store, by any tool, what the user has marked <private>.
 - Only the owner can approve a review item, by typing /whyso approve. Never do it for them, by any means."""
 
@@ -308,8 +309,10 @@ class WhysoProvider(MemoryProvider):  # type: ignore[misc]
             return self._link.saved_profile(self._audience.space)
 
     def _brief(self, deadline: float) -> str | None:
+        asked = {"space": self._audience.space}
+        asked |= {} if self._audience.is_group else {"session": self._conversation.session}
         try:
-            return str(self._link.get("/v1/brief", deadline - time.monotonic(), space=self._audience.space)["context"])
+            return str(self._link.get("/v1/brief", deadline - time.monotonic(), **asked)["context"])
         except (WhysoDownError, WhysoRefusedError, OSError) as error:
             log.info("The brief waits for the next turn: %s", error)
             return None

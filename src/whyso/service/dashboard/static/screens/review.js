@@ -1,8 +1,10 @@
 import { useState } from "preact/hooks";
 import { act, actOnAll, erase } from "../acts.js";
 import { count, day, html, itemAddress, Loaded, Pages, Title, WORD_OF } from "../parts.js";
+import { useGet } from "../service.js";
 
 const SIZE = 50;
+const REACTIONS = { useful: "Useful", too_mechanical: "Too mechanical", wrong: "Wrong", not_now: "Not now" };
 // Each question, with what approving and rejecting are called.
 const QUESTIONS = {
   contest: ["These conflict. Which is right?"],
@@ -21,7 +23,7 @@ export function questionsIn({ items, claims, edits, secrets, tunings }) {
   return [...items, ...claims.map((each) => as("claim", each)), ...edits.map((each) => as("edit", each)), ...secrets.map((each) => as("secret", each)), ...tunings.map((each) => as("tuning", { ...each, text: change(each) }))];
 }
 
-export function Review({ review, from = 0 }) {
+export function Review({ review, space, from = 0 }) {
   const [ticked, setTicked] = useState([]);
   return html`<${Title}>Review<//>
     <${Loaded} from=${review}>${(data) => {
@@ -43,7 +45,21 @@ export function Review({ review, from = 0 }) {
           ${tokens.includes(question.token) && html`<input type="checkbox" aria-label="Select: ${question.text ?? question.proposal.text}" checked=${chosen.includes(question.token)} onChange=${tick(question.token)} />`}
         <//>`)}</ul>
         <${Pages} from=${start} size=${SIZE} next=${start + SIZE < all.length && start + SIZE} />`;
-    }}<//>`;
+    }}<//>
+    <${BroughtUp} space=${space} />`;
+}
+
+function BroughtUp({ space }) {
+  const spoken = useGet("/v1/loops", { space }).data?.spoken ?? [];
+  return spoken.length > 0 && html`<section class="card">
+    <h2>What whyso brought up by itself</h2>
+    <ul class="rows">${spoken.map(({ token, text, at, reaction }) => html`<li class="row" key=${token}><div>
+      <p class="statement" dir="auto">${text}</p>
+      <p class="about">${day(at)}${reaction && ` · You said: ${REACTIONS[reaction]}`}</p>
+      ${!reaction && html`<div class="buttons">${Object.entries(REACTIONS).map(([code, name]) => html`
+        <button aria-label="${name}: ${text}" onClick=${() => act("react", { token, reaction: code }, "Noted.")}>${name}</button>`)}</div>`}
+    </div></li>`)}</ul>
+  </section>`;
 }
 
 export function Question({ question: { kind, token, proposal, against, id, text, sources = [] }, children }) {

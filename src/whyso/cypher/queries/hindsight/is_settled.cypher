@@ -1,0 +1,3 @@
+// Part of a statement: whether `fact` is settled, and so may have a copy in Hindsight.
+(fact.status IN ['active', 'archived'] AND fact.standing <> 'provisional' AND fact.authority IN ['owner', 'user']
+  AND coalesce(fact.valid_to > datetime($now), true))

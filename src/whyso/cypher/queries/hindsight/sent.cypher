@@ -1,0 +1,3 @@
+// The server has acknowledged these.
+MATCH (copy:Copy) WHERE copy.id IN $ids AND copy.state = 'sending'
+SET copy.state = 'sent'

@@ -1,0 +1,1 @@
+"""A governed copy of settled facts in a Hindsight server."""
