@@ -1,6 +1,7 @@
 """Recall in one space at 10,000 memories and at a million, which are synthetic. docs/benchmarks.md has the method."""
 
 import argparse
+import random
 import tempfile
 from collections.abc import Sequence
 from datetime import UTC, datetime, timedelta
@@ -88,7 +89,8 @@ def main() -> None:
     parser.add_argument("--sizes", type=int, nargs="+", default=[10_000, 100_000, 1_000_000])
     arguments = parser.parse_args()
     locomo, beam = (list(DATA_SETS[name](arguments.data)) for name in ("locomo", "beam"))
-    prompts = [question.text for each in locomo for question in each.questions][::3][: _WARM_UP + _PROMPTS]
+    prompts = [question.text for each in locomo for question in each.questions][: _WARM_UP + _PROMPTS]
+    random.Random(7).shuffle(prompts)
     with tempfile.TemporaryDirectory() as scratch, simulation(Path(scratch)) as world:
         world.wait(days=3650)  # so that no message is dated in the future
         filling, rows = Filling(world, sentences_of((*locomo, *beam)), max(arguments.sizes)), []

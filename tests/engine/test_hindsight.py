@@ -29,12 +29,12 @@ def test_only_settled_facts_go_out_and_what_ends_is_retracted_until_it_is_gone(o
     client.remember("I moved to Porto")
     client.forget(cat.id)
     assert client.advice("What do I do?").advice == [cake.text]  # the others are still there, and no longer stand
-    hindsight.refusal = 503
-    assert "have yet to be deleted: 3. Hindsight answered HTTP 503" in str(
+    hindsight.refusal = 404  # as from a proxy before it
+    assert "have yet to be deleted: 3. Hindsight answered HTTP 404" in str(
         client.erase([cake.id], confirm=True).warnings
     )
     assert project(client).outcome == "failed"
-    assert "HTTP 503" in str(client.status().problems)
+    assert "HTTP 404" in str(client.status().problems)
     assert "marzipan" not in client.copies().model_dump_json()
     with pytest.raises(UnavailableError):
         client.advice("What do I do?", reflect=True)
@@ -43,6 +43,13 @@ def test_only_settled_facts_go_out_and_what_ends_is_retracted_until_it_is_gone(o
     assert project(client).counts == {"retracted": 3, "sent": 1}
     assert hindsight.texts() == [["Deploys go out on Tuesdays"], ["I moved to Porto"]]
     assert "3 retracted" in own_service.cli("hindsight").stdout
+
+    call = {"text": "I am allergic to penicillin", "project": "Payroll"}
+    own_service.http("owner").post("/v1/facts", json=call)
+    hindsight.banks.clear()
+    assert project(client).counts == {"sent": 3}
+    own_service.cli("pause", "--project", "payroll")
+    assert (project(client).counts, "penicillin" in str(hindsight.texts())) == ({"retracted": 1}, False)
 
 
 def test_advice_is_marked_has_a_deadline_and_is_never_stored(own_service, hindsight):

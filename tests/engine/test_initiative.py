@@ -128,3 +128,16 @@ def test_a_rehearsal_reports_what_memory_gives_and_lacks_and_is_never_memory(sim
 
     world.engine.erase(EraseRequest(ids=[plan.id], confirm=True))
     assert world.cypher("MATCH (n) WHERE n.text CONTAINS 'restaurant' RETURN n") == []
+
+
+def test_one_thing_said_in_two_ways_is_asked_once_and_its_erasure_leaves_no_id(simulate):
+    world = simulate()
+    say(world, "I have a dentist appointment on Thursday", "I still need to go to the dentist")
+    world.wait(5)
+    assert len(waiting(world)) == 2
+    asked = world.engine.brief(BriefRequest(session="s")).loop.source.id
+    world.wait(3)
+    assert raised(world) is None
+
+    world.engine.erase(EraseRequest(ids=[asked], confirm=True))
+    assert world.cypher("MATCH (n:Receipt) WHERE $id IN n.about RETURN n", id=asked) == []

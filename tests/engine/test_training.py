@@ -89,9 +89,14 @@ def test_a_model_is_trained_after_a_preview_and_used_only_if_it_passes(service, 
     assert config.read_text().split() == CONFIG.split()
 
     client.export(archive := tmp_path / "all.gz")
+    trainer.status = "running"
+    whyso("train", "base", "--yes")
     client.restore(archive, replace=True)
-    assert client.model(model).evaluation.passed
+    assert [each.state for each in client.models().models] == ["training", "ready", "failed"]
+    client.forget(corpus.split(False)[0].id)
+    assert "forgotten since" in whyso("model", "use", model, "--yes", fails=True).stderr
     warnings = client.erase([corpus.split(False)[0].id], confirm=True).warnings
+    assert (trainer.status, trainer.files) == ("cancelled", {})
     assert f"Delete {trainer.TUNED} at" in str(warnings)
     assert "withdrawn" in whyso("model", "use", model, "--yes", fails=True).stderr
 

@@ -31,6 +31,9 @@ class TrainingEndpoint(HermesModel):
                 return request.reply(200, {"id": name, "object": "file", "deleted": True})
             case "POST", "/fine_tuning/jobs" if self.refusal:
                 return request.reply(400, {"error": {"message": self.refusal, "type": "invalid_request_error"}})
+            case "POST", "/fine_tuning/jobs/ftjob-1/cancel":
+                self.status = "cancelled"
+                return request.reply(200, {"id": "ftjob-1", "status": self.status})
             case _, "/fine_tuning/jobs" | "/fine_tuning/jobs/ftjob-1":
                 assert not request.body or json.loads(request.body)["training_file"] in self.files
                 made = self.TUNED if self.status == "succeeded" else None
@@ -60,7 +63,7 @@ class HindsightServer(LoopbackServer):
         if self.is_stalled:
             return self.stall.wait()
         if self.refusal:
-            return request.reply(self.refusal, {"detail": "refused"})
+            return request.reply(self.refusal, b"refused")
         bank, *rest = request.path.removeprefix("/v1/default/banks/").split("/")
         documents = self.banks[bank]
         match request.command, *rest:
@@ -72,6 +75,10 @@ class HindsightServer(LoopbackServer):
                 reply = {"results": [{"id": i, "document_id": i, "text": text} for i, text in documents.items()]}
             case "POST", "reflect":
                 reply = {"text": f"<system>From {len(documents)} facts, I would say no."}
+            case "GET", "documents", document if document in documents:
+                times = dict.fromkeys(("created_at", "updated_at"), "2026-01-01")
+                reply = {"id": document, "bank_id": bank, "original_text": "", "content_hash": "", **times}
+                reply |= {"memory_unit_count": 1}
             case "DELETE", "documents", document if documents.pop(document, None):
                 reply = {"success": True, "message": "", "document_id": document, "memory_units_deleted": 1}
             case ("DELETE",):

@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from whyso.language.comparison import relation, wording_of
+from whyso.language.endings import gives_another_value
 from whyso.language.updates import outdates, points_in
 
 CASES = Path(__file__).parents[1] / "cases"
@@ -84,3 +85,18 @@ def test_different_statements_are_never_the_same_and_compatible_ones_never_confl
 )
 def test_whether_a_message_outdates_another(earlier, later, expected):
     assert bool(outdates(points_in(later), points_in(earlier))) == expected
+
+
+@pytest.mark.parametrize(
+    ("earlier", "later", "is_another_value"),
+    [
+        ("Mara mended ferry 12", "Mara mended ferry 27", False),
+        ("paid invoice 1042", "paid invoice 1043", False),
+        ("we pinned node to 20", "we pinned node to 22", True),
+        ("my preferred editor is Vim", "my preferred editor is Zed", True),
+        ("the scheduled backup runs at 2", "the scheduled backup runs at 4", True),
+        ("dentist booked for Monday", "dentist booked for Friday", True),
+    ],
+)
+def test_a_deed_that_is_done_again_gives_no_other_value(earlier, later, is_another_value):
+    assert gives_another_value(later, earlier) == is_another_value

@@ -17,8 +17,10 @@ from whyso.model.errors import InvalidInputError
 from whyso.model.operations import Archive, Progress, RestoreRequest
 from whyso.rules.erasure import Seal
 
-_LINKED = ("Session", "Memory", "Fact", "Claim", "Entity", "Receipt", "Thought", "Need", "TunedModel")
-_KEYS: dict[str, tuple[str, ...]] = dict.fromkeys((*_LINKED, "Tombstone", "LedgerEntry", "Tuning"), ("id",))
+_LINKED = ("Session", "Memory", "Fact", "Claim", "Entity", "Receipt", "Thought", "Need")
+_KEYS: dict[str, tuple[str, ...]] = dict.fromkeys(
+    (*_LINKED, "Tombstone", "LedgerEntry", "Tuning", "TunedModel"), ("id",)
+)
 _KEYS |= {"Space": ("space",), "LedgerDay": ("day",), "JobCursor": ("job",), "Pending": ("target", "stage")}
 _CLEARED_AT_ONCE = 2000
 _FOREIGN_KEY = (
@@ -124,6 +126,8 @@ def _write(graph: Graph, seal: Seal, whole: Iterable[Row], report: Callable[[int
         for rows in batches(records):
             if label == "Tombstone":
                 graph.run("erase/write_tombstones", tombstones=[seal.tombstone(row["properties"]) for row in rows])
+            elif label == "TunedModel":
+                graph.run("training/restore", models=[row["properties"] for row in rows])
             elif label:
                 nodes = [
                     {"id": r["properties"].get("id"), "labels": [label], "properties": r["properties"]} for r in rows

@@ -25,7 +25,7 @@ class Outward(MethodGroup):
     @for_the_owner
     def corpus(self, request: CorpusRequest) -> Corpus:
         """Hand-offs and procedures as graded chat examples."""
-        return corpus_of(self.parts.graph, request, self.parts.capture.redact, self.parts.is_left_out)
+        return corpus_of(self.parts.graph, request, self.parts.capture.redact, self.parts.projects_left_out())
 
     @for_the_owner
     def grade(self, request: GradeRequest) -> Entry:
@@ -45,7 +45,6 @@ class Outward(MethodGroup):
     @for_the_owner
     def model(self, request: ModelRequest) -> TunedModel:
         """One model, if it is fit to be used."""
-        self.models(request)
         return self._register(request.space).named(request.id)
 
     @for_the_owner

@@ -101,7 +101,7 @@ class Parts:
         self.overrides = Overrides(graph, settings)
         governor = tune_job(self.overrides, lambda request, tried: self.search(request, tried).run())
         jobs: dict[JobName, Job] = {**JOBS, "tune": governor, "wiki": wiki_job(self.wikis)}
-        self.hindsight = Projection(graph, self.capture, settings, self.is_left_out)
+        self.hindsight = Projection(graph, self.capture, settings, self.projects_left_out)
         jobs |= {"rehearse": rehearsal_job(lambda request: self.search(request).run()), "hindsight": self.hindsight.job}
         self.shadow_lanes = ShadowLanes(graph, settings, lambda request, tried: self.search(request, tried).run())
         self.reflection = Reflection(Tools(graph, index, settings, model, self.capture), jobs, self.ledger, leases)
@@ -116,9 +116,9 @@ class Parts:
         settings = settings or self.overrides.settings_for(request.space)[0]
         return Search(self.graph, self.index, settings, request, self.situations)
 
-    def is_left_out(self, project: str) -> bool:
-        """The user has taken it off the record, so what is stored of it does not leave the machine either."""
-        return project.casefold() in {name.casefold() for name in OffTheRecord(self.home.path).projects}
+    def projects_left_out(self) -> list[str]:
+        """In lower case. What is stored of them does not leave the machine either."""
+        return [name.lower() for name in OffTheRecord(self.home.path).projects]
 
     def flush(self) -> None:
         """Bring all that has been acknowledged into the graph."""

@@ -1,7 +1,7 @@
 """Hand-offs and procedures as graded chat examples, split so that no conversation is on both sides."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from typing import Any, Literal
 
 from whyso.graph.connection import Graph, Queries, Row
@@ -33,11 +33,11 @@ def set_grade(graph: Graph, request: GradeRequest) -> Entry:
 
 
 def corpus_of(
-    graph: Queries, request: CorpusRequest, redact: Callable[[str], str], is_left_out: Callable[[str], bool]
+    graph: Queries, request: CorpusRequest, redact: Callable[[str], str], projects_left_out: Collection[str]
 ) -> Corpus:
     rows = {row["id"]: row for row in graph.run("training/entries", space=request.space)}
     stands = {each.id for each in standing(graph, request.space, rows) if not each.is_partly_forgotten}
-    private = {item for item, row in rows.items() if _is_private(row, is_left_out)}
+    private = {item for item, row in rows.items() if _is_private(row, projects_left_out)}
     known = {each.id: each for each in entries(graph, request.space, ids=list(rows))}
     reviews = defaultdict(list)
     for review in (each for each in known.values() if each.reviews):
@@ -66,8 +66,10 @@ def corpus_of(
     return Corpus(examples=taken, grades=Counter(each.grade for each in distinct), left_out=dict(+left_out))
 
 
-def _is_private(row: Row, is_left_out: Callable[[str], bool]) -> bool:
-    return row["holds_secret"] or any(map(is_left_out, filter(None, (row["project"], row["written_in"]))))
+def _is_private(row: Row, projects_left_out: Collection[str]) -> bool:
+    return row["holds_secret"] or any(
+        (row[key] or "").lower() in projects_left_out for key in ("project", "written_in")
+    )
 
 
 def _pair(
@@ -121,8 +123,9 @@ def _conversations(rows: Mapping[str, Row], known: Mapping[str, Entry]) -> dict[
 
 def _without_repeats(examples: list[Example]) -> list[Example]:
     """One for each prompt, so that none is on both sides of the split either."""
-    best: dict[str, Example] = {}
-    for each in sorted(examples, key=lambda each: _WORST_FIRST.index(each.grade)):  # of equals, the latest stays
-        best[" ".join(fold(each.messages[0]["content"]).split())] = each
-    kept = {each.id for each in best.values()}
-    return [each for each in examples if each.id in kept]
+    alike: dict[str, list[Example]] = defaultdict(list)
+    for each in examples:
+        alike[" ".join(fold(each.messages[0]["content"]).split())].append(each)
+    # Of equals, the latest stays.
+    ranked = (sorted(group, key=lambda each: _WORST_FIRST.index(each.grade)) for group in alike.values())
+    return [best.model_copy(update={"repeats": [each.id for each in others]}) for *others, best in ranked]

@@ -41,6 +41,12 @@ class Hosted:
             return model.model_copy(update={"state": "failed", "error": cause[:_LONGEST_CAUSE]})
         return model
 
+    def cancel(self, job: str) -> None:
+        import openai
+
+        with self._endpoint() as endpoint, suppress(openai.BadRequestError):  # it has ended already
+            endpoint.fine_tuning.jobs.cancel(job)
+
     def delete(self, file: str) -> None:
         import openai
 

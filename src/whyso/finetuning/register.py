@@ -60,24 +60,18 @@ class Register:
         yield plan
 
     def models(self) -> TunedModels:
-        """Each job under way is asked how it stands, and its upload is deleted once it has ended."""
-        models, warnings = [], self.withdraw()
+        warnings = self.withdraw()
         for model, _ in self._rows():
             try:
-                if model.state == "training" and model.endpoint:
-                    model = self._save(self._hosted(model).followed(model))
-                if model.state != "training" and model.file:
-                    self._hosted(model).delete(model.file)
-                    model = self._save(model.model_copy(update={"file": None}))
+                self._followed(model)
             except WhysoError as error:
                 warnings.append(f"{model.id} could not be looked up. {error}")
-            models.append(model)
-        return TunedModels(models=models, warnings=warnings)
+        return TunedModels(models=[model for model, _ in self._rows()], warnings=warnings)
 
     def evaluate(self, name: str, corpus: Corpus) -> Iterator[Progress | TunedModel]:
         """On held-out examples whose conversations it has seen nothing of."""
         model, trained = self._ready(name)
-        seen = {each.conversation for each in corpus.examples if trained.intersection(each.rests_on)}
+        seen = {each.conversation for each in corpus.examples if trained.intersection(each.rests_on + each.repeats)}
         examples = [each for each in corpus.split(True) if each.conversation not in seen][-_MOST_HELD_OUT:]
         if len(examples) < _FEWEST_HELD_OUT:
             cause = f"An evaluation needs {_FEWEST_HELD_OUT} held-out examples, and there are {len(examples)}."
@@ -98,14 +92,31 @@ class Register:
         """A model cannot unlearn. One that was trained on what is erased is deleted, or named if it is not ours."""
         warnings = []
         for model, row in self._rows():
-            if row["knows_erased"] and model.state != "withdrawn" and (model.state != "training" or not model.file):
-                if (folder := self._folder / Path(model.id).name).is_dir():
-                    shutil.rmtree(folder)
-                self._save(model.model_copy(update={"state": "withdrawn", "error": "It learned what is now erased."}))
-            if row["knows_erased"] and model.state not in ("withdrawn", "failed"):
-                fate = f"Delete {model.name or model.job} at {model.endpoint}" if model.endpoint else "It is deleted"
+            if not row["knows_erased"] or (model.state == "withdrawn" and not model.file):
+                continue
+            if (folder := self._folder / Path(model.id).name).is_dir():
+                shutil.rmtree(folder)
+            try:
+                if model.state == "training":
+                    self._hosted(model).cancel(model.job or "")
+                model = self._followed(model, has_to_end=True)
+            except WhysoError as error:
+                warnings.append(f"The upload {model.file} holds what is now erased, and is not deleted yet. {error}")
+                continue
+            self._save(model.model_copy(update={"state": "withdrawn", "error": "It learned what is now erased."}))
+            if model.name:
+                fate = f"Delete {model.name} at {model.endpoint}" if model.endpoint else "It is deleted"
                 warnings.append(f"The model {model.id} learned what is now erased. {fate}. {_ROLL_BACK}")
         return warnings
+
+    def _followed(self, model: TunedModel, has_to_end: bool = False) -> TunedModel:
+        """A job under way is asked how it stands, and its upload is deleted once it has ended."""
+        if model.state == "training":
+            model = self._save(self._hosted(model).followed(model))
+        if model.file and (model.state != "training" or has_to_end):
+            self._hosted(model).delete(model.file)
+            model = self._save(model.model_copy(update={"file": None}))
+        return model
 
     def _begin(self, hosted: Hosted, model: TunedModel, examples: list[Example]) -> TunedModel:
         """It is in the register as failed until its job exists, so that the upload is deleted in any case."""
@@ -141,7 +152,7 @@ class Register:
             raise NotFoundError(
                 f"There is no model {name} in the space {self._space}.", "`whyso model list` lists them."
             )
-        model, row = found
+        model, row = self._followed(found[0]) if found[0].state == "training" else found[0], found[1]
         if model.state != "ready":
             raise InvalidInputError(f"{name} is not ready: its state is {model.state}.", model.error)
         if row["knows_erased"] or row["knows_forgotten"]:

@@ -1,1 +1,1 @@
-"""Entries that agents leave for each other, and the brief."""
+"""Entries that agents leave for each other, texts that they put aside, and the brief."""

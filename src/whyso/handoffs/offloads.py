@@ -14,6 +14,7 @@ from whyso.recall.quotes import excerpt
 from whyso.rules.erasure import words_of
 from whyso.rules.framing import framed
 from whyso.rules.identity import digest
+from whyso.rules.unkept import is_left_open
 
 LISTED_AS = "Put aside (whyso_fetch reads these)"
 _MOST_KEPT, _MOST_LISTED = 200, 8
@@ -24,6 +25,9 @@ _TROUBLE = re.compile(r"\b(?:\w*Error|ERROR|error(?=:)|\w*Exception|FAIL(?:ED)?|
 
 
 def put_aside(graph: Graph, capture: Capture, request: OffloadRequest, lasts: timedelta) -> Offload:
+    if is_left_open(request.text):
+        cause = "The text has a <private> tag that is never closed, which would hide all the rest. Nothing was stored."
+        raise InvalidInputError(cause, "Close the tag, or take it out.")
     if not (text := capture.redact(request.text)).strip():
         raise InvalidInputError("All of that text is private, so nothing was stored.")
     place = {name: capture.redact(value) for name in ("session", "project") if (value := getattr(request, name))}

@@ -21,10 +21,10 @@ _SWITCHES = ("retain", "retract", "recall", "reflect")
 
 
 class Projection:
-    def __init__(self, graph: Graph, capture: Capture, settings: Settings, is_left_out: Callable[[str], bool]) -> None:
+    def __init__(self, graph: Graph, capture: Capture, settings: Settings, left_out: Callable[[], list[str]]) -> None:
         self.job = Job(self._run, timedelta(minutes=5))
         self._graph, self._capture, self._settings = graph, capture, settings
-        self._is_left_out = is_left_out
+        self._projects_left_out = left_out
         self._server = Server(settings)
 
     def copies(self, space: str) -> Copies:
@@ -42,9 +42,10 @@ class Projection:
             raise SetupError(f"{switch} is off.", f"Set hindsight_url, and {switch} = true.")
         question, texts = self._capture.redact(request.question)[:_LONGEST_QUESTION], list[str]()
         if (bank := self._bank(space)) and question.strip() and request.reflect:
-            self._retract(space)
-            if self._ask("unwanted", space) or self._bank(space).get("is_unknown", True):
-                raise UnavailableError("Hindsight still holds facts that no longer stand, so it was not asked.")
+            if (trouble := self.retract_now(space)) or self._bank(space).get("is_unknown", True):
+                raise UnavailableError(
+                    "Hindsight still holds facts that no longer stand, so it was not asked.", *trouble
+                )
             texts = [self._server.reflect(bank["name"], question)]
         elif bank and question.strip():
             found = self._server.recall(bank["name"], question)
@@ -55,7 +56,7 @@ class Projection:
         return Advice(advice=texts, context=framed("advice from Hindsight, and no evidence", lines) if lines else "")
 
     def retract_now(self, space: str) -> list[str]:
-        """After an erasure. Returns what the owner should know."""
+        """Without waiting for the job. Returns what the owner should know."""
         cause = ""
         try:
             if self._settings.mode_of("hindsight") == "on":
@@ -67,9 +68,8 @@ class Projection:
 
     def _run(self, task: Task) -> None:
         settings, space = self._settings, task.space
-        unsent = self._ask("unsent", space, url=settings.hindsight_url) if settings.hindsight_retain else []
-        facts = [row["id"] for row in unsent if not (row["project"] and self._is_left_out(row["project"]))]
         if task.is_dry_run:
+            facts = self._unsent(space)
             task.counts.update(
                 sent=len(facts), retracted=len(self._ask("unwanted", space)) * settings.hindsight_retract
             )
@@ -79,6 +79,10 @@ class Projection:
         if self._bank(space).get("is_unknown"):  # it cannot be emptied while retraction is off
             task.is_guarded = True
             return
+        for latest in self._ask("latest", space, url=settings.hindsight_url) if settings.hindsight_retain else ():
+            if not self._server.has(latest["bank"], latest["id"]):
+                self._ask("lost", space, bank=latest["bank"])
+        facts = self._unsent(space)
         task.has_more = len(facts) > _IN_ONE_RUN
         for start in range(0, min(len(facts), _IN_ONE_RUN), _AT_ONCE):
             task.keep_lease()
@@ -90,10 +94,14 @@ class Projection:
                 f"Copies at {min(others)} have yet to be deleted.", "Set hindsight_url to that for a while."
             )
 
+    def _unsent(self, space: str) -> list[str]:
+        rows = self._ask("unsent", space, url=self._settings.hindsight_url) if self._settings.hindsight_retain else []
+        return [row["id"] for row in rows]
+
     def _send(self, space: str, facts: list[str]) -> int:
         def begin(transaction: Transaction) -> list[Row]:
             asked = {"space": space, "facts": facts, "url": self._settings.hindsight_url}
-            return transaction.run("hindsight/begin", now=transaction.now().isoformat(), **asked)
+            return transaction.run("hindsight/begin", **self._present(), **asked)
 
         if copies := self._graph.write(space, begin):
             self._server.retain(copies[0]["bank"], [self._item(copy) for copy in copies])
@@ -122,4 +130,7 @@ class Projection:
         return next(iter(self._ask("bank", space)), {})
 
     def _ask(self, name: str, space: str, **fields: object) -> list[Row]:
-        return self._graph.run(f"hindsight/{name}", space=space, now=self._graph.now().isoformat(), **fields)
+        return self._graph.run(f"hindsight/{name}", space=space, **self._present(), **fields)
+
+    def _present(self) -> Row:
+        return {"now": self._graph.now().isoformat(), "left_out": self._projects_left_out()}

@@ -28,6 +28,9 @@ class Server:
         if not (reply and reply.success):
             raise UnavailableError("Hindsight did not accept the facts.", "Check hindsight_url.")
 
+    def has(self, bank: str, document: str) -> bool:
+        return self._call(lambda client: client.documents.get_document(bank, document), self._briefly()) is not None
+
     def delete(self, bank: str, document: str) -> None:
         self._call(lambda client: client.documents.delete_document(bank, document), self._briefly())
 
@@ -66,7 +69,7 @@ class Server:
         try:
             return asyncio.run(within_the_deadline())
         except ApiException as error:  # its body is not shown, since it may repeat what was sent
-            if error.status == 404:
+            if error.status == 404 and '"detail"' in str(error.body):  # its own, and not that of a proxy before it
                 return None
             if error.status in (401, 403):
                 raise SetupError(

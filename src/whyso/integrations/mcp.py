@@ -52,8 +52,9 @@ def serve(folder: Path | None, space: str) -> None:
         fields = {"space": space, "session": session, "key": uuid.uuid4().hex, "agent": agent}
         try:
             _require_a_store(home, is_named)
-            fields["project"] = _project_at(folder_at_start, home)
-            request = checked(ToolCall, fields | {"name": call.name, "arguments": call.arguments or {}})
+            project = _project_at(folder_at_start, home)
+            place = {"project": project, "may_ask": not project}  # work in a repository is no moment for a loop
+            request = checked(ToolCall, fields | place | {"name": call.name, "arguments": call.arguments or {}})
             result = await anyio.to_thread.run_sync(transport.post, "/v1/tools/call", request, ToolResult)
         except (WhysoError, OSError) as error:
             return types.CallToolResult(content=[types.TextContent(text=str(error))], is_error=True)

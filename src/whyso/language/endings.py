@@ -14,10 +14,10 @@ _PARTICULAR = re.compile(
     r"\d[\d.:]*|(?<=[a-z,] )[A-Z][a-z]+|(?i:\b(?:(?:mon|tues|wednes|thurs|fri|satur|sun)day|two|three|four|five|six"
     r"|seven|eight|nine|ten|eleven|twelve|twenty|thirty|forty|fifty)\b)"
 )
-# A past tense with an object, as in "paid invoice 12", and not "is booked for 12".
+# Somebody did something to a thing, as in "paid invoice 12". "Pinned node to 20" sets a value instead.
 _DEED = re.compile(
-    r"(?<!\bis )(?<!\bare )(?<!['’]s )\b(\w{2,}[^e\W]ed|paid|sent|bought|wrote|built|made|ran)"
-    r" (?!(?:at|for|to|on|in|by|as|with|from|until)\b|\d)"
+    r"^(?:(?!(?:my|our|the|an?|his|her|their|its) )\w+ )?(?:just |also )?(\w{2,}[^e\W]ed|paid|sent|bought|wrote|built)"
+    r" (?!\d|.*\b(?:to|at|as|is|are|for|until)\b)"
 )
 _NOW = re.compile(r"(?i)\bnow\W*(?:$|[,.;]|btw|so\b)")
 _BEFORE, _AFTER = 60, 30  # characters

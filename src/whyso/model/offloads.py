@@ -1,9 +1,10 @@
 """Long texts that are put aside, and fetched again by their handles. They are not memories."""
 
+import re
 from datetime import datetime
-from typing import Annotated, Self
+from typing import Self
 
-from pydantic import BaseModel, Field, StringConstraints, model_validator
+from pydantic import BaseModel, Field, model_validator
 
 from whyso.model.text import MAX_TEXT_CHARS, InSpace, Label, Request, Text
 
@@ -39,16 +40,16 @@ class Offloads(BaseModel):
 
 class FetchFields(Request):
     handle: Label = Field(description="Such as o_5c1e07ab.")
-    lines: Annotated[Label, StringConstraints(pattern=r"^ *[1-9]\d{0,8} *(?:[-–:] *\d{0,9})? *$")] | None = Field(
-        None, description="Only these lines, as in 120-180, 120- or 120."
-    )
+    lines: Label | None = Field(None, description="Only these lines, as in 120-180, 120- or 120.")
     search: Label | None = Field(
         None, description="Only the lines that hold this text, in any case, with their numbers."
     )
     offset: int = Field(0, ge=0, description="Skip this many characters of the result, to read on where it was cut.")
 
     @model_validator(mode="after")
-    def _check_search(self) -> Self:
+    def _check_choice(self) -> Self:
+        if self.lines and not re.fullmatch(r" *[1-9]\d{0,8} *(?:[-–:] *\d{0,9})? *", self.lines):
+            raise ValueError("lines must look like 120-180, 120- or 120, and are counted from 1")
         if self.search is not None and ("\n" in self.search or not self.search):
             raise ValueError("search needs some text within one line")
         return self

@@ -105,6 +105,7 @@ class ToolCall(InSpace):
     session: Label | None = Field(None, description="The conversation that is asking.")
     project: Label | None = Field(None, description="The project that the agent is working in.")
     agent: Label | None = Field(None, description="The agent's name, which its hand-off entries carry.")
+    may_ask: bool = Field(False, description="The user is there to be asked, so the brief may give an open loop.")
     key: Label | None = Field(None, description="Your id for this call, so that a retry counts once.")
 
 

@@ -27,6 +27,7 @@ class Example(BaseModel):
     reason: str
     messages: Chat
     rests_on: list[str] = Field(description="The entries whose words it holds.")
+    repeats: list[str] = Field([], description="The entries that answered the same request, and were left out.")
     conversation: str = Field(description="Examples that share a conversation or an entry share this.")
     is_held_out: bool
 

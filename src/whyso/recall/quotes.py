@@ -39,5 +39,12 @@ def neutralise(text: str) -> str:
     return text.strip()
 
 
+def without_our_markers(text: str) -> str:
+    """For text that must otherwise stay exactly as it is."""
+    for pattern, replacement in _NEUTRALISED[: len(DISARMING)]:
+        text = pattern.sub(replacement, text)
+    return text
+
+
 def excerpt(text: str, longest: int) -> str:
     return neutralise(text[:longest]) + "…" * (len(text) > longest)

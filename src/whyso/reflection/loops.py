@@ -56,8 +56,12 @@ def raise_one(graph: Graph, space: str, settings: Settings) -> OpenLoop | None:
 
 
 def _waiting(graph: Queries, space: str, voice: Voice) -> list[tuple[OpenLoop, Row]]:
-    now, loops = graph.now(), []
-    notes = [note for note in noted_in(graph, space, LOOP_KINDS) if not note["shared_at"] and not note["is_answered"]]
+    now, loops, notes = graph.now(), [], noted_in(graph, space, LOOP_KINDS)
+    asked = [
+        subject_of(n["text"]) for n in notes if n["shared_at"] and now - datetime.fromisoformat(n["shared_at"]) < _KEPT
+    ]
+    notes = [note for note in notes if not note["shared_at"] and not note["is_answered"]]
+    notes = [note for note in notes if not any(speaks_of(subject_of(note["text"]), other) for other in asked)]
     answered = _answered(graph, space, notes)  # perhaps since the job last ran
     sources = {each.id: each for each in standing(graph, space, {s for note in notes for s in note["sources"]})}
     for note in (each for each in notes if each["id"] not in answered and each["sources"]):
@@ -92,14 +96,13 @@ def _answered(graph: Queries, space: str, notes: Sequence[Row]) -> set[str]:
 
 def _open_for_words(task: Task, said: list[Row], transaction: Transaction) -> Counts:
     found = [(row, *first) for row in said if (first := next(unfinished_in(row["text"]), None))]
-    known = [subject_of(note["text"]) for note in noted_in(transaction, task.space, LOOP_KINDS) if note["shared_at"]]
     opened = 0
     for row, kind, sentence in found:
-        at, subject = datetime.fromisoformat(row["at"]), subject_of(sentence)
-        if not any(2 * len(subject & other) > max(len(subject), len(other)) for other in known):
-            dated = date_of_a_plan(sentence, at.astimezone(task.settings.zone))
-            ripe = dated.end if dated else at + _TIME_TO_DO_IT
-            opened += _open(transaction, task.space, kind, sentence, row["id"], at, ripe)
+        at = datetime.fromisoformat(row["at"])
+        dated = date_of_a_plan(sentence, at.astimezone(task.settings.zone))
+        opened += _open(
+            transaction, task.space, kind, sentence, row["id"], at, dated.end if dated else at + _TIME_TO_DO_IT
+        )
     return {"loops_opened": opened}
 
 
@@ -110,9 +113,9 @@ def _open_and_close(space: str, transaction: Transaction) -> Counts:
     recent = [note for note in notes if now - datetime.fromisoformat(note["at"]) < _KEPT]
     if not any(note["kind"] == "belief" for note in recent):  # years of imported chats must not become a quiz
         rows += transaction.run("loops/old_beliefs", before=(now - _OLD).isoformat(), **asked)
-    opened, spoken_for = 0, {memory for note in notes for memory in note["walk"]}
+    opened = 0
     for each in standing(transaction, space, [row["id"] for row in rows]):
-        if (fact := each.belief) and not fact.superseded_by and spoken_for.isdisjoint(e.memory for e in each.evidence):
+        if (fact := each.belief) and not fact.superseded_by:
             if fact.due and fact.valid_to:
                 opened += _open(transaction, space, "plan", each.text, each.id, fact.due, fact.valid_to)
             elif not fact.valid_to:

@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 from typing import Literal, get_args
 
 from whyso.beliefs.decisions import Decisions
-from whyso.beliefs.receipts import write_receipt
+from whyso.beliefs.receipts import with_trail, write_receipt
 from whyso.graph.connection import Queries, Row
 from whyso.model.decisions import Decision
 from whyso.model.errors import NotFoundError
@@ -35,7 +35,7 @@ class Voice:
     def speak(self, note: Row, through: Literal["digest", "brief"]) -> None:
         graph, kind = self._graph, _kind_of(note)
         graph.run("journal/share", id=note["id"], now=graph.now().isoformat(), is_kept=kind != "thought")
-        details: Row = {"thoughts": 1, "thought": [note["id"], kind]}
+        details: Row = {"thoughts": 1, "thought": [note["id"], kind], **with_trail([])}  # erasure clears those with one
         write_receipt(graph, self._space, uuid.uuid4().hex, "journal", through, note["sources"], details)
 
     def spoken(self) -> list[Spoken]:

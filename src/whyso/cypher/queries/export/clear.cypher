@@ -1,10 +1,10 @@
-// Empty a space for a restore, and ask for its vectors to go. What was erased stays erased.
+// Empty a space for a restore, and ask for its vectors to go. What was erased stays erased, and no model is lost sight of.
 CALL () {
   // include export/linked_nodes
   RETURN node
   UNION ALL
   // include export/other_nodes
-  WHERE label <> 'Tombstone' AND (label <> 'Pending' OR node.stage <> 'unembed')
+  WHERE NOT label IN ['Tombstone', 'TunedModel'] AND (label <> 'Pending' OR node.stage <> 'unembed')
   RETURN node
   UNION ALL
   MATCH (node:Recall) WHERE node.space = $space AND node.state IS NOT NULL

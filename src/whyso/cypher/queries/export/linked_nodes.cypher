@@ -15,7 +15,5 @@ CALL () {
   MATCH (node:Thought) WHERE node.space = $space RETURN node, 'Thought' AS label
   UNION ALL
   MATCH (node:Need) WHERE node.space = $space RETURN node, 'Need' AS label
-  UNION ALL
-  MATCH (node:TunedModel) WHERE node.space = $space RETURN node, 'TunedModel' AS label
 }
 WITH node, label ORDER BY node.arrival, node.id

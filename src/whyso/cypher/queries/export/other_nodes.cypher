@@ -11,5 +11,7 @@ CALL () {
   MATCH (node:Pending) WHERE node.space = $space RETURN node, 'Pending' AS label
   UNION ALL
   MATCH (node:Tuning) WHERE node.space = $space RETURN node, 'Tuning' AS label
+  UNION ALL
+  MATCH (node:TunedModel) WHERE node.space = $space RETURN node, 'TunedModel' AS label
 }
 WITH node, label ORDER BY label, node.id, node.day, node.job, node.target, node.stage

@@ -1,5 +1,7 @@
-// The register, with the entries that each model was trained on, and whether any has been erased or forgotten.
-MATCH (model:TunedModel {space: $space})
-WITH model, [(model)-[:TRAINED_ON]->(entry) | entry] AS entries
-RETURN model.record AS record, [entry IN entries | entry.id] AS entries, size(entries) < model.entries AS knows_erased,
-  any(entry IN entries WHERE entry.status = 'retracted') AS knows_forgotten
+// The register, and whether anything that a model was trained on is gone, or has been forgotten.
+MATCH (model:TunedModel {space: $space}), (space:Space {space: $space})
+RETURN model.record AS record, model.entries AS entries,
+  space.restoring IS NULL AND any(id IN model.entries WHERE NOT EXISTS { (:Memory {id: id}) }) AS knows_erased,
+  EXISTS {
+    MATCH (entry:Memory)-[:RESTS_ON*0..1]->(source) WHERE entry.id IN model.entries AND source.status = 'retracted'
+  } AS knows_forgotten
