@@ -43,6 +43,7 @@ def test_replies_have_the_fixed_shapes(service, space):
             422,
             "nested",
         ),
+        ("POST", "/v1/recall", "{" + '"a": 0,' * 200_000 + '"query": "a"}', 422, "more than 200,000 fields"),
         ("GET", "/v1/nothing", None, 404, "Not Found"),
         ("POST", "/v1/reindex", None, 403, "Only the owner"),
     ],

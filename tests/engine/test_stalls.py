@@ -11,7 +11,7 @@ from support.service import eventually, tell
 from whyso import UnavailableError, WhysoError
 from whyso.backup import export
 from whyso.ingest import link
-from whyso.reflection.jobs import update_links
+from whyso.reflection.jobs import learn, update_links
 
 
 def failing_on(word, module, name, text_of):
@@ -80,3 +80,14 @@ def test_messages_are_stored_during_an_export_which_holds_the_space_as_it_began(
 
     assert gzip.decompress(during.read_bytes()) == gzip.decompress(before.read_bytes())
     assert (forgetting[0].result().outcome, len(list(client.memories()))) == ("applied", 3)
+
+
+def test_a_recall_that_cannot_be_judged_is_skipped_and_the_others_are_learned_from(client, monkeypatch):
+    tell(client, "I live in Lisbon")
+    for session in ("faulty", "sound"):
+        client.recall("Where do I live?", session=session)
+        tell(client, f"You live in Lisbon, says the {session} one.", role="assistant", session=session)
+    monkeypatch.setattr(learn, "drawn_on", lambda reply, *_: [] if "sound" in reply else [][0])
+
+    assert client.reflect("learn").jobs[0].counts == {"skipped": 1, "answered": 1}
+    assert client.reflect("learn").jobs[0].outcome == "nothing_to_do"

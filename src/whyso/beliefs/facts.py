@@ -142,7 +142,7 @@ class Facts:
     def record(self, view: View) -> Fact:
         wording, state = view.claims[0], view.state
         return Fact.model_validate(
-            state.model_dump()
+            vars(state)
             | {key: wording[key] for key in ("text", "predicate", "value")}
             | {"id": view.id, "subject": wording["subject_name"], "status": self.status(view)}
             | {"recorded_at": view.recorded_at, "retired_at": view.retired_at}

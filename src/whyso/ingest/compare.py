@@ -2,9 +2,10 @@
 
 import math
 import re
+from collections import OrderedDict
 from collections.abc import Callable, Iterator
 from dataclasses import replace
-from functools import cache, partial
+from functools import partial
 from typing import Literal
 
 import numpy as np
@@ -23,6 +24,7 @@ from whyso.noticer.situations import Situations
 from whyso.rules import tiers
 from whyso.rules.beliefs import as_said
 from whyso.rules.claims import Claim, conflicts, restates, share_a_scope
+from whyso.rules.identity import digest
 from whyso.vectors.embedder import Embedder
 from whyso.vectors.index import VectorIndex
 from whyso.vectors.store import Scope
@@ -38,6 +40,7 @@ _ADDS = re.compile(r"(?i)\b(?:also|too|as well|another|second|used to|in (?:19|2
 _BANS = re.compile(r"(?i)\b(?:never|don['’]?t|do not)\b(?!.*\b(?:any ?more|any longer))")
 _WORD, _NAME = re.compile(r"[a-z]+"), re.compile(r"\b[A-Z][a-z]+")
 _AROUND = 150  # characters on each side of a quote
+_VECTORS_KEPT = 4096
 _SEARCHED = 64  # memories are among them
 _COMPARED = 3  # of the earlier facts, and of the later
 
@@ -60,6 +63,7 @@ class CompareStage:
         self._index = index
         self._noticer = noticer
         self._base = base  # a threshold belongs to one embedder, so this is always the default
+        self._embedded: OrderedDict[str, np.ndarray] = OrderedDict()
 
     def prepare(self) -> None:
         """The facts that reach it have their vectors."""
@@ -70,13 +74,22 @@ class CompareStage:
             ids, situated, verdicts = [item.id for item in items], list[Row](), list[tuple[Verdict, Claim, Claim]]()
             if encoder and situations:
                 near = self._nearest(space, [item.id for item in items if not item.again])
-                said = _Wordings(self._graph, self._base(), {*ids, *(o for others in near.values() for o in others)})
+                said = _Wordings(self._graph, self._vector_of, {*ids, *(o for others in near.values() for o in others)})
                 for fact in (said.claims[each] for each in ids if each in said.claims):
                     weights = situations.of_a_fact(*said.vectors(fact)) if self._base().understands(fact.text) else {}
                     situated.append({"id": fact.fact, "weights": weights})
                 pairs = {(later.id, earlier.id): (later, earlier) for later, earlier in _pairs(near, said.claims)}
                 verdicts = [(verdict, *pair) for pair in pairs.values() if (verdict := _judged(encoder, said, *pair))]
             self._graph.write(space, partial(self._commit, space, ids, situated, verdicts))
+
+    def _vector_of(self, text: str) -> np.ndarray:
+        """An import meets the same earlier facts in batch after batch."""
+        if (key := digest(text)) not in self._embedded:
+            self._embedded[key] = self._base().embed_documents([text])[0]
+        self._embedded.move_to_end(key)
+        if len(self._embedded) > _VECTORS_KEPT:
+            self._embedded.popitem(last=False)
+        return self._embedded[key]
 
     def _nearest(self, space: str, ids: list[str]) -> dict[str, list[str]]:
         store = self._index.store
@@ -115,11 +128,11 @@ class CompareStage:
 class _Wordings:
     """The claim that words each of some facts."""
 
-    def __init__(self, graph: Graph, embedder: Embedder, ids: set[str]) -> None:
+    def __init__(self, graph: Graph, vector_of: Callable[[str], np.ndarray], ids: set[str]) -> None:
         rows = graph.run("notice/wordings", ids=list(ids), around=_AROUND)
         self.claims = {row["id"]: replace(claim_from_row(row["claim"]), fact=row["id"]) for row in rows}
         self.among = {row["claim"]["id"]: row["among"] for row in rows}
-        self._vector = cache(lambda text: embedder.embed_documents([text])[0])
+        self._vector = vector_of
 
     def vectors(self, claim: Claim) -> tuple[np.ndarray, np.ndarray]:
         """Of its own words, and of those that it was said among."""

@@ -221,13 +221,15 @@ def _worth_showing(sentences: list[str], weights: Mapping[str, float]) -> tuple[
     """Without the greetings, exclamations and questions at its ends that have no word of the prompt."""
     if sum(map(len, sentences)) <= _SHORT_ENOUGH:
         return 0, len(sentences)
-    telling = [
-        number
-        for number, each in enumerate(sentences)
-        if _overlap(each, weights) > sum(weights.values()) * _SLIGHT
-        or not (each.endswith("?") or is_small_talk(each) or (each.endswith("!") and len(terms_of(each)) <= 3))
-    ]
-    return (telling[0], telling[-1] + 1) if telling else (0, len(sentences))
+
+    def tells(number: int) -> bool:
+        each = sentences[number]
+        is_idle = each.endswith("?") or (each.endswith("!") and len(terms_of(each)) <= 3) or is_small_talk(each)
+        return not is_idle or _overlap(each, weights) > sum(weights.values()) * _SLIGHT
+
+    if (first := next(filter(tells, range(len(sentences))), None)) is None:
+        return 0, len(sentences)
+    return first, next(filter(tells, range(len(sentences) - 1, first, -1)), first) + 1
 
 
 def _shorten(text: str, weights: Mapping[str, float], room: int) -> str:

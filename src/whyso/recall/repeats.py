@@ -19,7 +19,7 @@ def repeats_among(candidates: Iterable[Candidate], asked: Iterable[str]) -> list
     numbers = {term for term in asked if not term.isalpha()}
     by_numbers: dict[frozenset[str], list[tuple[frozenset[str], list[Candidate]]]] = defaultdict(list)
     for each in (each for each in candidates if each.kind == "memory"):
-        terms = frozenset(term for term in each.terms if term.isalpha()) - TIME_TERMS
+        terms = frozenset(filter(str.isalpha, each.terms)) - TIME_TERMS
         for shared, members in (crowds := by_numbers[frozenset(numbers.intersection(each.terms))]):
             common = len(terms & shared)
             if common and common >= _ALIKE * (len(terms) + len(shared) - common) and members[0].voice == each.voice:

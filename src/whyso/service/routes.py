@@ -14,7 +14,7 @@ from whyso.engine import Engine
 from whyso.engine.access import is_the_owners
 from whyso.model.errors import InvalidInputError
 from whyso.model.operations import Progress
-from whyso.model.text import DEFAULT_SPACE, MAX_REQUEST_DEPTH, depth_of
+from whyso.model.text import DEFAULT_SPACE, MAX_REQUEST_DEPTH, MAX_REQUEST_KEYS, depth_of
 from whyso.service.auth import EngineOf
 from whyso.service.failures import FailureReply, as_whyso_error
 from whyso.service.tools import call_tool
@@ -148,6 +148,8 @@ async def _fields(request: Request, in_the_query: dict[str, Any]) -> object:
         return dict(request.query_params)
     if "json" not in request.headers.get("content-type", ""):
         raise InvalidInputError("The body is not marked as JSON.", "Send `Content-Type: application/json`.")
+    if body.count(b'":') - body.count(b'\\":') > MAX_REQUEST_KEYS:  # naming each unknown one would take many seconds
+        raise InvalidInputError(f"The body has more than {MAX_REQUEST_KEYS:,} fields.", "Send it in parts.")
     with suppress(ValueError, RecursionError):  # reported with its position, where the body is read
         fields = await request.json()
         if body.count(b"[") + body.count(b"{") > MAX_REQUEST_DEPTH and depth_of(fields) > MAX_REQUEST_DEPTH:

@@ -1,5 +1,6 @@
 """Learning from use: each recall is judged by the reply that followed it, and by what the user said next."""
 
+import logging
 from collections import Counter, defaultdict
 from dataclasses import asdict, dataclass, field
 from datetime import datetime, timedelta
@@ -7,6 +8,7 @@ from functools import cache, partial
 
 from whyso.beliefs.facts import Facts
 from whyso.graph.connection import Row, Transaction
+from whyso.ingest.loop import as_bug, describe, is_permanent
 from whyso.language.prompts import is_a_request, only_asks
 from whyso.language.replies import Line, corrects, drawn_on, says_again
 from whyso.recall.profile import standing_ids
@@ -16,6 +18,8 @@ from whyso.rules.identity import digest, space_key
 from whyso.rules.learning import DAYS_OF_REST, Service
 from whyso.rules.ledger import LineOutcome
 from whyso.vectors.store import Scope
+
+log = logging.getLogger(__name__)
 
 _AT_ONCE = 500
 _TURNS_READ, _CHARS_READ = 8, 6000
@@ -45,7 +49,7 @@ def run(task: Task) -> None:
     rows = task.graph.run("learn/open", space=task.space, limit=_AT_ONCE, **bounds)
     task.has_more = len(rows) == _AT_ONCE
     judge = _Judge(task)
-    verdicts = [verdict for row in rows if (verdict := judge.verdict_on(**row)).state != row["recall"]["state"]]
+    verdicts = [verdict for row in rows if (verdict := judge.verdict_or_skip(row)).state != row["recall"]["state"]]
     if verdicts:
         task.commit(partial(_learn, task.space, verdicts), is_last=True)
 
@@ -55,6 +59,16 @@ class _Judge:
         self._task = task
         self._profile = cache(lambda project: self._items(standing_ids(Facts(task.graph, task.space), project)))
         self._counted: set[str] = set()  # a turn follows every recall that was made for the reply before it
+
+    def verdict_or_skip(self, row: Row) -> _Verdict:
+        """One that can never be judged is closed, or it would hold up all later ones."""
+        try:
+            return self.verdict_on(**row)
+        except Exception as error:
+            if not is_permanent(error):
+                raise
+            log.warning("A recall could not be judged, and is skipped: %s", describe(error), exc_info=as_bug(error))
+            return _Verdict(row["recall"], "closed", counts=Counter(skipped=1))
 
     def verdict_on(self, recall: Row, since: list[Row], is_old: bool) -> _Verdict:
         verdict = _Verdict(recall, "closed" if is_old else recall["state"])
