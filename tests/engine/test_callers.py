@@ -17,7 +17,7 @@ OPERATIONS = {name for name in dir(Engine) if not name.startswith("_") and name 
 FOR_AGENTS = {
     *("add", "memories", "end_session", "recall", "profile", "ask", "status", "hand_off", "pending", "brief"),
     *("remember", "facts", "why", "history", "entity", "review", "feedback", "forget", "mirror_note", "take_back"),
-    *("spaces", "stats", "procedures"),
+    *("spaces", "stats", "procedures", "offload", "offloads", "fetch", "advice"),
 }
 
 

@@ -76,12 +76,12 @@ def test_the_working_set_needs_repetition_and_fades_within_days(simulate):
     said = ["I must call the plumber about the boiler.", "The boiler is leaking again.", "I bought a lamp.", "Thanks!"]
     world.add([{"text": text} for text in said] + [{"text": "The lamp is nice.", "role": "assistant"}])
 
-    brief = brief_of(world.parts.graph, "default")
+    brief = brief_of(world.parts.graph, "default", loop=None)
 
     assert [(each.topic, each.mentions, each.quote) for each in brief.on_mind] == [("boiler", 2, said[1])]
     assert "On the user's mind\n- boiler, 2 times" in brief.context
     world.wait(days=3)
-    assert brief_of(world.parts.graph, "default").context == ""
+    assert brief_of(world.parts.graph, "default", loop=None).context == ""
 
 
 def test_a_procedure_becomes_a_skill_once_it_has_worked_and_the_owner_approves(service, client, agent, tmp_path):

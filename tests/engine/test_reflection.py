@@ -122,8 +122,8 @@ def test_the_command_runs_every_job_leaves_receipts_and_is_the_owners(service, c
     jobs = service.json("reflect", "--space", space)["jobs"]
 
     outcomes = {job["name"]: job["outcome"] for job in jobs}
-    assert outcomes.pop("wander") == "disabled"
-    idle = dict.fromkeys(set(JOB_NAMES) - {"wander"}, "nothing_to_do")
+    assert outcomes.pop("wander") == outcomes.pop("hindsight") == "disabled"
+    idle = dict.fromkeys(set(JOB_NAMES) - {"wander", "hindsight"}, "nothing_to_do")
     assert outcomes == idle | dict.fromkeys(("associate", "insights"), "no_model")
     receipts = cypher("MATCH (r:Receipt) WHERE r.id IN $ids RETURN r.by, r.reason", ids=[j["receipt"] for j in jobs])
     assert {r["r.by"]: r["r.reason"] for r in receipts} == {f"reflection:{k}": v for k, v in outcomes.items()}
@@ -225,7 +225,7 @@ def test_the_scheduler_runs_what_is_due_once_after_a_sleep_and_skips_what_is_off
             job.next_run > world.clock.now and job.last_run for job in world.parts.reflection.status()[0] if job.enabled
         )
 
-    switched_on = sorted(set(JOB_NAMES) - {"merge", "associate", "wander"})
+    switched_on = sorted(set(JOB_NAMES) - {"merge", "associate", "wander", "hindsight"})
     eventually(all_planned)
     assert runs() == switched_on
     assert {run.outcome for run in world.reflect(only_due=True).values()} == {"not_due", "disabled"}
