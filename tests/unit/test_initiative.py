@@ -23,6 +23,7 @@ NOW, DAY = datetime(2026, 6, 1, tzinfo=UTC), timedelta(days=1)
         ("always remind me to run the tests", None),
         ("i promised sam a lift and i did", None),
         ("she promised to call", None),
+        ("convert the file now, because I have promised", None),
         ("i said id rather use tabs", None),
         ("write a story where the hero says i promised my mother a castle", None),
         ('my boss wrote "I still need to see the budget numbers"', None),

@@ -12,7 +12,7 @@ from whyso.language.topics import GENERAL_TERMS
 _I = r"(?:i|we)(?:['’]?ve| have)?"
 _CUES: dict[Literal["promise", "question"], regex.Pattern[str]] = {
     "promise": regex.compile(
-        rf"(?i)(?:\b{_I}|^)(?: (?:also|just|kinda))? ?(?:promised"
+        rf"(?i)(?:\b{_I}|^)(?: (?:also|just|kinda))? ?(?:promised(?= (?!so\b|and\b|but\b)\w)"
         r"|(?:told (?:\w+ ){1,2}|said )(?:i|we)(?:['’]?d| would)"
         r" (?!be\b|like\b|rather\b|prefer\b|never\b|already\b|\w+ed\b)|still (?:need|have|got) to\b|still gotta\b"
         r"|(?:still )?owe (?!you\b|it\b)|(?:must|need to|have to|gotta) (?:remember|not forget) to\b"
