@@ -1,4 +1,4 @@
-"""Kill, freeze, starve and damage a scratch whyso while clients use it, and check its promises."""
+"""Kill, freeze, starve and damage a scratch whyso while clients use it, and check its promises after each fault."""
 
 import argparse
 import os
@@ -22,7 +22,6 @@ from whyso.runtime.launcher import stop_service
 _KILLING = {Faults.kill: 4, Faults.kill_in_recovery: 7, Faults.kill_in_migration: 1.5, Faults.kill_in_compaction: 1}
 _OTHERS = (Faults.remove_vectors, Faults.corrupt_vectors, Faults.stall_the_model)
 _HANGING = (Faults.freeze_neo4j, Faults.freeze_everything) * 3
-_KILLS_BETWEEN_CHECKS = 6  # a check takes longer than a kill, and what is lost or doubled stays so
 _SMALL_DISK = "900m"
 _PARTS = ("kills", "hangs", "damage", "calls", "disk")
 
@@ -60,7 +59,6 @@ def _plan(faults: Faults, arguments: argparse.Namespace) -> Iterator[Scenario]:
         yield from _KILLING
         while faults.kills.total() < arguments.kills:
             yield chance.choices(list(_KILLING), list(_KILLING.values()))[0]
-        yield Faults.work
     if "hangs" in arguments.only:
         yield from _HANGING
     if "damage" in arguments.only:
@@ -71,12 +69,10 @@ def _plan(faults: Faults, arguments: argparse.Namespace) -> Iterator[Scenario]:
 def _run(seed: int, plan: Callable[[Faults], Iterator[Scenario]]) -> None:
     with scratch_home() as home:
         faults = Faults(home, traffic := Traffic(home, seed), seed)
-        for number, scenario in enumerate(plan(faults)):
+        for scenario in plan(faults):
             started = monotonic()
             try:
                 scenario(faults)
-                if scenario in _KILLING and number % _KILLS_BETWEEN_CHECKS:
-                    continue
                 verify(home, traffic)
             except AssertionError:
                 print(*home.service_log.read_text().splitlines()[-15:], home.console_log.read_text()[-2000:], sep="\n")
