@@ -1,1 +1,1 @@
-"""Training the noticer: `make noticer`. It needs torch and onnx, and nothing of whyso's but the default embedder."""
+"""Training the noticer: `make noticer`. It needs torch and onnx, and none of whyso's stores."""

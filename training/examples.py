@@ -14,6 +14,7 @@ RELATIONS = ("beside", "replaces", "repeats", "conflicts")
 
 _FOLDER = Path(__file__).parent
 _SPAN = re.compile(r"⟦([a-z+]+)([@=][\w.-]+|): ?(.*?)⟧", re.DOTALL)
+_MARKED = re.compile(r"([^⟦⟧]*)⟦([^⟦⟧]+)⟧([^⟦⟧]*)")
 _SITTING = re.compile(r"# ([\w./-]+)")
 _NEAR = (0.25, 0.35)  # cosines, for the nearest and the next
 _CONTRACTED = re.compile(
@@ -33,6 +34,7 @@ class Pair:
 @dataclass(frozen=True)
 class _Statement:
     text: str
+    in_its_message: str
     project: str | None
     link: str  # "@name", "=name" or nothing
 
@@ -64,16 +66,20 @@ def _statements(path: Path) -> Iterator[_Statement]:
     for line in _lines(path):
         if sitting := _SITTING.fullmatch(line):
             project = sitting[1]
-        for tag, link, text in _SPAN.findall(line):
+        for span in _SPAN.finditer(line):
+            tag, link, text = span.groups()
+            before, after = (_SPAN.sub(r"\3", side) for side in (line[: span.start()], line[span.end() :]))
+            marked = f"{before}⟦{text}⟧{after}".replace("⏎", "\n")
             if not tag.startswith("forget"):
-                yield _Statement(text, project if "+here" in tag and project != "-" else None, link)
+                yield _Statement(text, marked, project if "+here" in tag and project != "-" else None, link)
 
 
-def pairs_of_people(embed: Callable[[list[str]], np.ndarray]) -> Iterator[Pair]:
+def pairs_of_people(embed: Callable[[list[str]], np.ndarray], in_their_messages: bool = False) -> Iterator[Pair]:
     """As whyso will meet them: each statement with the one that it names, and with the nearest others that stand."""
     for path in sorted(_FOLDER.glob("people/*.txt")):
         said, standing = list(_statements(path)), list[int]()
         vectors = embed([each.text for each in said])
+        texts = [each.in_its_message if in_their_messages else each.text for each in said]
         for number, later in enumerate(said):
             named = [each for each in standing if later.link and said[each].link[1:] == later.link[1:]]
             others = [
@@ -82,9 +88,9 @@ def pairs_of_people(embed: Callable[[list[str]], np.ndarray]) -> Iterator[Pair]:
             cosines = (vectors @ vectors[number]).tolist()
             for rank, each in enumerate(sorted(others, key=cosines.__getitem__, reverse=True)[:2]):
                 if cosines[each] >= _NEAR[rank]:
-                    yield Pair(said[each].text, later.text, "beside")
+                    yield Pair(texts[each], texts[number], "beside")
             is_a_repeat = later.link.startswith("=")
-            yield from (Pair(said[each].text, later.text, "repeats" if is_a_repeat else "replaces") for each in named)
+            yield from (Pair(texts[each], texts[number], "repeats" if is_a_repeat else "replaces") for each in named)
             if not is_a_repeat:
                 standing = [*(each for each in standing if each not in named), number]
 
@@ -92,6 +98,37 @@ def pairs_of_people(embed: Callable[[list[str]], np.ndarray]) -> Iterator[Pair]:
 def read_pairs() -> list[Pair]:
     rows = (line.split("\t") for path in sorted(_FOLDER.glob("pairs/*.tsv")) for line in _lines(path))
     return [Pair(row[0], *reversed(later.split(": ", 1))) for row in rows for later in row[1:]]
+
+
+def read_changes() -> list[list[Pair]]:
+    """A list for each line."""
+    lines = []
+    for path in sorted(_FOLDER.glob("changes/*.tsv")):
+        for line in _lines(path):
+            earlier, *others = line.split("\t")
+            pairs = [Pair(earlier, text, relation) for relation, _, text in (each.partition(": ") for each in others)]
+            if not (
+                _MARKED.fullmatch(earlier)
+                and all(_MARKED.fullmatch(p.later) and p.relation in RELATIONS for p in pairs)
+            ):
+                raise ValueError(f"{path.name} has a line that cannot be read: {line}")
+            lines.append(pairs)
+    return lines
+
+
+def recombined(line: list[Pair], chance: random.Random) -> Iterator[Pair]:
+    """A repeat can stand for the first statement, and where all hold together, any can."""
+    firsts = [line[0].earlier, *(pair.later for pair in line if pair.relation == "repeats")]
+    if all(pair.relation == "beside" for pair in line):
+        firsts += [pair.later for pair in line]
+    for pair in line:
+        yield Pair(chance.choice([first for first in firsts if first != pair.later]), pair.later, pair.relation)
+
+
+def parts_of(marked: str) -> tuple[str, str, str]:
+    """What comes before the statement, the statement, and what comes after."""
+    found = _MARKED.fullmatch(marked)
+    return (found[1], found[2], found[3]) if found else ("", marked, "")
 
 
 def varied_messages(messages: list[Message], chance: random.Random) -> Iterator[Message]:

@@ -142,6 +142,29 @@ def test_like_words_with_no_sign_of_a_change_both_stand(client, earlier, later):
     assert list(believed(client).values()) == ["active", "active"]
 
 
+@pytest.mark.parametrize(
+    ("earlier", "later"),
+    [
+        ("our Tilly has a cashew allergy, a bad one", "Tilly has started Brownies on Mondays now"),
+        (
+            "I'm starting a pottery business because I love clay.",
+            "Losing my job finally pushed me into my pottery business.",
+        ),
+        ("Rowing helps me unwind after work.", "I've started rowing more lately, it keeps my mind clear."),
+    ],
+)
+def test_more_about_the_same_person_or_subject_retires_nothing(client, earlier, later):
+    tell(client, ("2026-02-01", earlier), ("2026-04-01", later))
+    assert list(believed(client).values()) == ["active", "active"]
+
+
+def test_a_change_that_is_told_outside_the_clause_is_followed(client):
+    tell(client, ("2026-02-01", "our standup is at 9:15"), ("2026-02-02", "we deploy with ansible"))
+    tell(client, ("2026-04-01", "the old slot clashed with school runs. standup is at 10:30. fix the invite"))
+    assert fact_with(client, "9:15").superseded_by == fact_with(client, "10:30").id
+    assert fact_with(client, "ansible").status == "active"
+
+
 def test_a_request_to_forget_is_followed_and_can_be_undone(client):
     tell(client, "My phone number is 555 0134.", "i take sertraline every morning", "My sister lives in Ghent.")
     tell(client, "please forget my phone number", "forget that i take sertraline")

@@ -39,7 +39,6 @@ from whyso.model.recall import RecallRequest
 from whyso.model.reflection import JobName
 from whyso.model.settings import Settings
 from whyso.model.times import Clock, utc_now
-from whyso.noticer.encoder import Encoder
 from whyso.noticer.situations import Situations
 from whyso.recall.profile import Profiles
 from whyso.recall.search import Search
@@ -82,7 +81,7 @@ class Parts:
         self.reader = ModelReader(graph, index, settings, leases)
         self.capture = Capture(graph, settings.zone, settings.secrets(), _seal(graph, home), self.reader.mark_live)
         self.profiles = Profiles(graph, home, settings)
-        noticer = Noticer((lambda: Encoder(fetch_noticers_base(settings))) if settings.noticer else None)
+        noticer = Noticer((lambda: fetch_noticers_base(settings)) if settings.noticer else None)
         default = Settings(cache=settings.cache)
         is_default = embedder_name(settings) == embedder_name(default) and not settings.embedder_base_url
         base = index.embedder if is_default else cache(lambda: _embedder(default))

@@ -19,7 +19,7 @@ from whyso.ingest.notice import Noticer
 from whyso.language.endings import ends_something, gives_another_value
 from whyso.language.statements.explicit import is_negated
 from whyso.language.support import shortfall
-from whyso.noticer.encoder import Encoder
+from whyso.noticer.relations import Relations, Said
 from whyso.noticer.situations import Situations
 from whyso.rules import tiers
 from whyso.rules.beliefs import as_said
@@ -30,19 +30,19 @@ from whyso.vectors.index import VectorIndex
 from whyso.vectors.store import Scope
 
 # The log-odds of a change, fitted on bench/people/tuning. docs/benchmarks.md says how well they do.
-_BY_ENCODER, _BY_COSINE, _BY_KIND, _PRIOR = 0.71, 13.2, 0.68, -4.4
-_SURE, _POSSIBLE = 0, -0.5
-_FEELINGS, _UNLESS_TAKEN_BACK = ("preference", "other"), 3  # people like many things at once
-_LEAST_CHANCE = 0.05  # by the encoder alone, which can tell "my sister" from "my brother" where a cosine cannot
-_LEAST_FOR_A_RULE = 0.25  # rules on one subject sound alike, and each says "from now on"
-_REPEATS, _CONFLICTS, _SAME_THING = 0.9, 0.85, 0.65
+_BY_MODEL, _BY_COSINE, _BY_CHANGE, _BY_VALUE, _BY_NEAREST, _PRIOR = 0.67, 6.7, 2.0, 0.85, 2.0, -6.1
+_SURE, _POSSIBLE = 0.5, -1.5
+_FEELINGS = ("preference", "other")  # people like many things at once, so one ends only when it is taken back
+_LEAST_CHANCE = 0.1  # by the model alone, which can tell "my sister" from "my brother" where a cosine cannot
+_REPEATS, _CONFLICTS, _SAME_THING, _ALIKE = 0.9, 0.85, 0.65, 0.45
 _ADDS = re.compile(r"(?i)\b(?:also|too|as well|another|second|used to|in (?:19|20)\d\d)\b")
 _BANS = re.compile(r"(?i)\b(?:never|don['’]?t|do not)\b(?!.*\b(?:any ?more|any longer))")
+_WEEKDAY = re.compile(r"(?:mon|tues|wednes|thurs|fri|satur|sun)days?")
 _WORD, _NAME = re.compile(r"[a-z]+"), re.compile(r"\b[A-Z][a-z]+")
 _AROUND = 150  # characters on each side of a quote
 _VECTORS_KEPT = 4096
 _SEARCHED = 64  # memories are among them
-_COMPARED = 3  # of the earlier facts, and of the later
+_SHORTLISTED, _COMPARED = 10, 3
 
 Verdict = Link | Literal["unsure"]
 
@@ -70,16 +70,13 @@ class CompareStage:
 
     def process(self, batch: Batch) -> None:
         for space, items in batch.items():
-            encoder, situations = self._noticer.encoder(), self._situations
             ids, situated, verdicts = [item.id for item in items], list[Row](), list[tuple[Verdict, Claim, Claim]]()
-            if encoder and situations:
-                near = self._nearest(space, [item.id for item in items if not item.again])
-                said = _Wordings(self._graph, self._vector_of, {*ids, *(o for others in near.values() for o in others)})
-                for fact in (said.claims[each] for each in ids if each in said.claims):
+            if situations := self._situations:
+                said = _Wordings(self._graph, self._vector_of)
+                for fact in said.of(ids):
                     weights = situations.of_a_fact(*said.vectors(fact)) if self._base().understands(fact.text) else {}
                     situated.append({"id": fact.fact, "weights": weights})
-                pairs = {(later.id, earlier.id): (later, earlier) for later, earlier in _pairs(near, said.claims)}
-                verdicts = [(verdict, *pair) for pair in pairs.values() if (verdict := _judged(encoder, said, *pair))]
+                verdicts = list(self._verdicts(space, said, {item.id for item in items if not item.again}))
             self._graph.write(space, partial(self._commit, space, ids, situated, verdicts))
 
     def _vector_of(self, text: str) -> np.ndarray:
@@ -91,12 +88,28 @@ class CompareStage:
             self._embedded.popitem(last=False)
         return self._embedded[key]
 
-    def _nearest(self, space: str, ids: list[str]) -> dict[str, list[str]]:
+    def _verdicts(self, space: str, said: "_Wordings", new: set[str]) -> Iterator[tuple[Verdict, Claim, Claim]]:
+        """The later fact looks back. An old conversation may arrive late, so the facts after it look again."""
+        near = self._nearest(space, said, new)
+        after = [[other for other in others if _may_follow(other, own)][:_COMPARED] for own, others in near]
+        near += self._nearest(space, said, {other.fact for others in after for other in others if other.fact} - new)
+        for later, others in near:
+            earlier = [other for other in others if _may_follow(later, other)][:_SHORTLISTED]
+            earlier = sorted(earlier, key=partial(said.likeness, later), reverse=True)[:_COMPARED]
+            if (
+                new.intersection(each.fact for each in (later, *earlier))
+                and earlier
+                and (model := self._noticer.relations())
+            ):
+                yield from _judged_in_turn(model, said, later, earlier)
+
+    def _nearest(self, space: str, said: "_Wordings", ids: set[str]) -> list[tuple[Claim, list[Claim]]]:
         store = self._index.store
-        vectors = store.vectors_of(ids)
+        vectors = store.vectors_of(sorted(ids)) if ids else {}
         searched = store.search(list(vectors.values()), Scope(space), _SEARCHED) if vectors else []
-        found = dict(zip(vectors, searched, strict=True))
-        return {fact: [each.item for each in matches if each.item.startswith("f_")] for fact, matches in found.items()}
+        near = [[each.item for each in matches if each.item.startswith("f_")] for matches in searched]
+        said.of([*vectors, *(other for others in near for other in others)])  # in one read
+        return [(own, said.of(others)) for fact, others in zip(vectors, near, strict=True) for own in said.of([fact])]
 
     def _commit(
         self,
@@ -126,25 +139,32 @@ class CompareStage:
 
 
 class _Wordings:
-    """The claim that words each of some facts."""
+    """The claim that words each fact, and the words around it. Each is read once."""
 
-    def __init__(self, graph: Graph, vector_of: Callable[[str], np.ndarray], ids: set[str]) -> None:
-        rows = graph.run("notice/wordings", ids=list(ids), around=_AROUND)
-        self.claims = {row["id"]: replace(claim_from_row(row["claim"]), fact=row["id"]) for row in rows}
-        self.among = {row["claim"]["id"]: row["among"] for row in rows}
-        self._vector = vector_of
+    def __init__(self, graph: Graph, vector_of: Callable[[str], np.ndarray]) -> None:
+        self._graph, self._vector = graph, vector_of
+        self._claims: dict[str, Claim | None] = {}
+        self._among: dict[str, str] = {}
+
+    def of(self, facts: list[str]) -> list[Claim]:
+        if unread := set(facts) - self._claims.keys():
+            self._claims |= dict.fromkeys(unread)
+            for row in self._graph.run("notice/wordings", ids=list(unread), around=_AROUND):
+                self._claims[row["id"]] = replace(claim_from_row(row["claim"]), fact=row["id"])
+                self._among[row["claim"]["id"]] = row["among"]
+        return [claim for fact in dict.fromkeys(facts) if (claim := self._claims[fact])]
+
+    def in_place(self, claim: Claim) -> Said:
+        among, start = self._among[claim.id], min(claim.start, _AROUND)
+        return Said(among[:start], _as_spoken(claim), among[start + claim.end - claim.start :])
 
     def vectors(self, claim: Claim) -> tuple[np.ndarray, np.ndarray]:
         """Of its own words, and of those that it was said among."""
-        return self._vector(_as_spoken(claim)), self._vector(self.among[claim.id])
+        return self._vector(_as_spoken(claim)), self._vector(self._among[claim.id])
 
-
-def _pairs(near: dict[str, list[str]], claims: dict[str, Claim]) -> Iterator[tuple[Claim, Claim]]:
-    """The later claim first. It looks both ways, since an old conversation may arrive after a newer one."""
-    for fact in near.keys() & claims.keys():
-        own, others = claims[fact], [claims[other] for other in dict.fromkeys(near[fact]) if other in claims]
-        yield from [(own, other) for other in others if _may_follow(own, other)][:_COMPARED]
-        yield from [(other, own) for other in others if _may_follow(other, own)][:_COMPARED]
+    def likeness(self, one: Claim, other: Claim) -> float:
+        """The mean of the four cosines between their vectors."""
+        return float(np.mean(self.vectors(one), 0) @ np.mean(self.vectors(other), 0))
 
 
 def _may_follow(later: Claim, earlier: Claim) -> bool:
@@ -164,37 +184,50 @@ def _may_follow(later: Claim, earlier: Claim) -> bool:
     )
 
 
-def _judged(encoder: Encoder, said: _Wordings, later: Claim, earlier: Claim) -> Verdict | None:
+def _judged_in_turn(
+    model: Relations, said: _Wordings, later: Claim, nearest: list[Claim]
+) -> Iterator[tuple[Verdict, Claim, Claim]]:
+    """A change is most often to the nearest fact. If so, the next may be another wording or value of that one."""
+    replaced = list[Claim]()
+    for earlier in nearest:
+        is_nearest = earlier is nearest[0] or any(said.likeness(earlier, each) >= _ALIKE for each in replaced)
+        if verdict := _judged(model, said, later, earlier, is_nearest):
+            yield verdict, later, earlier
+        replaced += [earlier] * (verdict == "outdates")
+
+
+def _judged(model: Relations, said: _Wordings, later: Claim, earlier: Claim, is_nearest: bool) -> Verdict | None:
     """In doubt, both stand."""
-    odds = encoder.relate(_as_spoken(earlier), _as_spoken(later))
+    odds = model.between(said.in_place(earlier), said.in_place(later))
     chance = min(odds["replaces"] + odds["conflicts"], 0.999)
-    if chance < _LEAST_CHANCE and odds["repeats"] < _REPEATS:
-        return None
-    cosine, in_context = (float(said.vectors(earlier)[0] @ each) for each in said.vectors(later))
-    if odds["repeats"] >= _REPEATS and chance < _LEAST_CHANCE:
-        return "repeats" if cosine >= _SAME_THING and _adds_nothing(later, earlier) else None
-    if earlier.kind == "rule" and chance < _LEAST_FOR_A_RULE:
-        return None
-    score = _PRIOR + _BY_ENCODER * math.log(chance / (1 - chance)) + _BY_COSINE * in_context
-    score += _BY_KIND * (later.kind == earlier.kind)
-    is_in_order = later.session == earlier.session or (earlier.said_at and later.said_at != earlier.said_at)
-    ends = ends_something(later.quote, said.among[later.id])
-    if earlier.kind in _FEELINGS and not ends_something(later.quote, later.quote):
-        score -= _UNLESS_TAKEN_BACK
-    is_told = (ends or gives_another_value(later.text, earlier.text)) and _hints_at_a_change(later, earlier)
-    can_change = earlier.cardinality != "fixed"  # a birthday does not, whatever other date has moved
-    if score >= _SURE and is_told and can_change and is_in_order and odds["conflicts"] < _CONFLICTS:
-        return "outdates"
-    if odds["conflicts"] >= _CONFLICTS and cosine >= _SAME_THING:
+    is_the_same_thing = said.vectors(earlier)[0] @ said.vectors(later)[0] >= _SAME_THING
+    if chance < _LEAST_CHANCE:
+        is_a_repeat = odds["repeats"] >= _REPEATS and is_the_same_thing and _adds_nothing(later, earlier)
+        return "repeats" if is_a_repeat else None
+    if odds["conflicts"] >= _CONFLICTS and is_the_same_thing:
         return "disputes"
+    score = _PRIOR + _BY_MODEL * math.log(chance / (1 - chance)) + _BY_COSINE * said.likeness(later, earlier)
+    score += _BY_CHANGE * later.change + _BY_VALUE * gives_another_value(later.text, earlier.text)
+    score += _BY_NEAREST * is_nearest
+    if earlier.kind in _FEELINGS and not ends_something(later.quote):
+        return None
+    if score >= _SURE and odds["conflicts"] < _CONFLICTS and _can_replace(later, earlier):
+        return "outdates"
     return "unsure" if score >= _POSSIBLE else None
 
 
-def _hints_at_a_change(later: Claim, earlier: Claim) -> bool:
-    """A second weekday may only add to the first, another number may name another thing, and no ban lifts a ban."""
-    has_new_words = not set(_WORD.findall(later.text.lower())) <= set(_WORD.findall(earlier.text.lower()))
-    both_forbid = all(each.kind == "rule" and _BANS.search(each.text) for each in (later, earlier))
-    return later.change and has_new_words and not both_forbid and not _ADDS.search(later.quote)
+def _can_replace(later: Claim, earlier: Claim) -> bool:
+    """What holds whatever the odds are."""
+    is_in_order = later.session == earlier.session or (earlier.said_at is not None and later.said_at != earlier.said_at)
+    new_words = set(_WORD.findall(later.text.lower())) - set(_WORD.findall(earlier.text.lower()))
+    return (
+        is_in_order
+        and earlier.cardinality != "fixed"  # a birthday does not change, whatever other date has moved
+        and any(later.change or not _WEEKDAY.fullmatch(word) for word in new_words)  # a second weekday may only add
+        and not _ADDS.search(later.quote)
+        and not all(each.kind == "rule" and _BANS.search(each.text) for each in (later, earlier))
+        and (earlier.kind != "health" or later.kind == "health" or ends_something(later.quote))  # the costliest to lose
+    )
 
 
 def _adds_nothing(later: Claim, earlier: Claim) -> bool:

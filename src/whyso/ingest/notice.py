@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
+from pathlib import Path
 from typing import cast
 
 import regex
@@ -22,6 +23,7 @@ from whyso.language.terms import terms_of
 from whyso.model.facts import FactKind
 from whyso.noticer.clauses import Clause, Reading
 from whyso.noticer.encoder import Encoder
+from whyso.noticer.relations import Relations
 from whyso.rules.claims import Claim
 
 _WORTH_A_CALL = 0.1
@@ -32,18 +34,26 @@ _QUESTION = regex.compile(r"(?:[^.!?\n]|\.(?=\S))+\?")
 
 
 class Noticer:
-    """The encoder, loaded when it is first needed. With no way to load it, it is switched off."""
+    """Its two models, each loaded when it is first needed. With no way to fetch their base, it is switched off."""
 
-    def __init__(self, load: Callable[[], Encoder] | None) -> None:
-        self.is_on = load is not None
-        self._load = load
+    def __init__(self, fetch_base: Callable[[], Path] | None) -> None:
+        self.is_on = fetch_base is not None
+        self._fetch_base = fetch_base
         self._loading = threading.Lock()
         self._encoder: Encoder | None = None
+        self._relations: Relations | None = None
 
     def encoder(self) -> Encoder | None:
         with self._loading:
-            self._encoder = self._encoder or (self._load() if self._load else None)
+            if self._fetch_base and not self._encoder:
+                self._encoder = Encoder(self._fetch_base())
             return self._encoder
+
+    def relations(self) -> Relations | None:
+        with self._loading:
+            if self._fetch_base and not self._relations:
+                self._relations = Relations(self._fetch_base())
+            return self._relations
 
 
 @dataclass(frozen=True)

@@ -20,14 +20,10 @@ _DEED = re.compile(
     r" (?!\d|.*\b(?:to|at|as|is|are|for|until)\b)"
 )
 _NOW = re.compile(r"(?i)\bnow\W*(?:$|[,.;]|btw|so\b)")
-_BEFORE, _AFTER = 60, 30  # characters
 
 
-def ends_something(clause: str, among: str) -> bool:
-    """The word that says so is often just outside the clause: "scratch that, …"."""
-    start = max(among.find(clause), 0)
-    near = among[max(start - _BEFORE, 0) : start + len(clause) + _AFTER] if clause in among else clause
-    return _ENDS.search(near) is not None
+def ends_something(clause: str) -> bool:
+    return _ENDS.search(clause) is not None
 
 
 def gives_another_value(later: str, earlier: str) -> bool:

@@ -25,38 +25,25 @@ class Marks:
     flags: Scores
 
 
-class Encoder:
-    def __init__(self, base: Path) -> None:
+class Trained:
+    """Each file of weights holds the difference from the model before it. The last one's heads are used."""
+
+    def __init__(self, base: Path, *weights: str) -> None:
         os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # ONNX Runtime reports usage unless told not to
         from onnxruntime import InferenceSession, SessionOptions
         from tokenizers import Tokenizer
 
-        with (files("whyso.noticer") / "weights.npz").open("rb") as file:
-            self._heads = dict(np.load(file))
-        self.kinds, self.flags, self.relations = (
-            self._heads[name].tolist() for name in ("kinds", "flags", "relations")
-        )
+        model = np.fromfile(base, np.uint8)
+        for name in weights:
+            with (files("whyso.noticer") / name).open("rb") as file:
+                self._heads = dict(np.load(file))
+            model += self._heads.pop("difference")
         options = SessionOptions()
         options.intra_op_num_threads, options.enable_cpu_mem_arena = 1, False
-        model = np.fromfile(base, np.uint8) + self._heads.pop("difference")
         self._session = InferenceSession(model.tobytes(), options, ["CPUExecutionProvider"])
         self._tokenizer = Tokenizer.from_file(str(base.with_name("tokenizer.json")))
         self._tokenizer.no_padding()
         self._tokenizer.enable_truncation(MOST_TOKENS)
-
-    def knows(self, word: str) -> bool:
-        return word.isascii() and self._tokenizer.token_to_id(word) is not None
-
-    def mark(self, passage: str) -> Marks:
-        states, places = self._encode(passage)
-        span = _sigmoid(self._head("span", own := states[1:-1]))
-        holds_one = float(_sigmoid(self._head("message", states.mean(0)))[0])
-        kinds, flags = _softmax(self._head("kind", own)), _sigmoid(self._head("flag", own))
-        return Marks(holds_one, places[1:-1], span[:, 0], span[:, 1], kinds, flags)
-
-    def relate(self, earlier: str, later: str) -> dict[str, float]:
-        states, _ = self._encode(earlier, later)
-        return dict(zip(self.relations, _softmax(self._head("relation", states.mean(0))).tolist(), strict=True))
 
     def _encode(self, text: str, second: str | None = None) -> tuple[Scores, NDArray[np.int64]]:
         """One at a time, since with 8-bit weights a result depends on the rest of its batch."""
@@ -70,10 +57,26 @@ class Encoder:
         return scores
 
 
+class Encoder(Trained):
+    def __init__(self, base: Path) -> None:
+        super().__init__(base, "weights.npz")
+        self.kinds, self.flags = (self._heads[name].tolist() for name in ("kinds", "flags"))
+
+    def knows(self, word: str) -> bool:
+        return word.isascii() and self._tokenizer.token_to_id(word) is not None
+
+    def mark(self, passage: str) -> Marks:
+        states, places = self._encode(passage)
+        span = _sigmoid(self._head("span", own := states[1:-1]))
+        holds_one = float(_sigmoid(self._head("message", states.mean(0)))[0])
+        kinds, flags = softmax(self._head("kind", own)), _sigmoid(self._head("flag", own))
+        return Marks(holds_one, places[1:-1], span[:, 0], span[:, 1], kinds, flags)
+
+
 def _sigmoid(scores: Scores) -> Scores:
     return np.asarray(1 / (1 + np.exp(-scores)), np.float32)
 
 
-def _softmax(scores: Scores) -> Scores:
+def softmax(scores: Scores) -> Scores:
     odds = np.exp(scores - scores.max(-1, keepdims=True))
     return np.asarray(odds / odds.sum(-1, keepdims=True), np.float32)

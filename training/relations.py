@@ -1,0 +1,62 @@
+"""Train the noticer further, into a model that only tells how a later statement bears on an earlier one."""
+
+import argparse
+import random
+import tempfile
+from pathlib import Path
+
+import numpy as np
+import torch
+
+from training import examples
+from training.examples import RELATIONS, Pair
+from training.model import Noticer, batches_of, fit, tokenizer_of
+from whyso.noticer.relations import Said, as_read
+
+_SHARE_OF_BARE_PAIRS = 0.4  # in each epoch: the noticer has learnt them already
+_SHARE_ALONE = 0.1
+
+
+def _noticer(base: Path, weights: Path) -> Noticer:
+    trained = np.load(weights)
+    with tempfile.TemporaryDirectory() as scratch:
+        (np.fromfile(base, np.uint8) + trained["difference"]).tofile(file := Path(scratch) / "noticer.onnx")
+        model = Noticer(file)
+    head = torch.tensor(trained["relation"])
+    model.heads["relation"].load_state_dict({"weight": head[:-1].T, "bias": head[-1]})
+    return model
+
+
+def _texts(pair: Pair, chance: random.Random) -> tuple[str, str]:
+    sides = (Said(*examples.parts_of(side)) for side in (pair.earlier, pair.later))
+    return as_read(*(Said("", said.statement, "") if chance.random() < _SHARE_ALONE else said for said in sides))
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="python -m training.relations", description=__doc__)
+    parser.add_argument("base", type=Path, help="the default embedder's ONNX file")
+    parser.add_argument("noticer", type=Path, help="what `python -m training` wrote")
+    parser.add_argument("out", type=Path)
+    parser.add_argument("--epochs", type=int, default=4)
+    parser.add_argument("--bfloat16", action="store_true", help="much faster, on a processor that has it")
+    arguments = parser.parse_args()
+    chance = random.Random(1)
+    torch.manual_seed(1)
+    tokenizer, embedder = tokenizer_of(arguments.base), Noticer(arguments.base)
+    of_people = list(examples.pairs_of_people(lambda texts: embedder.embed(tokenizer.encode_batch(texts)), True))
+    model, bare, lines = _noticer(arguments.base, arguments.noticer), examples.read_pairs(), examples.read_changes()
+
+    steps = []
+    for _ in range(arguments.epochs):
+        pairs = [*of_people, *chance.sample(bare, int(_SHARE_OF_BARE_PAIRS * len(bare)))]
+        pairs += (pair for line in lines for pair in examples.recombined(line, chance))
+        encoded = [(tokenizer.encode(*_texts(each, chance)), each) for each in examples.varied_pairs(pairs, chance)]
+        epoch = [(model.loss_on_pairs, batch) for batch in batches_of(encoded, chance)]
+        steps += chance.sample(epoch, len(epoch))
+    fit(model, steps, arguments.bfloat16)
+    weights = {"difference": model.encoder.difference(), "relation": model.weights_of("relation")}
+    np.savez_compressed(arguments.out, relations=RELATIONS, **weights)
+
+
+if __name__ == "__main__":
+    main()
