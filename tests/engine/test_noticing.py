@@ -70,6 +70,9 @@ def test_undoing_a_change_that_was_only_guessed_keeps_both(client):
     client.undo(fact_with(client, "is pnpm").id)
     assert list(believed(client).values()) == ["active", "active"]
 
+    tell(client, ("2026-01-10", "this repo uses yarn workspaces"))  # it arrives late, so the change looks back again
+    assert fact_with(client, "is pnpm").status == "active"
+
 
 def test_switching_it_on_reads_the_store_again_and_the_owners_decisions_stand(own_service):
     own_service.configure(noticer=False)

@@ -4,6 +4,7 @@ import os
 from dataclasses import dataclass
 from importlib.resources import files
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import numpy as np
 from numpy.typing import NDArray
@@ -40,7 +41,10 @@ class Trained:
             model += self._heads.pop("difference")
         options = SessionOptions()
         options.intra_op_num_threads, options.enable_cpu_mem_arena = 1, False
-        self._session = InferenceSession(model.tobytes(), options, ["CPUExecutionProvider"])
+        with TemporaryDirectory() as scratch:  # a session that is made from bytes keeps them
+            model.tofile(path := Path(scratch) / base.name)
+            del model  # before the session takes as much again
+            self._session = InferenceSession(path, options, ["CPUExecutionProvider"])
         self._tokenizer = Tokenizer.from_file(str(base.with_name("tokenizer.json")))
         self._tokenizer.no_padding()
         self._tokenizer.enable_truncation(MOST_TOKENS)

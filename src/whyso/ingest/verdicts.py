@@ -1,0 +1,140 @@
+"""Whether a later fact replaces, repeats or disputes an earlier one."""
+
+import math
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from typing import Literal
+
+import numpy as np
+
+from whyso.beliefs.claims import claim_from_row
+from whyso.beliefs.settlement import Link
+from whyso.graph.connection import Graph
+from whyso.language.endings import ends_something, gives_another_value
+from whyso.language.statements.explicit import is_negated
+from whyso.language.support import shortfall
+from whyso.noticer.relations import Relations, Said
+from whyso.rules.beliefs import as_said
+from whyso.rules.claims import Claim, conflicts, restates, share_a_scope
+
+# The log-odds of a change, fitted on bench/people/tuning. docs/benchmarks.md says how well they do.
+_BY_MODEL, _BY_COSINE, _BY_CHANGE, _BY_VALUE, _BY_NEAREST, _PRIOR = 0.67, 6.7, 2.0, 0.85, 2.0, -6.1
+_SURE, _POSSIBLE = 0.5, -1.5
+_FEELINGS = ("preference", "other")  # people like many things at once, so one ends only when it is taken back
+_LEAST_CHANCE = 0.1  # by the model alone, which can tell "my sister" from "my brother" where a cosine cannot
+_REPEATS, _CONFLICTS, _SAME_THING, _ALIKE = 0.9, 0.85, 0.65, 0.45
+_ADDS = re.compile(r"(?i)\b(?:also|too|as well|another|second|used to|in (?:19|20)\d\d)\b")
+_BANS = re.compile(r"(?i)\b(?:never|don['’]?t|do not)\b(?!.*\b(?:any ?more|any longer))")
+_WEEKDAY = re.compile(r"(?:mon|tues|wednes|thurs|fri|satur|sun)days?")
+_WORD, _NAME = re.compile(r"[a-z]+"), re.compile(r"\b[A-Z][a-z]+")
+_AROUND = 150  # characters on each side of a quote
+
+Verdict = Link | Literal["unsure"]
+
+
+class Wordings:
+    """The claim that words each fact, and the words around it. Each is read once."""
+
+    def __init__(self, graph: Graph, vector_of: Callable[[str], np.ndarray]) -> None:
+        self._graph, self._vector = graph, vector_of
+        self._claims: dict[str, Claim | None] = {}
+        self._among: dict[str, str] = {}
+
+    def of(self, facts: list[str]) -> list[Claim]:
+        if unread := set(facts) - self._claims.keys():
+            self._claims |= dict.fromkeys(unread)
+            for row in self._graph.run("notice/wordings", ids=list(unread), around=_AROUND):
+                self._claims[row["id"]] = replace(claim_from_row(row["claim"]), fact=row["id"])
+                self._among[row["claim"]["id"]] = row["among"]
+        return [claim for fact in dict.fromkeys(facts) if (claim := self._claims[fact])]
+
+    def in_place(self, claim: Claim) -> Said:
+        among, start = self._among[claim.id], min(claim.start, _AROUND)
+        return Said(among[:start], _as_spoken(claim), among[start + claim.end - claim.start :])
+
+    def vectors(self, claim: Claim) -> tuple[np.ndarray, np.ndarray]:
+        """Of its own words, and of those that it was said among."""
+        return self._vector(_as_spoken(claim)), self._vector(self._among[claim.id])
+
+    def likeness(self, one: Claim, other: Claim) -> float:
+        """The mean of the four cosines between their vectors."""
+        return float(np.mean(self.vectors(one), 0) @ np.mean(self.vectors(other), 0))
+
+
+def may_follow(later: Claim, earlier: Claim) -> bool:
+    """People change their own words. What the patterns or the owner have settled is left as it is."""
+    return (
+        "noticed" in (later.method, earlier.method)
+        and later.memory != earlier.memory
+        and as_said(later) > as_said(earlier)
+        and later.authority in ("owner", "user")
+        and earlier.speaker in (later.speaker, None)
+        and earlier.predicate != "did"
+        and share_a_scope(later, earlier)
+        and not (earlier.valid_to and later.said_at and earlier.valid_to <= later.said_at)
+        and not any(one.is_late and other.authority == "owner" for one, other in ((later, earlier), (earlier, later)))
+        and not (restates(later, earlier) or earlier.id in later.linked_claims)
+        and not (conflicts(later, earlier) and later.change)
+    )
+
+
+def judged_in_turn(
+    model: Relations, said: Wordings, later: Claim, nearest: list[Claim]
+) -> Iterator[tuple[Verdict, Claim, Claim]]:
+    """A change is most often to the nearest fact. If so, the next may be another wording or value of that one."""
+    replaced = list[Claim]()
+    for earlier in nearest:
+        is_nearest = earlier is nearest[0] or any(said.likeness(earlier, each) >= _ALIKE for each in replaced)
+        if verdict := _judged(model, said, later, earlier, is_nearest):
+            yield verdict, later, earlier
+        replaced += [earlier] * (verdict == "outdates")
+
+
+def _judged(model: Relations, said: Wordings, later: Claim, earlier: Claim, is_nearest: bool) -> Verdict | None:
+    """In doubt, both stand."""
+    odds = model.between(said.in_place(earlier), said.in_place(later))
+    chance = min(odds["replaces"] + odds["conflicts"], 0.999)
+    is_the_same_thing = said.vectors(earlier)[0] @ said.vectors(later)[0] >= _SAME_THING
+    if chance < _LEAST_CHANCE:
+        is_a_repeat = odds["repeats"] >= _REPEATS and is_the_same_thing and _adds_nothing(later, earlier)
+        return "repeats" if is_a_repeat else None
+    if odds["conflicts"] >= _CONFLICTS and is_the_same_thing:
+        return "disputes"
+    score = _PRIOR + _BY_MODEL * math.log(chance / (1 - chance)) + _BY_COSINE * said.likeness(later, earlier)
+    score += _BY_CHANGE * later.change + _BY_VALUE * gives_another_value(later.text, earlier.text)
+    score += _BY_NEAREST * is_nearest
+    if earlier.kind in _FEELINGS and not ends_something(later.quote):
+        return None
+    if score >= _SURE and odds["conflicts"] < _CONFLICTS and _can_replace(later, earlier):
+        return "outdates"
+    return "unsure" if score >= _POSSIBLE else None
+
+
+def _can_replace(later: Claim, earlier: Claim) -> bool:
+    """What holds whatever the odds are."""
+    is_in_order = later.session == earlier.session or (earlier.said_at is not None and later.said_at != earlier.said_at)
+    new_words = set(_WORD.findall(later.text.lower())) - set(_WORD.findall(earlier.text.lower()))
+    return (
+        is_in_order
+        and earlier.cardinality != "fixed"  # a birthday does not change, whatever other date has moved
+        and any(later.change or not _WEEKDAY.fullmatch(word) for word in new_words)  # a second weekday may only add
+        and not _ADDS.search(later.quote)
+        and not all(each.kind == "rule" and _BANS.search(each.text) for each in (later, earlier))
+        and (earlier.kind != "health" or later.kind == "health" or ends_something(later.quote))  # the costliest to lose
+    )
+
+
+def _adds_nothing(later: Claim, earlier: Claim) -> bool:
+    """Only the earlier wording will be shown, so the later may bring no name, number, date or denial of its own."""
+    is_alike = (later.due, later.kind, is_negated(later.text)) == (earlier.due, earlier.kind, is_negated(earlier.text))
+    names = [_NAME.findall(each.text) for each in (later, earlier)]
+    has_other_roles = sorted(names[0]) == sorted(names[1]) and names[0] != names[1]  # who reports to whom
+    return is_alike and not has_other_roles and not shortfall(later.text, earlier.text, share=0.4)
+
+
+def _as_spoken(claim: Claim) -> str:
+    """The encoder has learnt from people's own words, in which they are not "User"."""
+    if claim.method == "noticed":
+        return claim.text
+    return re.sub(r"^User(?:('s)|( and others))?", lambda who: "my" if who[1] else "we" if who[2] else "i", claim.text)
