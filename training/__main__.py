@@ -1,24 +1,17 @@
 """Fine-tune the default embedder to mark lasting clauses. It also gets a first lesson in how two statements relate."""
 
-import argparse
 import random
-from pathlib import Path
 
 import numpy as np
 import torch
 
 from training import examples
 from training.examples import FLAGS, KINDS, RELATIONS
-from training.model import Noticer, batches_of, fit, tokenizer_of
+from training.model import Noticer, batches_of, fit, parsed_arguments, tokenizer_of
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(prog="python -m training", description=__doc__)
-    parser.add_argument("base", type=Path, help="the default embedder's ONNX file")
-    parser.add_argument("out", type=Path)
-    parser.add_argument("--epochs", type=int, default=4)
-    parser.add_argument("--bfloat16", action="store_true", help="much faster, on a processor that has it")
-    arguments = parser.parse_args()
+    arguments = parsed_arguments("python -m training", __doc__)
     chance = random.Random(1)
     torch.manual_seed(1)
     tokenizer = tokenizer_of(arguments.base)

@@ -1,5 +1,6 @@
 """The encoder with its heads, and the loop that trains them."""
 
+import argparse
 import random
 from collections.abc import Callable, Sequence
 from itertools import accumulate
@@ -93,6 +94,15 @@ def batches_of(encoded: list[tuple[Encoding, T]], chance: random.Random) -> list
             batches.append([])
         batches[-1].append(each)
     return batches
+
+
+def parsed_arguments(command: str, description: str | None, **other_files: str) -> argparse.Namespace:
+    parser = argparse.ArgumentParser(prog=command, description=description)
+    for name, meaning in {"base": "the default embedder's ONNX file", **other_files, "out": "the weights"}.items():
+        parser.add_argument(name, type=Path, help=meaning)
+    parser.add_argument("--epochs", type=int, default=4)
+    parser.add_argument("--bfloat16", action="store_true", help="much faster, on a processor that has it")
+    return parser.parse_args()
 
 
 def tokenizer_of(base: Path) -> Tokenizer:

@@ -1,6 +1,5 @@
 """Train the noticer further, into a model that only tells how a later statement bears on an earlier one."""
 
-import argparse
 import random
 import tempfile
 from pathlib import Path
@@ -10,7 +9,7 @@ import torch
 
 from training import examples
 from training.examples import RELATIONS, Pair
-from training.model import Noticer, batches_of, fit, tokenizer_of
+from training.model import Noticer, batches_of, fit, parsed_arguments, tokenizer_of
 from whyso.noticer.relations import Said, as_read
 
 _SHARE_OF_BARE_PAIRS = 0.4  # in each epoch: the noticer has learnt them already
@@ -33,13 +32,7 @@ def _texts(pair: Pair, chance: random.Random) -> tuple[str, str]:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(prog="python -m training.relations", description=__doc__)
-    parser.add_argument("base", type=Path, help="the default embedder's ONNX file")
-    parser.add_argument("noticer", type=Path, help="what `python -m training` wrote")
-    parser.add_argument("out", type=Path)
-    parser.add_argument("--epochs", type=int, default=4)
-    parser.add_argument("--bfloat16", action="store_true", help="much faster, on a processor that has it")
-    arguments = parser.parse_args()
+    arguments = parsed_arguments("python -m training.relations", __doc__, noticer="what `python -m training` wrote")
     chance = random.Random(1)
     torch.manual_seed(1)
     tokenizer, embedder = tokenizer_of(arguments.base), Noticer(arguments.base)
