@@ -18,6 +18,7 @@ from support.service import Service
 from support.threaded import ThreadedService, standing_in_for_processes
 
 from bench.simulation import simulation
+from whyso.graph.leases import Leases
 from whyso.model.home import Home
 from whyso.model.settings import load_settings
 from whyso.runtime.downloads import fetch_embedder
@@ -82,6 +83,14 @@ def new_service(request):
     """Makes a data folder, whose service starts when it is first used."""
     with standing_in_for_processes():
         yield Service if request.path.parent.name == "system" else ThreadedService
+
+
+@pytest.fixture(autouse=True)
+def _without_replicas(request, monkeypatch):
+    """A service in this process takes the shared Neo4j for its own, as one with the default settings does."""
+    if request.path.parent.name == "engine" and not request.node.get_closest_marker("replicas"):
+        monkeypatch.setattr("whyso.engine.parts.Leases", lambda graph, _: Leases(graph, None))
+        monkeypatch.setattr("whyso.engine.parts.IndexLog", lambda *_: None)
 
 
 @pytest.fixture(scope="module")

@@ -8,6 +8,7 @@ from bench.faults.store_calls import fail_each_call
 from bench.faults.waiting import BrokenPromiseError
 
 
+@pytest.mark.replicas
 def test_a_write_comes_out_whole_whichever_store_call_fails(simulate):
     assert fail_each_call(simulate(), every=7) >= 10
 

@@ -200,6 +200,7 @@ def test_the_model_is_not_spent_on_what_it_was_never_asked_to_read(simulate, cha
     assert chat.requests == []
 
 
+@pytest.mark.replicas
 def test_a_lease_keeps_a_second_scheduler_out_until_it_runs_out(simulate):
     world = simulate()
     world.add(apart(*UPDATE))

@@ -9,6 +9,8 @@ from support.service import eventually, tell
 from whyso.engine.upkeep import compact
 from whyso.model.settings import load_settings
 
+pytestmark = pytest.mark.replicas
+
 FOREIGN = ("Memory", "Fact", "Entity", "Session", "Space", "Job", "Pending", "Claim", "Receipt", "Thought", "Invoice")
 
 

@@ -4,12 +4,14 @@ import gc
 import threading
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import ExitStack
+from functools import cache
 from types import SimpleNamespace
 from unittest.mock import patch
 
 import psutil
 
 from support.service import Service
+from whyso.ingest import notice
 from whyso.model.settings import load_settings
 from whyso.runtime import launcher, service_record
 from whyso.service import __main__ as process
@@ -17,6 +19,7 @@ from whyso.service import server
 from whyso.vectors.embedder import LocalEmbedder
 
 _known, _embedders = {}, {}
+_encoder, _relations = cache(notice.Encoder), cache(notice.Relations)
 _starting = threading.Lock()
 
 
@@ -72,6 +75,7 @@ def standing_in_for_processes():
 
     patches = ExitStack()
     patches.enter_context(patch("whyso.engine.parts.LocalEmbedder", _loaded_once))
+    patches.enter_context(patch.multiple(notice, Encoder=_encoder, Relations=_relations))
     patches.enter_context(patch.object(launcher, "_start", start))
     patches.enter_context(patch.object(service_record, "service_pid_file", this_process))
     return patches

@@ -1,9 +1,10 @@
-"""The service with a Neo4j of its own: starting, racing, being killed, stopping."""
+"""The service with a Neo4j of its own: starting, racing, being frozen or killed, stopping."""
 
 import json
 import os
 import socket
 import subprocess
+from concurrent.futures import ThreadPoolExecutor
 
 import httpx
 import neo4j as driver
@@ -13,6 +14,8 @@ from playwright.sync_api import expect
 from support.browser import CHROMIUM, logged_in
 from support.service import WHYSO, Service, eventually, files_holding, said, tell
 
+from whyso import UnavailableError
+from whyso.integrations.service_link import ServiceLink, WhysoDownError, messages_of
 from whyso.runtime.neo4j_server import neo4j_pid_file
 from whyso.runtime.service_record import service_pid_file
 from whyso.runtime.staging import staging_home
@@ -137,13 +140,38 @@ def test_c11_kills_at_work_and_while_starting_leave_one_service_one_neo4j_and_ev
     assert {hit.id for hit in client.recall("written before a kill").hits if "dense" in hit.signals} == set(written)
 
 
-def test_a_dead_neo4j_is_reported_and_started_again(managed):
+def test_a_frozen_neo4j_is_reported_and_loses_nothing(managed):
+    client, stranger = managed.client("frozen"), managed.http(caller=None)
+    link = ServiceLink("hermes", {"home": str(managed.home.path)})
+    server = psutil.Process(client.status().neo4j.pid)
+
+    server.suspend()
+    try:
+        link.spool("frozen", "add", messages=messages_of("1", "The tongs hang by the door"))
+        assert [each.part for each in client.status().problems if "has not answered" in each.message] == ["neo4j"]
+        assert (health := stranger.get("/health")).status_code == 503 and health.json() == {"ok": False}
+        with pytest.raises(UnavailableError, match="has not answered"):
+            client.remember("This is refused at once")
+        with pytest.raises(WhysoDownError):
+            link.recall("Where are the tongs?", 1, space="frozen")
+    finally:
+        server.resume()
+
+    eventually(lambda: stranger.get("/health").is_success and list(client.memories("tongs")))
+    assert len(list(client.memories())) == 1
+
+
+def test_a_dead_neo4j_is_reported_and_up_waits_until_it_is_started_again(managed):
     client = managed.client("revived")
     client.add(said("The kiln is gas fired"), wait=True)
 
-    neo4j_pid_file(managed.home).process().kill()
+    (dead := neo4j_pid_file(managed.home).process()).kill()
+    with ThreadPoolExecutor(1) as watching:
+        reported = watching.submit(eventually, lambda: "neo4j" in [each.part for each in client.status().problems])
+        assert managed.json("up")["neo4j"]["pid"] not in (None, dead.pid)
+        client.remember("The first write after it succeeds", wait=False)
+        reported.result()
 
-    eventually(lambda: "neo4j" in [problem.part for problem in client.status().problems])
     eventually(lambda: not client.status().problems)
     assert "gas fired" in client.recall("kiln").context
     assert "Neo4j has stopped with code -9" in (managed.home.logs / "service.log").read_text()

@@ -33,7 +33,7 @@ class Upkeep(Loop):
     def __init__(
         self, home: Home, settings: Settings, graph: Graph, backups: BackupFolder, indexing: Indexing, spool: Spool
     ) -> None:
-        super().__init__("upkeep", lambda: None, idle_seconds=settings.reflection_poll_seconds)
+        super().__init__("upkeep", idle_seconds=settings.reflection_poll_seconds)
         self.requests_in_flight = 0
         self.last_request = monotonic()
         self.make_way: Callable[[], None] | None = None  # stops the server, which then compacts and starts again

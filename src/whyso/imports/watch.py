@@ -47,7 +47,7 @@ class Watcher(Loop):
     def __init__(
         self, graph: Graph, store: str, file: Path, seconds: float, importing: Callable[[ImportRequest], Import]
     ) -> None:
-        super().__init__("watch", lambda: None, idle_seconds=seconds)
+        super().__init__("watch", idle_seconds=seconds)
         self._graph = graph
         self._store = store
         self._file = file

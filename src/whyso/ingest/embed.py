@@ -126,7 +126,7 @@ class Follower(Loop):
     """It keeps this replica's embedded index in step with what the other replicas embed and erase."""
 
     def __init__(self, graph: Graph, index: VectorIndex) -> None:
-        super().__init__("follow", lambda: None)
+        super().__init__("follow")
         self._graph = graph
         self._index = index
 

@@ -3,7 +3,6 @@
 import logging
 import threading
 from abc import ABC, abstractmethod
-from collections.abc import Callable
 from time import monotonic
 
 from whyso.model.errors import SetupError, UnavailableError, WhysoError
@@ -14,12 +13,11 @@ _LONGEST_PAUSE = 30.0
 
 
 class Loop(ABC):
-    def __init__(self, name: str, on_progress: Callable[[], None], idle_seconds: float = 1.0) -> None:
+    def __init__(self, name: str, idle_seconds: float = 1.0) -> None:
         self.name = name
         self.problem: Exception | None = None  # why all of its work stands still
         self.failed_at = 0.0  # when the round that met the problem began
         self.has_more = False  # it is working through a backlog
-        self._on_progress = on_progress
         self._idle_seconds = idle_seconds
         self._woken = threading.Event()
         self._stopping = False
@@ -51,13 +49,16 @@ class Loop(ABC):
                 self.failed_at = began
             else:
                 self.problem, pause = None, self._idle_seconds
-            self._on_progress()
+            self._after_a_round()
             if not self.has_more:
                 self._woken.wait(pause)
 
     @abstractmethod
     def _work(self) -> bool:
         """One round. True if the next should follow at once."""
+
+    def _after_a_round(self) -> None:  # noqa: B027 - few have anything to do
+        """By now `problem` and `has_more` say how it went."""
 
 
 def describe(error: Exception) -> str:

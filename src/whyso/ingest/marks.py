@@ -77,10 +77,12 @@ class Stage(Protocol):
 
 class Worker(Loop):
     def __init__(self, graph: Graph, stage: Stage, leases: Leases, on_progress: Callable[[], None]) -> None:
-        super().__init__(stage.name, on_progress)
+        super().__init__(stage.name)
         self.stage = stage
         self._graph = graph
         self._leases = leases
+        self._on_progress = on_progress
+        self._has_news = False
         self._asked_at = self._succeeded_at = float("-inf")
         self._retries_until = monotonic() + _LONGEST_BACK_OFF
 
@@ -101,6 +103,12 @@ class Worker(Loop):
         chars = sum(len(item.text) for items in due.values() for item in items)
         return done > 0 and (sum(map(len, due.values())) == _BATCH_ITEMS or chars >= _BATCH_CHARS)
 
+    def _after_a_round(self) -> None:
+        """Each waiter then counts its backlog, so a round that found nothing tells none."""
+        if self._has_news or self.problem:
+            self._has_news = False
+            self._on_progress()
+
     def wake(self) -> None:
         self._asked_at = float("-inf")
         super().wake()
@@ -116,6 +124,7 @@ class Worker(Loop):
         room = _BATCH_CHARS
         wanted = {"stage": self.stage.name, "elsewhere": self._leases.held_elsewhere(self.stage.name)}
         for row in self._graph.run("pending/due", **wanted, now=time.time(), limit=_BATCH_ITEMS):
+            self._has_news = True
             if row["text"] is None and self.stage.name != "unembed":
                 self._graph.write(row["space"], partial(self._clear_if_deleted, row["id"]))
             elif room > 0:

@@ -28,7 +28,7 @@ _ESCAPES = re.compile(r'(?:\\(?:u[0-9a-fA-F]{4}|["\\/bfnrt]))+')
 
 class Spool(Loop):
     def __init__(self, folder: Path) -> None:
-        super().__init__("spool", lambda: None, idle_seconds=0.2)
+        super().__init__("spool", idle_seconds=0.2)
         self._folder = folder
         self._apply: Callable[[Spooled], None] | None = None
         self._draining = threading.Lock()

@@ -45,7 +45,7 @@ class _Page:
 
 class Ledger(Loop):
     def __init__(self, graph: Graph, settings: Settings) -> None:
-        super().__init__("ledger", lambda: None)
+        super().__init__("ledger")
         self._graph = graph
         self._half_life = settings.edge_half_life_days
         self._pages: dict[str, _Page] = defaultdict(_Page)

@@ -35,7 +35,7 @@ class ShadowLanes(Loop):
     """Runs a recall again with each such lane on, once the real one has been answered."""
 
     def __init__(self, graph: Graph, settings: Settings, recall: Callable[[RecallRequest, Settings], Recalled]) -> None:
-        super().__init__("shadow", lambda: None, idle_seconds=3600)
+        super().__init__("shadow", idle_seconds=3600)
         self._graph, self._recall = graph, recall
         self._lanes = [lane for lane in LANE_NAMES if settings.mode_of(lane) == "shadow"]
         self._waiting: deque[tuple[RecallRequest, Settings, list[str], datetime]] = deque(maxlen=_MOST_WAITING)

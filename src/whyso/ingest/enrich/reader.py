@@ -29,7 +29,7 @@ class ModelReader(Loop):
     """With no chat model set, it marks nothing and never runs."""
 
     def __init__(self, graph: Graph, index: VectorIndex, settings: Settings, leases: Leases) -> None:
-        super().__init__("model", lambda: None)
+        super().__init__("model")
         self.is_set = settings.chat_model is not None
         self._graph = graph
         self._index = index
