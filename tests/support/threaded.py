@@ -76,6 +76,7 @@ def standing_in_for_processes():
     patches = ExitStack()
     patches.enter_context(patch("whyso.engine.parts.LocalEmbedder", _loaded_once))
     patches.enter_context(patch.multiple(notice, Encoder=_encoder, Relations=_relations))
+    patches.enter_context(patch("whyso.engine.parts.warm_up"))  # the shared Neo4j keeps its plans
     patches.enter_context(patch.object(launcher, "_start", start))
     patches.enter_context(patch.object(service_record, "service_pid_file", this_process))
     return patches

@@ -1,7 +1,8 @@
-"""The service with a Neo4j of its own: starting, racing, being frozen or killed, stopping."""
+"""The service with a Neo4j of its own: starting, racing, being frozen or killed, compacting, restoring, stopping."""
 
 import json
 import os
+import shutil
 import socket
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
@@ -12,7 +13,7 @@ import psutil
 import pytest
 from playwright.sync_api import expect
 from support.browser import CHROMIUM, logged_in
-from support.service import WHYSO, Service, eventually, files_holding, said, tell
+from support.service import WHYSO, Service, believed, eventually, files_holding, said, tell
 
 from whyso import UnavailableError
 from whyso.integrations.service_link import ServiceLink, WhysoDownError, messages_of
@@ -34,7 +35,10 @@ def processes_of(folder):
 
 @pytest.fixture(scope="module")
 def managed(tmp_path_factory):
-    service = Service(tmp_path_factory.mktemp("a hôme"))
+    """Its tests share it, in their order, since each start of Neo4j costs them half a minute."""
+    unasked = {"backups_kept": 7, "compact_idle_seconds": 3, "reflection_poll_seconds": 1}
+    service = Service(tmp_path_factory.mktemp("a hôme"), **unasked)
+    (service.home.run / "compaction-tried").touch()  # so that it compacts only when a test lets it
     yield service
     service.stop()
 
@@ -176,6 +180,47 @@ def test_a_dead_neo4j_is_reported_and_up_waits_until_it_is_started_again(managed
     assert "gas fired" in client.recall("kiln").context
     assert "Neo4j has stopped with code -9" in (managed.home.logs / "service.log").read_text()
     assert (managed.home.logs / "neo4j.log.1").stat().st_size, "what the dead one said is kept"
+
+
+def test_an_idle_service_compacts_once_a_day_and_takes_in_what_was_spooled_meanwhile(managed):
+    client = managed.client()
+    tell(client, "My boat is called Zyxxaquill.", "The kiln is hot.")
+    pid = client.status().pid
+    assert "by itself" in client.erase(containing="Zyxxaquill", confirm=True).warnings[0]
+    assert "bytes may remain" in managed.cli("status").stdout
+
+    (managed.home.run / "compaction-tried").unlink()
+    eventually((managed.home.path / "compacting").exists)
+    turn = {"format": 1, "space": "default", "action": "add", "messages": [{"text": "I keep bees."}]}
+    (managed.home.spool / "1.json").write_text(json.dumps(turn))
+
+    assert (client.status().erased_bytes_remain, client.status().pid) == (False, pid)
+    assert "bees" in client.recall("Do I keep bees?").context
+    assert files_holding("Zyxxaquill", managed.home.path) == []
+    assert (managed.home.run / "compaction-tried").exists()
+
+
+def test_one_command_restores_the_daily_backup_after_the_store_is_destroyed(managed, tmp_path):
+    client = managed.client("moves")
+    tell(client, ("2026-01-01", "I live in Lisbon."), ("2026-03-01", "I moved to Porto."))
+    (note := tmp_path / "note.txt").write_text("My locker code is heron.")
+    client.import_path(note)
+    assert eventually(lambda: client.status().backup).reason == "daily"
+    client.back_up()
+    client.export(export := tmp_path / "before.gz")
+    client.erase(containing="heron", confirm=True)
+    managed.stop()
+    for path in (path for path in (managed.home.neo4j / "data").rglob("*") if path.is_file()):
+        path.write_bytes(b"\xff" * min(path.stat().st_size, 100_000))
+    shutil.rmtree(managed.home.vectors)
+    assert "Newest backup" in managed.cli("status").stdout
+
+    assert "no longer opened" in managed.cli("restore", "--latest").stderr
+
+    assert believed(client) == {"User lives in Lisbon": "superseded", "User lives in Porto": "active"}
+    assert "Porto" in client.recall("Where do I live?").context
+    assert (client.import_path(note).imported, client.restore(export, replace=True).erased) == (0, 1)
+    assert "damaged store" in managed.cli("status").stderr
 
 
 def test_down_returns_when_both_are_gone(managed):

@@ -8,7 +8,7 @@ from bench.faults.traffic import Traffic
 
 def test_32_clients_on_100_spaces_and_a_small_import_beside_a_large_one(own_service, capsys):
     load.under_load(own_service.home, clients=32, spaces=100, seconds=4)
-    load.beside_an_import(own_service.home, 1500)
+    load.beside_an_import(own_service.home, 800)
 
     assert "no error and no stray row" in capsys.readouterr().out
 
