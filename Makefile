@@ -4,7 +4,8 @@ BIN := $(VENV)/bin
 PIP := $(BIN)/python -m pip install --quiet --constraint constraints.txt
 UV := $(BIN)/uv pip install --quiet
 PEERS := $(VENV)/peers/hermes/.installed $(VENV)/peers/hermes-newer/.installed $(VENV)/peers/mem0/.installed
-PYTEST := $(BIN)/pytest --numprocesses 2 --dist loadfile --no-loadscope-reorder
+# Three workers keep two cores busy, since the tests of whole processes often wait.
+PYTEST := $(BIN)/pytest --numprocesses 3 --dist loadgroup --no-loadscope-reorder
 
 # uv compiles nothing, so without a cache each process would compile all that it imports.
 unexport PYTHONDONTWRITEBYTECODE
@@ -17,7 +18,7 @@ demo: $(VENV)/.installed
 	@$(BIN)/whyso demo
 
 quick: $(VENV)/.developing
-	$(PYTEST) tests/unit $(ARGS)
+	$(BIN)/pytest --numprocesses 2 --dist loadfile tests/unit $(ARGS)
 
 test: test-tools
 	$(PYTEST) $(ARGS)
@@ -35,13 +36,14 @@ faults load: $(VENV)/.installed
 bench: $(VENV)/.benchmarking $(VENV)/peers/first-release/.installed
 	$(BIN)/python -m bench $(or $(DATA),$(error Usage: make bench DATA=FOLDER)) $(ARGS)
 
-# It takes up to 45 minutes of processor time with ARGS=--bfloat16. TRAINER may be any Python that has torch, onnx and our tokenizers.
+# It takes up to 50 minutes of processor time with ARGS=--bfloat16. TRAINER may be any Python that has torch, onnx and our tokenizers.
 TRAINER ?= $(VENV)/peers/trainer/bin/python
 PEER_trainer := torch onnx $(shell grep ^tokenizers= constraints.txt)
 BASE = $$($(BIN)/python -c 'from bench.stores import onnx_file; print(onnx_file())')
 noticer: $(VENV)/.installed $(patsubst %/bin/python,%/.installed,$(filter $(VENV)/%,$(TRAINER)))
 	$(TRAINER) -m training "$(BASE)" src/whyso/noticer/weights.npz $(ARGS)
 	PYTHONPATH=src $(TRAINER) -m training.relations "$(BASE)" src/whyso/noticer/weights.npz src/whyso/noticer/relations.npz $(ARGS)
+	$(TRAINER) -m training.needs "$(BASE)" src/whyso/noticer/needs.npz $(ARGS)
 	$(BIN)/python -m training.situations src/whyso/noticer/situations.npz
 
 lint: $(VENV)/.developing

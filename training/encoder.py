@@ -65,6 +65,18 @@ class Encoder(nn.Module):
             states = self._norm(states + self._drop(self._dense(wide, f"{layer}.output.dense")), f"{layer}.output")
         return states
 
+    def freeze(self, layers: int) -> None:
+        """The lowest ones, which then add nothing to the difference."""
+        for layer in range(layers):
+            matrices = (name for node, name in self._stored_as.items() if node.startswith(f"/encoder/layer.{layer}/"))
+            vectors = (
+                each
+                for name, each in self._vectors.items()
+                if name.startswith((f"encoder.layer.{layer}.", "embeddings"))
+            )
+            for each in (*(self._matrices[name] for name in matrices), *vectors):
+                each.requires_grad_(False)
+
     def difference(self) -> np.ndarray:
         """What to add to each byte of the base file. It is mostly zero or small, so it packs well."""
         model = onnx.load_from_string(self._base)

@@ -116,6 +116,12 @@ def read_changes() -> list[list[Pair]]:
     return lines
 
 
+def read_needs() -> list[tuple[str, list[str]]]:
+    """Each fact, with tasks that need it."""
+    rows = (line.split("\t") for path in sorted(_FOLDER.glob("needs/*.tsv")) for line in _lines(path))
+    return [(fact, tasks) for fact, *tasks in rows]
+
+
 def recombined(line: list[Pair], chance: random.Random) -> Iterator[Pair]:
     """A repeat can stand for the first statement, and where all hold together, any can."""
     firsts = [line[0].earlier, *(pair.later for pair in line if pair.relation == "repeats")]

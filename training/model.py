@@ -55,10 +55,13 @@ class Noticer(nn.Module):
         """The bias is the last row."""
         return torch.cat([self.heads[head].weight.T, self.heads[head].bias[None]]).detach().numpy()
 
+    def vectors(self, encodings: list[Encoding]) -> Tensor:
+        return normalize(self._encode(encodings)[1])
+
     @torch.no_grad()
     def embed(self, encodings: list[Encoding]) -> np.ndarray:
         self.eval()
-        vectors = normalize(self._encode(encodings)[1])
+        vectors = self.vectors(encodings)
         self.train()
         return vectors.numpy()
 
@@ -96,11 +99,11 @@ def batches_of(encoded: list[tuple[Encoding, T]], chance: random.Random) -> list
     return batches
 
 
-def parsed_arguments(command: str, description: str | None, **other_files: str) -> argparse.Namespace:
+def parsed_arguments(command: str, description: str | None, epochs: int = 4, **other_files: str) -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog=command, description=description)
     for name, meaning in {"base": "the default embedder's ONNX file", **other_files, "out": "the weights"}.items():
         parser.add_argument(name, type=Path, help=meaning)
-    parser.add_argument("--epochs", type=int, default=4)
+    parser.add_argument("--epochs", type=int, default=epochs)
     parser.add_argument("--bfloat16", action="store_true", help="much faster, on a processor that has it")
     return parser.parse_args()
 
@@ -112,10 +115,12 @@ def tokenizer_of(base: Path) -> Tokenizer:
     return tokenizer
 
 
-def fit(model: Noticer, steps: Sequence[tuple[Callable[[Any], Tensor], Any]], bfloat16: bool) -> None:
+def fit(
+    model: Noticer, steps: Sequence[tuple[Callable[[Any], Tensor], Any]], bfloat16: bool, rate: float = _RATE
+) -> None:
     """Each step is a loss and its batch."""
     groups = [
-        {"params": model.encoder.parameters(), "lr": _RATE},
+        {"params": model.encoder.parameters(), "lr": rate},
         {"params": model.heads.parameters(), "lr": _RATE_OF_HEADS},
     ]
     optimizer = torch.optim.AdamW(groups, weight_decay=0, fused=True)

@@ -87,7 +87,8 @@ def test_it_is_silent_on_what_will_not_last_and_on_other_languages(noticed, said
 
 
 def test_the_weights_are_small_and_the_data_that_rebuilds_them_is_well_formed():
-    assert Path(encoder_module.__file__).with_name("weights.npz").stat().st_size <= 10_000_000
+    assert sum(path.stat().st_size for path in Path(encoder_module.__file__).parent.glob("*.npz")) <= 10_000_000
+    assert min(len(tasks) for _, tasks in examples.read_needs()) >= 3
     assert not [text for message in examples.read_messages() for text, _ in message if "⟦" in text or "⟧" in text]
     assert {pair.relation for pair in examples.read_pairs()} == set(examples.RELATIONS)
 

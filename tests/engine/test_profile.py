@@ -1,5 +1,7 @@
 """What an agent is given: the profile, standing instructions, and a block with what the prompt needs."""
 
+from pathlib import Path
+
 import pytest
 from support.service import believed, eventually, fact_with, tell
 
@@ -107,6 +109,17 @@ def test_a_task_gets_a_fact_that_shares_no_word_with_it(client, task, needed, si
         (True, "BEARS_ON", situation)
     ]
     assert client.recall("why does bread go stale").context == ""
+
+
+def test_among_many_facts_a_task_gets_the_one_that_it_needs_however_it_is_put(client):
+    others = (Path(__file__).parents[2] / "bench/people/padding.txt").read_text().splitlines()[:60]
+    own = [ALLERGY, "all my machines run arch linux", "ive got the dentist next tuesday"]
+    client.add([{"text": text, "session": text} for text in own + others], wait=True)
+
+    assert "sesame" in client.recall("snacks for a kids birthday party").context
+    plans_and_needs = client.recall("find a day next week for dinner with the kids").context
+    assert "dentist" in plans_and_needs and "sesame" in plans_and_needs
+    assert "arch linux" in client.recall("install docker").context
 
 
 def test_situations_come_back_with_a_restore(client, cypher, space, tmp_path):

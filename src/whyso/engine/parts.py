@@ -5,7 +5,7 @@ import socket
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 
 from whyso.backup.folder import BackupFolder
 from whyso.backup.upgrade import mend
@@ -81,11 +81,12 @@ class Parts:
         self.reader = ModelReader(graph, index, settings, leases)
         self.capture = Capture(graph, settings.zone, settings.secrets(), _seal(graph, home), self.reader.mark_live)
         self.profiles = Profiles(graph, home, settings)
-        noticer = Noticer((lambda: fetch_noticers_base(settings)) if settings.noticer else None)
+        fetch_base = partial(fetch_noticers_base, settings)
+        noticer = Noticer(fetch_base if settings.noticer else None)
         default = Settings(cache=settings.cache)
         is_default = embedder_name(settings) == embedder_name(default) and not settings.embedder_base_url
         base = index.embedder if is_default else cache(lambda: _embedder(default))
-        self.situations = Situations(base, is_default) if settings.noticer else None
+        self.situations = Situations(base, is_default, fetch_base) if settings.noticer else None
         embed = EmbedStage(graph, index, settings.embedder_similar_cosine, settings.noticer)
         notice = NoticeStage(graph, noticer, Forgetting(graph, index, self.profiles.refresh))
         stages: list[Stage] = [LinkStage(graph), ExtractStage(graph), notice, embed]

@@ -19,12 +19,17 @@ _VERBS = "|".join(
     take test text think tidy translate try turn tweak undo update upgrade use whip wire work write
     """.split()  # noqa: SIM905
 )
+_OPENS_A_QUESTION = (
+    r"\W*(?:wh(?:at|o|en|ere|ich|y)(?:['’]?s)?|how|is|are|was|were|do|does|did"
+    r"|(?:(?:can|could) (?:you|u) )?(?:tell|remind) me)\b"
+)
 _REQUEST = regex.compile(
     r"(?:^|[.!?\n]\s+|, )\W*(?:(?:ok(?:ay)?|so|and|now|then|also|just|please|pls|right|hey|hi|kindly|quick),? )*"
-    rf"(?:(?:{_VERBS}|tell(?! me)|do(?= an? ))\b(?= \S)(?! (?:is|was|are|has)\b)"
+    rf"(?:(?:{_VERBS}|(?:tell|remind)(?! me)|do(?= an? ))\b(?= \S)(?! (?:is|was|are|has)\b)"
     r"|(?:can|could|would|will) (?:you|u)\b(?! (?:please )?(?:tell|remind) me)|let['’]?s\b"
     r"|(?:i )?need (?:an?|some|help)\b|i(?: want|['’]?d like| would like) to\b(?! know))"
-    r"|\b(?:sh(?:ou)?ld|shall) (?:i|we)\b|\b(?:recommend(?:ations?)?|suggest(?:ions?)?|ideas|tips)\b",
+    r"|\b(?:sh(?:ou)?ld|shall) (?:i|we)\b|\b(?:recommend(?:ations?)?|suggest(?:ions?)?|ideas|tips)\b"
+    rf"|^(?!{_OPENS_A_QUESTION})(?:\S+ ){{3,20}}(?:pls|plz|please)\b(?![^.!\n]*\?)",
     _FLAGS,
 )
 _ADVICE = regex.compile(
@@ -81,6 +86,10 @@ def is_a_request(text: str) -> bool:
 def only_asks(text: str) -> bool:
     """One short question, which tells nothing."""
     return len(text) <= _LONGEST_BARE_QUESTION and _BARE_QUESTION.fullmatch(text.strip()) is not None
+
+
+def is_put_as_a_question(prompt: str) -> bool:
+    return prompt.rstrip().endswith(("?", "？")) or regex.match(_OPENS_A_QUESTION, prompt, _FLAGS) is not None
 
 
 def readings_of(prompt: str) -> list[str]:

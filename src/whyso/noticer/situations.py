@@ -1,25 +1,47 @@
 """Situations, such as food or commits: the bridge from a task to facts that share no word with it."""
 
+import threading
 from collections.abc import Callable, Sequence
+from functools import cache
 from importlib.resources import files
+from pathlib import Path
 
 import numpy as np
 
-from whyso.vectors.embedder import Embedder
+from whyso.noticer.encoder import Trained
+from whyso.vectors.embedder import Embedder, shortened
 
 _LEAST = 0.05
 _MOST = 4
 
 
+class _Seeker(Trained):
+    """It reads a task, and points to where the default embedder puts the facts that it needs. See training/needs.py."""
+
+    def vector_for(self, prompt: str) -> list[float]:
+        mean = self._encode(shortened(prompt))[0].mean(0)
+        return list((mean / np.linalg.norm(mean)).tolist())
+
+
 class Situations:
     """Two linear heads on the default embedder's vectors. training/situations.py fits them."""
 
-    def __init__(self, base: Callable[[], Embedder], is_the_indexs: bool) -> None:
+    def __init__(self, base: Callable[[], Embedder], is_the_indexs: bool, fetch_base: Callable[[], Path]) -> None:
         with (files("whyso.noticer") / "situations.npz").open("rb") as file:
             self._heads = dict(np.load(file))
         self.names: list[str] = self._heads["names"].tolist()
         self._base = base
         self._is_the_indexs = is_the_indexs
+        self._seeker = cache(lambda: _Seeker(fetch_base(), "needs.npz"))
+        self._loading = threading.Lock()
+
+    def sought_by(self, prompt: str) -> list[float] | None:
+        """A vector to search the index with, if that holds the default embedder's."""
+        if not self._is_the_indexs or not self._base().understands(prompt):
+            return None
+        with self._loading:
+            seeker = self._seeker()
+        return seeker.vector_for(prompt)
 
     def of_a_prompt(self, text: str, vector: Sequence[float] | None) -> dict[str, float]:
         """`vector` is the index's, which saves embedding it again if that is the same model."""

@@ -103,11 +103,11 @@ def _shares(weights: Mapping[str, float], power: float) -> dict[str, float]:
 
 
 class DenseLane:
-    def __init__(self, index: VectorIndex, question: Question, depth: int) -> None:
+    def __init__(self, index: VectorIndex, question: Question, depth: int, vector: list[float] | None = None) -> None:
         self.text = question.text
         self._store = index.store
         self._scope = question.scope
-        self.vector: list[float] = index.embedder().embed_query(question.text).tolist()
+        self.vector: list[float] = vector or index.embedder().embed_query(question.text).tolist()
         self._nearest = self._search(self._scope, depth)
         self.ids = list(self._nearest)
         self.timely_ids = self._nearest_in(question.period) if question.period else []
@@ -116,6 +116,9 @@ class DenseLane:
         """Learn the cosines of items that the search did not find."""
         if others := [item for item in ids if item not in self._nearest]:
             self._nearest |= self._search(replace(self._scope, items=others), len(others))
+
+    def cosine_of(self, item: str) -> float:
+        return match.cosine if (match := self._nearest.get(item)) else 0
 
     def measure(self, candidates: Sequence[Candidate]) -> None:
         for candidate in candidates:
@@ -171,6 +174,12 @@ class Lanes:
     @property
     def vector(self) -> list[float] | None:
         return self._dense.vector if self._dense else None
+
+    def seeking(self, vector: list[float] | None, depth: int) -> DenseLane | None:
+        """One more search by meaning, with a vector that is not the prompt's own."""
+        if not vector or not self._dense:
+            return None
+        return DenseLane(self._index, replace(self._question, period=None), depth, vector)
 
     def understands(self, text: str) -> bool:
         """Whether its cosine means anything."""

@@ -5,15 +5,18 @@ from collections.abc import Callable, Iterable, Mapping
 from whyso.beliefs.facts import Facts
 from whyso.language.prompts import asks_about_oneself, means_this_project, period_ahead, wants_an_overview
 from whyso.model.recall import Via
+from whyso.noticer.situations import Situations
 from whyso.recall.candidates import Candidate
+from whyso.recall.lanes import DenseLane, Lanes
 from whyso.recall.profile import standing_ids
 from whyso.recall.question import Question
 
 _MOST_PLANS = 20
-_SUREST = 20  # of the facts that bear on a prompt's situations
+_WEIGHED, _SUREST = 100, 20  # of the facts that bear on a prompt's situations; the latter are loaded
 _LIKELY = 0.3  # the least chance of a situation, for a prompt that is no task
 # A fact's fit is its cosine, in relevant cosines, plus its share of the keywords, plus these.
 _BY_NEED, _BY_PROJECT = 2.5, 0.4
+_BY_THE_SOUGHT, _BY_NEED_BESIDE_IT = 4.5, 1.1  # instead of the first two, where there is a vector for what is sought
 _IF_IGNORED = {"health": 2.0, "rule": 1.3, "preference": 1.3}  # times the need, for the harm that it would do
 _VITAL = 0.3  # the need for a fact about health
 _LEAST_FIT, _SHARE_OF_BEST, _MOST_NEEDED = 1.1, 0.5, 8
@@ -55,24 +58,31 @@ class Needs:
             fact.add("listed", top + 1 / (2 + place) - fact.score)
         return listed
 
-    def situated(self, situations: Mapping[str, float], relevant_cosine: float) -> dict[str, Via | None]:
+    def situated(self, model: Situations, lanes: Lanes, relevant_cosine: float) -> dict[str, Via | None]:
         """One hop from the prompt's situations, to the facts that fit best by those, their meaning and their words."""
         question, facts = self._question, self._facts
+        situations = model.of_a_prompt(question.text, lanes.vector)
         if not question.is_a_task and max(situations.values(), default=0) < _LIKELY:
             return {}
-        asked = {"space": facts.space, "project": question.project, "moment": facts.moment.isoformat(), "most": _SUREST}
-        rows = facts.graph.run("recall/needs", situations=dict(situations), **asked)[0]["needs"]
-        needs = {fact: min(need, 1) for fact, need, _, _ in rows}
-        self._load(needs)
-        fits = {each.id: self._fit(each, needs.get(each.id, 0), relevant_cosine) for each in self._found.values()}
+        sought = lanes.seeking(model.sought_by(question.text), _SUREST)
+        asked = {"space": facts.space, "project": question.project, "moment": facts.moment.isoformat()}
+        most = _WEIGHED if sought else _SUREST
+        rows = facts.graph.run("recall/needs", situations=situations, most=most, **asked)[0]["needs"]
+        needs = {fact: min(need, 1) for fact, need, *_ in rows}
+        if sought:
+            self._load_the_likeliest(needs, sought, [fact for fact, *_, kind in rows if kind == "health"])
+            fits = self._fits(needs, _BY_NEED_BESIDE_IT, lambda item: _BY_THE_SOUGHT * sought.cosine_of(item))
+        else:
+            self._load(needs)
+            fits = self._fits(needs, _BY_NEED, lambda item: self._cosine_of(item) / relevant_cosine)
         least = max(_LEAST_FIT, _SHARE_OF_BEST * max(fits.values(), default=0))
         # However well others fit, they must not crowd out an allergy.
-        vital = {item for item, fit in fits.items() if fit and needs.get(item, 0) >= _VITAL and self._is_health(item)}
+        vital = {item for item in fits if needs.get(item, 0) >= _VITAL and self._is_health(item)}
         fitting = (item for item in fits if fits[item] >= least or item in vital)
         best = sorted(fitting, key=lambda item: (item not in vital, -round(fits[item], 6), item))
         ways = {
             fact: Via(anchor=situation, edge="BEARS_ON", weight=weight, reason=f"bears on {situation}")
-            for fact, _, situation, weight in rows
+            for fact, _, situation, weight, _ in rows
         }
         for fact in (self._found[item] for item in best[:_MOST_NEEDED]):
             fact.add("situation", max(fits[fact.id] / 10 - fact.score, 0))  # a place among the hits, below any match
@@ -81,14 +91,34 @@ class Needs:
     def _is_health(self, item: str) -> bool:
         return (belief := self._found[item].belief) is not None and belief.kind == "health"
 
-    def _fit(self, fact: Candidate, need: float, relevant_cosine: float) -> float:
-        belief = fact.belief
-        if not belief or not fact.is_of_the_owner or (belief.valid_to and belief.valid_to <= self._facts.moment):
-            return 0
-        if fact.status == "superseded":
-            return 0
-        messages = (self._found.get(each.memory, fact) for each in fact.evidence)
-        cosine = ((fact.cosine or 0) + max(each.cosine or 0 for each in (fact, *messages))) / 2
-        need *= _IF_IGNORED.get(belief.kind, 1)
-        is_of_this_project = belief.project is not None and belief.project == self._question.project
-        return cosine / relevant_cosine + fact.keyword_share + _BY_NEED * need + _BY_PROJECT * is_of_this_project
+    def _load_the_likeliest(self, needs: Mapping[str, float], sought: DenseLane, of_health: list[str]) -> None:
+        """A cosine costs far less than a fact does to load."""
+        near = [item for item in dict.fromkeys([*needs, *sought.ids]) if item.startswith("f_")]
+        sought.compare(near)
+        near.sort(key=lambda item: -_BY_THE_SOUGHT * sought.cosine_of(item) - _BY_NEED_BESIDE_IT * needs.get(item, 0))
+        self._load([*near[:_SUREST], *[item for item in of_health if needs[item] >= _VITAL][:_MOST_NEEDED]])
+        sought.compare(
+            list({item for fact in self._found.values() if fact.belief for item in _with_its_messages(fact)})
+        )
+
+    def _cosine_of(self, item: str) -> float:
+        return (item in self._found and self._found[item].cosine) or 0
+
+    def _fits(self, needs: Mapping[str, float], by_need: float, nearness: Callable[[str], float]) -> dict[str, float]:
+        fits = {}
+        for fact in self._found.values():
+            belief = fact.belief
+            if not belief or not fact.is_of_the_owner or fact.status == "superseded":
+                continue
+            if belief.valid_to and belief.valid_to <= self._facts.moment:
+                continue
+            meaning = (nearness(fact.id) + max(map(nearness, _with_its_messages(fact)))) / 2
+            need = needs.get(fact.id, 0) * _IF_IGNORED.get(belief.kind, 1)
+            is_of_this_project = belief.project is not None and belief.project == self._question.project
+            fits[fact.id] = meaning + fact.keyword_share + by_need * need + _BY_PROJECT * is_of_this_project
+        return fits
+
+
+def _with_its_messages(fact: Candidate) -> list[str]:
+    """The words around a clause often tell what it is about."""
+    return [fact.id, *(each.memory for each in fact.evidence)]

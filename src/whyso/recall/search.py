@@ -9,7 +9,7 @@ from whyso.beliefs.facts import Facts
 from whyso.graph.connection import Graph
 from whyso.language.languages import speaks_of_oneself
 from whyso.language.passages import estimate_tokens
-from whyso.language.prompts import wants_advice
+from whyso.language.prompts import is_put_as_a_question, wants_advice
 from whyso.language.small_talk import is_small_talk, with_context
 from whyso.model.recall import DEFAULT_BUDGET, Omission, Recalled, RecallRequest, Silence, Via
 from whyso.model.reflection import LANE_NAMES
@@ -93,8 +93,7 @@ class Search:
         self._put_in_order(has_repeats=bool(repeats))
         gate, needs = self._gate(found), Needs(self._facts, self._question, self._found, self._load)
         listed = needs.listed()
-        is_for_the_user = not gate.is_general or self._question.is_a_task or wants_advice(self._question.text)
-        needed = self._situated(needs) if is_for_the_user and not listed and not gate.looks_back else {}
+        needed = self._situated(needs) if self._depends_on_who_asks(gate, bool(listed)) else {}
         hits = best_first(c for c in self._found.values() if c.score > 0)[:limit]
 
         silence = self._reason_for_silence(gate, found)
@@ -131,11 +130,18 @@ class Search:
             self._learned.move(self._found, self._question.is_a_task)
             put_updates_first(self._question, self._found, self._weights.newer)
 
+    def _depends_on_who_asks(self, gate: Gate, is_listed: bool) -> bool:
+        """People often only name what they want, as in "letter to the council", so all but a general question may."""
+        question = self._question
+        if gate.looks_back or question.is_a_task or is_listed:
+            return question.is_a_task and not gate.looks_back
+        is_of_their_own = not gate.is_general or question.project is not None
+        return is_of_their_own or wants_advice(question.text) or not is_put_as_a_question(question.text)
+
     def _situated(self, needs: Needs) -> dict[str, Via | None]:
         if self._situations and not is_small_talk(self._question.text):
             with self._lanes.degrading("hop_failed"):
-                situations = self._situations.of_a_prompt(self._question.text, self._lanes.vector)
-                return needs.situated(situations, self._settings.embedder_relevant_cosine)
+                return needs.situated(self._situations, self._lanes, self._settings.embedder_relevant_cosine)
         return {}
 
     def _fill(

@@ -44,6 +44,14 @@ def embedder_name(settings: Settings) -> str:
     return settings.embedder_model + (f" ({settings.embedder_file})" if settings.embedder_file else "")
 
 
+def shortened(prompt: str) -> str:
+    """A long prompt asks at its start or its end."""
+    while len(prompt) > _QUERY_CHARS or estimate_tokens(prompt) > MOST_TOKENS:
+        half = min(_QUERY_CHARS, len(prompt) * 9 // 10) // 2 - 1
+        prompt = f"{prompt[:half]} {prompt[-half:]}"
+    return prompt
+
+
 class Embedder(ABC):
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
@@ -67,10 +75,8 @@ class Embedder(ABC):
         return english and not any(others)
 
     def embed_query(self, query: str) -> Vectors:
-        while len(query) > _QUERY_CHARS or estimate_tokens(query) > MOST_TOKENS:
-            half = min(_QUERY_CHARS, len(query) * 9 // 10) // 2 - 1  # a long prompt asks at its start or its end
-            query = f"{query[:half]} {query[-half:]}"
-        vector: Vectors = self._unit_vectors([self._settings.embedder_query_prefix + query], _QUERY_SECONDS)[0]
+        query = self._settings.embedder_query_prefix + shortened(query)
+        vector: Vectors = self._unit_vectors([query], _QUERY_SECONDS)[0]
         return vector
 
     def embed_documents(self, texts: Sequence[str]) -> Vectors:
