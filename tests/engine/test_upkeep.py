@@ -8,9 +8,11 @@ import pytest
 from support.graph import apart
 
 from whyso import InvalidInputError, UnavailableError
+from whyso.beliefs.receipts import write_receipt
 from whyso.engine.upkeep import Upkeep
 from whyso.model.backups import backups_in
 from whyso.model.decisions import EraseRequest
+from whyso.model.learning import TryRequest
 
 
 def unpacked(backup):
@@ -55,6 +57,19 @@ def test_erasure_reaches_every_backup_and_leaves_the_rest_of_each(simulate):
     assert "backups" in world.engine.erase(EraseRequest(space="other", everything=True)).warnings[0]
     world.engine.erase(EraseRequest(space="other", everything=True, confirm=True))
     assert ["marzipan" in unpacked(each).lower() for each in backups_in(world.parts.home)] == [False, False]
+
+
+def test_erasure_reaches_a_backup_whatever_its_receipts_hold(simulate):
+    world = simulate(backups_kept=7)
+    world.add(apart("My boat is called Marzipan.", "The kiln is hot."))
+    world.engine.try_tuning(TryRequest(knob="recall_budget", value=500))
+    write_receipt(world.parts.graph, "default", "a run", "reflection:hindsight", "done", [], {"retracted": 1})
+    world.parts.backups.take("daily")
+
+    world.engine.erase(EraseRequest(containing="marzipan", confirm=True))
+
+    [backup] = map(unpacked, backups_in(world.parts.home))
+    assert [each in backup.lower() for each in ("marzipan", "kiln", "tuning_testing")] == [False, True, True]
 
 
 def test_a_backup_that_meets_a_brief_outage_is_tried_again_at_once_and_one_that_keeps_failing_is_not(simulate):

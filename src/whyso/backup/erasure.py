@@ -10,6 +10,7 @@ from whyso.rules.traces import without_traces
 
 _HOLD_WORDS: tuple[str, ...] = ("text", "metadata", "speaker", "session", "source", "source_id", "name", "project")
 _HOLD_WORDS += ("conversation", "written_in")
+_NAME_AN_OWNER = ("id", "target", "first", "second")  # on a receipt, they may be lists or counts
 
 
 @dataclass
@@ -90,7 +91,7 @@ class _Space:
         if label == "Space":
             yield record | {"properties": self._recounted(node) if self.gone else node}
             yield from ({"node": "Tombstone", "properties": each} for each in self.new_tombstones)
-        elif self.gone.isdisjoint(node.get(name) for name in ("id", "target", "first", "second")):
+        elif self.gone.isdisjoint(str(node.get(name)) for name in _NAME_AN_OWNER):
             node = {name: value for name, value in node.items() if name != "proposals" or not self.gone}
             yield record | {"properties": without_traces(label, node, self.living, self.seal)}
 

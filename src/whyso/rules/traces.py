@@ -34,7 +34,8 @@ def without_traces(label: str, properties: dict[str, Any], living: Collection[st
     def cleared(text: str) -> str:
         return AN_ID.sub(lambda found: found[0] if found[0] in living else f"{found[1]}_erased", text)
 
-    held = {name: properties[name] for name in _HOLD_IDS if name in properties}
+    # On a job's receipt, the same name may hold a count.
+    held = {name: properties[name] for name in _HOLD_IDS if isinstance(properties.get(name), str | list)}
     clean: dict[str, Any] = {
         name: [*map(cleared, ids)] if isinstance(ids, list) else cleared(ids) for name, ids in held.items()
     }
