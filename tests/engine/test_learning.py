@@ -49,6 +49,15 @@ def test_what_a_reply_drew_on_comes_first_next_time_and_says_why(service, client
     assert "█" * 20 in service.cli("stats", "--space", space).stdout
 
 
+def test_what_served_a_prompt_is_not_overtaken_by_what_served_its_neighbour(client):
+    used = teach_the_second(client)
+    for _ in range(3):
+        reply = "Ingrid has it, at number nine." if used == "boiler" else "Behind the boiler."
+        talk(client, "Where is the spare key kept overnight?", reply)
+
+    assert used in best(client).text
+
+
 def test_a_correction_takes_the_use_back(client):
     used = teach_the_second(client, "No, that's wrong.")
 

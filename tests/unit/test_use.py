@@ -17,6 +17,9 @@ LINES = [
     [
         ("who is my dentist", "Dr Okafor, on Mill Lane.", ["dentist"]),
         ("when did i sign up there?", "On 16 June 2026.", ["gym"]),
+        ("when is the move?", "In August 2026.", []),
+        ("who does my teeth?", "Okafor, whose surgery overlooks Leeds.", ["dentist"]),
+        ("tidy the address book", "Okafor, whose surgery overlooks Leeds, is merged.", []),
         ("is okafor any good", "I have no reviews of Okafor.", []),
     ],
 )

@@ -7,6 +7,7 @@ from datetime import datetime
 from typing import NamedTuple
 
 from whyso.language.passages import passages_of
+from whyso.language.prompts import is_a_request, only_asks
 from whyso.language.small_talk import is_small_talk
 from whyso.language.terms import informativeness, terms_of
 from whyso.rules.framing import without_frames
@@ -20,7 +21,8 @@ _OF_ANY_REPLY = frozenset(
     )
 )
 _ASKS_WHEN = re.compile(r"(?i)\b(?:when (?:did|was|were)|(?:what|which) (?:date|day|month|year))\b")
-_OF_THE_REPLY, _OF_THE_LINE = 0.5, 0.6
+_A_YEAR = re.compile(r"(?:19|20)\d\d")
+_OF_THE_REPLY, _OF_AN_ANSWER, _OF_THE_LINE = 0.5, 0.25, 0.6
 _SHORT_REPLY = 25  # terms
 _MOST_READ = 6000  # characters
 _DECLINES = (
@@ -70,13 +72,16 @@ def _explaining(reply: str, prompt: str, lines: Sequence[Line]) -> list[str]:
         return sum(informativeness(term, is_unseen=False) / max(holders[term], 1) ** 0.5 for term in terms)
 
     used, whole, is_short = cited, mass(unexplained), len(unexplained) <= _SHORT_REPLY
+    # A short answer came from somewhere, and is often put in other words or gathered from several lines.
+    least = whole * (_OF_AN_ANSWER if is_short and only_asks(prompt) and not is_a_request(prompt) else _OF_THE_REPLY)
     for item, terms in parts:
         unexplained -= terms if item in cited else set()
     while fitting := [
         (item, shared)
         for item, terms in parts
         if item not in used and (shared := terms & unexplained)
-        if mass(shared) >= _OF_THE_REPLY * whole
+        if mass(shared) >= whole or not all(map(_A_YEAR.fullmatch, shared))  # most lines share that
+        if mass(shared) >= least
         or (mass(shared) >= _OF_THE_LINE * mass(terms) and (is_short or len(shared) > 1))
         or (len(shared) >= (3 if is_short else 6) and mass(shared) >= _OF_THE_LINE / 2 * mass(terms))
     ]:

@@ -18,6 +18,7 @@ from whyso.rules.learning import beyond_chance, is_worn_out
 
 # Of the mean of the shared words and the cosine. docs/benchmarks.md says how well they carry over.
 _UNLIKE, _THE_SAME = 0.6, 0.85
+_FOR_THE_CLOSEST = 3
 _GAIN = 1.6  # times the best score, for an edge that weighs 1
 _FOR_THE_WORN_OUT = -0.3
 _TRUSTED, _CLOSE = 0.4, 0.7
@@ -59,10 +60,13 @@ class Learned:
         # The same words then ask for something else each day.
         if question.names_only_a_time or not _OF_THE_DAY.isdisjoint(question.terms):
             return learned
-        for need in (each for each in needs if not question.is_outside(each["project"])):
-            closeness = _closeness(weights, need["terms"].split(), _cosine(vector, need["vector"]))
-            for item, weight, ignored in need["edges"] if closeness else ():
-                strength = round(closeness * decayed(beyond_chance(weight), need["idle_days"], half_life), 4)
+        inside = (each for each in needs if not question.is_outside(each["project"]))
+        like = [(_closeness(weights, each["terms"].split(), _cosine(vector, each["vector"])), each) for each in inside]
+        for closeness, need in (each for each in like if each[0]):
+            # What served this very prompt must not be overtaken by what served its neighbour.
+            say = closeness * (closeness / max(others for others, _ in like)) ** _FOR_THE_CLOSEST
+            for item, weight, ignored in need["edges"]:
+                strength = round(say * decayed(beyond_chance(weight), need["idle_days"], half_life), 4)
                 if closeness >= _CLOSE and is_worn_out(weight, ignored):
                     learned.worn_out.add(item)
                 elif strength > (learned.served[item].weight if item in learned.served else 0):
