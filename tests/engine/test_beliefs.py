@@ -210,6 +210,11 @@ def test_an_established_fact_anchors_before_chatter_and_feedback_moves_it(client
     assert client.recall("Which tea do I like?").hits[0].id == second
 
 
+def test_why_knows_of_the_turn_just_spoken(client):
+    client.add([{"text": "I moved to Porto last week."}])
+    assert [each.fact.value for each in client.why("Where do I live?").beliefs] == ["Porto"]
+
+
 def test_why_gives_quotes_replacements_rivals_and_steps(service, client, space):
     tell(client, JANUARY, JUNE, ("2026-07-01", "Lovely day. My home is in Porto."), speaker=None)
     tell(client, "My birthday is 5 April", "My birthday is 4 May")

@@ -246,3 +246,9 @@ def test_a_remark_on_health_is_found_in_the_middle_of_a_long_request(client):
     )
     tell(client, request)
     assert "pollen gives me migraines" in client.recall("What sets off my headaches?").context
+
+
+def test_the_bare_fields_of_a_profile_say_who_someone_is(client, tmp_path):
+    (profile := tmp_path / "me.yaml").write_text("name: Ana\ncity: Braga\nallergies: [walnuts]\n")
+    client.import_path(profile, read_as="profile")
+    assert [fact_with(client, word).kind for word in ("Ana", "Braga", "walnuts")] == ["person", "person", "health"]

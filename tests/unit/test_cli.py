@@ -9,6 +9,7 @@ from typer.main import get_command
 from typer.testing import CliRunner
 
 from whyso.cli.main import app
+from whyso.cli.terminal import print_table
 
 
 @pytest.mark.parametrize(
@@ -54,3 +55,9 @@ def test_the_help_fits_a_screen_and_names_every_command():
 
     assert len(lines) <= 24 and max(map(len, lines)) <= 80
     assert set(get_command(app).commands) <= set(" ".join(lines).split())
+
+
+def test_a_table_in_a_pipe_has_a_whole_row_on_each_line(capsys, monkeypatch):
+    monkeypatch.delenv("COLUMNS", raising=False)
+    print_table([["Model", "word " * 30 + "end"], ["Up", "yes"]], "", "")
+    assert capsys.readouterr().out.splitlines() == ["Model  " + "word " * 30 + "end", "Up     yes"]

@@ -1,6 +1,8 @@
 """Reading transcripts and plain notes."""
 
 import json
+import sqlite3
+from contextlib import closing
 
 import pytest
 from support.imports import findings
@@ -91,3 +93,9 @@ def test_an_oversized_paragraph_is_split_and_not_lost(tmp_path):
 def test_an_unreadable_file_is_refused_by_its_cause(tmp_path, content, cause):
     [failure] = read(tmp_path / "file.dat", content)
     assert cause in failure.reason
+
+
+def test_the_database_of_a_hermes_that_has_had_no_conversation_holds_nothing(tmp_path):
+    with closing(sqlite3.connect(path := tmp_path / "state.db")) as database:
+        database.execute("CREATE TABLE async_delegations (id)")
+    assert not [each for each in findings(path) if not isinstance(each, Notice)]

@@ -15,11 +15,11 @@ _BAR = 20  # characters
 _STATES: dict[TuningState, str] = {
     "proposed": "proposed. To accept it: whyso approve {token}",
     "approved": "approved, and not applied. To apply it: whyso tuning --apply {token}",
-    "rejected": "rejected",
+    "rejected": "rejected.",
     "testing": "being tested in half of your conversations. To end that: whyso tuning --undo {token}",
     "kept": "in force, having passed its test. To end it: whyso tuning --undo {token}",
-    "rolled_back": "rolled back, since its test did not show it to be as good",
-    "undone": "undone",
+    "rolled_back": "rolled back, since its test did not show it to be as good.",
+    "undone": "undone.",
 }
 
 

@@ -95,7 +95,7 @@ def told(
         _print_telling(telling)
     if not result.tellings:
         others = (
-            f"These have been: {', '.join(result.agents)}." if result.agents else "`whyso connect` adds whyso to one."
+            f"These have been: {', '.join(result.agents)}." if result.agents else "`whyso status` lists your agents."
         )
         note(f"No {'such ' * bool(agent or session)}agent has been told anything lately. {others}")
 

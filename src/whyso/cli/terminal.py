@@ -74,7 +74,13 @@ def print_table(rows: Iterable[Iterable[str]], *headings: str) -> None:
         table.add_column(heading, overflow="fold")
     for row in rows:
         table.add_row(*(Text(printable(cell)) for cell in row))
-    out.print(table)
+    if _has_a_width():
+        out.print(table)
+        return
+    with (unbounded := Console(width=1_000_000, color_system=None)).capture() as printed:  # a row to a line, for grep
+        unbounded.print(table)
+    for line in printed.get().splitlines():
+        say(line.rstrip())
 
 
 def count(number: int, one: str, many: str) -> str:

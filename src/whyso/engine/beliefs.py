@@ -63,6 +63,7 @@ class Beliefs(MethodGroup):
     def why(self, request: WhyRequest) -> Why:
         """The quotes behind a belief, what it replaced, what contradicts it, and each change."""
         self.parts.spool.catch_up()
+        self.parts.indexing.catch_up(request.space)
         facts, about = self._facts(request.space), request.about
         if looks_like_id(about):
             return Why(beliefs=[explanations.explain(facts, view) for view in explanations.facts_named(facts, about)])

@@ -14,6 +14,7 @@ from whyso.ingest.marks import BACKLOG_STAGES, PARKED_FOR, Backlog, Stage, Worke
 from whyso.model.errors import SetupError
 from whyso.model.operations import Progress
 
+_A_FEW = 20
 _PATIENCE_SECONDS = 6  # long enough for three retries
 
 
@@ -87,6 +88,13 @@ class Indexing:
 
     def allow_for_the_clock(self) -> None:
         self._graph.run("pending/bring_forward", stages=BACKLOG_STAGES, latest=time() + PARKED_FOR + 1)
+
+    def catch_up(self, space: str) -> None:
+        """With the turns just spoken. It does not wait for a long backlog, or for one that is failing."""
+        newest = self._graph.run("store/count", space=space)[0]["arrivals"]
+        backlog = self.backlog(awaited := Awaited(space=space, up_to=newest))
+        if 0 < backlog.items <= _A_FEW and not self.obstacles(backlog):
+            self.wait(awaited)
 
     def wait(self, awaited: Awaited) -> Unfinished:
         waiting = self.follow(awaited)

@@ -21,13 +21,14 @@ from whyso.language.scopes import holds_only_here
 from whyso.language.statements import explicit
 from whyso.language.terms import terms_of
 from whyso.model.facts import FactKind
-from whyso.noticer.clauses import Clause, Reading
+from whyso.noticer.clauses import SURE, Clause, Reading
 from whyso.noticer.encoder import Encoder
 from whyso.noticer.relations import Relations
 from whyso.rules.claims import Claim
 
 _WORTH_A_CALL = 0.1
 _SLIGHT = 0.3
+_OF_WHO_SOMEONE_IS = ("name", "lives_in", "comes_from", "works_at", "works_as", "speaks")
 _SHARE_SAID_ALREADY = 0.6
 _LONGEST_QUESTION = 300
 _QUESTION = regex.compile(r"(?:[^.!?\n]|\.(?=\S))+\?")
@@ -156,6 +157,12 @@ def _sorted(claim: Claim, read: _Read) -> Row:
         return {"kind": "other"}
     if clause.kind == "rule" and (claim.authority not in ("owner", "user") or claim.method == "model"):
         return {"kind": "other"}  # only a person's own words are an instruction
+    if (
+        claim.method != "model"
+        and (claim.predicate or "").replace(" ", "_") in _OF_WHO_SOMEONE_IS
+        and clause.score < SURE
+    ):
+        return {"kind": "person"}  # a bare "name: Ana" is too little for the noticer to go by
     is_a_date = (claim.predicate or "date").endswith(("date", "weekday")) and claim.cardinality != "fixed"
     can_pass = clause.kind == "plan" and is_a_date and not (claim.valid_to or claim.permanent)
     if can_pass and claim.said_at and not read.is_late and (period := date_of_a_plan(claim.quote, claim.said_at)):

@@ -59,7 +59,7 @@ def read_database(source: SourceFile, profile: Profile) -> Iterator[Finding]:
             yield from read_conversations(source, profile, partial(_conversations, database))
         elif "facts" in tables:
             yield from _facts(source, profile, database)
-        else:
+        elif tables != {"async_delegations"}:  # all that Hermes has before its first conversation
             raise InvalidInputError("a database, but neither Hermes's state.db nor its holographic store")
 
 
