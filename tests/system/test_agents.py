@@ -48,7 +48,7 @@ def test_said_once_to_claude_code_it_reaches_codex_in_that_repository_and_hermes
     assert ("never edit a migration" in there, "never edit a migration" in elsewhere) == (True, False)
     assert there.count("cant have sesame") == elsewhere.count("cant have sesame") == 1
     assert "whyso_recall" in agents.codex(ferry, "hello", "-c", "mcp_servers.whyso.required=true")  # or it won't wait
-    assert "whyso_recall" in agents.claude(ferry, "hello")
+    eventually(lambda: "whyso_recall" in agents.claude(ferry, "hello"))  # it waits only briefly for an MCP server
     with HermesModel() as model:
         hermes = Hermes(tmp_path / "hermes", "default", service, model)
         assert "cant have sesame" in str(hermes.run("Book us somewhere for Friday"))

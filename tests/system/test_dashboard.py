@@ -23,7 +23,7 @@ class Dashboard:
     def __init__(self, page, address):
         self.page = page
         self.base, self.space = address.partition("#")[0], address.partition("&space=")[2]
-        page.goto(address)
+        page.goto(address, wait_until="networkidle")  # the address works once, so a reload must not cut it short
 
     def go(self, path):
         self.page.goto(f"{self.base}#/{path}{'&' if '?' in path else '?'}space={self.space}")

@@ -50,7 +50,7 @@ class Upkeep(Loop):
         return causes + self._warnings
 
     def _work(self) -> bool:
-        if monotonic() >= self._not_before and not self._indexing.is_in_bulk:
+        if monotonic() >= self._not_before and not self._indexing.is_in_bulk and self._does_neo4j_answer():
             self._not_before, self._pause = monotonic() + self._pause, _LONGEST_PAUSE  # a first failure may be brief
             try:
                 self._warnings = self._tend()
@@ -60,6 +60,14 @@ class Upkeep(Loop):
             if not self._warnings:
                 self._not_before = self._pause = 0
         return False
+
+    def _does_neo4j_answer(self) -> bool:
+        """An outage is reported by itself, and must not put the next try off."""
+        try:
+            self._graph.pulse.check()
+        except WhysoError:
+            return False
+        return True
 
     def _tend(self) -> list[str]:
         self._indexing.allow_for_the_clock()

@@ -18,7 +18,7 @@ _LIKELY = 0.3  # the least chance of a situation, for a prompt that is no task
 _BY_NEED, _BY_PROJECT = 2.5, 0.4
 _BY_THE_SOUGHT, _BY_NEED_BESIDE_IT = 4.5, 1.1  # instead of the first two, where there is a vector for what is sought
 _IF_IGNORED = {"health": 2.0, "rule": 1.3, "preference": 1.3}  # times the need, for the harm that it would do
-_VITAL = 0.3  # the need for a fact about health
+_WORTH_A_WARNING, _VITAL = 0.2, 0.3  # needs for a fact about health: to get a line, and to go before the others
 _LEAST_FIT, _SHARE_OF_BEST, _MOST_NEEDED = 1.1, 0.5, 8
 
 
@@ -77,8 +77,9 @@ class Needs:
             fits = self._fits(needs, _BY_NEED, lambda item: self._cosine_of(item) / relevant_cosine)
         least = max(_LEAST_FIT, _SHARE_OF_BEST * max(fits.values(), default=0))
         # However well others fit, they must not crowd out an allergy.
-        vital = {item for item in fits if needs.get(item, 0) >= _VITAL and self._is_health(item)}
-        fitting = (item for item in fits if fits[item] >= least or item in vital)
+        warnings = {item for item in fits if needs.get(item, 0) >= _WORTH_A_WARNING and self._is_health(item)}
+        vital = {item for item in warnings if needs[item] >= _VITAL}
+        fitting = (item for item in fits if fits[item] >= least or item in warnings)
         best = sorted(fitting, key=lambda item: (item not in vital, -round(fits[item], 6), item))
         ways = {
             fact: Via(anchor=situation, edge="BEARS_ON", weight=weight, reason=f"bears on {situation}")
