@@ -4,8 +4,7 @@ BIN := $(VENV)/bin
 PIP := $(BIN)/python -m pip install --quiet --constraint constraints.txt
 UV := $(BIN)/uv pip install --quiet
 PEERS := $(VENV)/peers/hermes/.installed $(VENV)/peers/hermes-newer/.installed $(VENV)/peers/mem0/.installed
-# Three workers keep two cores busy, since the tests of whole processes often wait.
-PYTEST := $(BIN)/pytest --numprocesses 3 --dist loadgroup --no-loadscope-reorder
+PYTEST := $(BIN)/pytest --numprocesses 2 --dist loadfile --no-loadscope-reorder
 
 # uv compiles nothing, so without a cache each process would compile all that it imports.
 unexport PYTHONDONTWRITEBYTECODE
@@ -18,7 +17,7 @@ demo: $(VENV)/.installed
 	@$(BIN)/whyso demo
 
 quick: $(VENV)/.developing
-	$(BIN)/pytest --numprocesses 2 --dist loadfile tests/unit $(ARGS)
+	$(PYTEST) tests/unit $(ARGS)
 
 test: test-tools
 	$(PYTEST) $(ARGS)

@@ -34,8 +34,7 @@ os.environ |= dict.fromkeys(("CLAUDE_CONFIG_DIR", "CODEX_HOME"), os.devnull)
 os.environ["JAVA_TOOL_OPTIONS"] = jvm.OPTIONS
 
 # The longest go first, so that the workers finish together.
-WITH_THEIR_OWN_NEO4J = ["system/test_faults.py", "system/test_lifecycle.py"]
-FIRST = [*WITH_THEIR_OWN_NEO4J, "system/test_hermes.py"]
+FIRST = ["system/test_faults.py", "system/test_lifecycle.py", "system/test_hermes.py"]
 FOLDERS = ["system", "engine", "unit"]
 LAST_OF_ITS_FOLDER = "engine/test_schema.py"
 
@@ -155,13 +154,9 @@ def endpoint(embedder):
         yield server
 
 
-@pytest.hookimpl(tryfirst=True)  # before xdist reads the groups
 def pytest_collection_modifyitems(items):
-    """One worker gets all that needs no shared Neo4j, so it starts none. The others take a file at a time."""
-
     def place(item):
         folder, file = item.path.parent.name, f"{item.path.parent.name}/{item.path.name}"
-        item.add_marker(pytest.mark.xdist_group("alone" if folder == "unit" or file in WITH_THEIR_OWN_NEO4J else file))
         if folder == "unit" and "neo4j_home" in item.fixturenames:
             raise pytest.UsageError(f"{item.nodeid} needs a store or the embedder, so it belongs in tests/engine.")
         among_files = [*FIRST, file].index(file), FOLDERS.index(folder), file == LAST_OF_ITS_FOLDER, file

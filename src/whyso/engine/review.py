@@ -136,6 +136,7 @@ class OwnersSay(MethodGroup):
 
     def _indexed(self, space: str, decision: Decision) -> Decision:
         """A fact has its kind, and so its place in the profile, only once it has been read."""
+        self.parts.indexing.catch_up(space)  # with the words of a correction
         self.parts.indexing.wait(Awaited([fact.id for fact in decision.changed]))
         self.parts.profiles.refresh(space)
         return decision

@@ -42,7 +42,7 @@ def warm_up(graph: Graph, recall: Callable[[RecallRequest], object], is_cold: bo
     with ThreadPoolExecutor(_AT_ONCE, "warm-up") as pool:
         planned = pool.map(lambda query: _plan(graph, dict([query])), _BEFORE_READY.items())
         try:
-            recall(RecallRequest(query="home work", record=False))
+            recall(RecallRequest(query="plan my work at home", record=False))  # a task, which loads its model
         except WhysoError as error:
             log.warning("The first recall failed: %s", error)
         list(planned)

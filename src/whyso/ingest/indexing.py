@@ -119,6 +119,7 @@ class Indexing:
         """The backlog until it is empty, or something is failing and it has stopped shrinking."""
         began = shrank_at = monotonic()
         fewest = None
+        self.wake()
         while True:
             rounds, asked_at = self._rounds, monotonic()
             backlog = self.backlog(awaited)
@@ -126,7 +127,6 @@ class Indexing:
             if not backlog.items:
                 self.follower.catch_up()  # another replica may have done the embedding
             yield backlog
-            is_the_first_look = fewest is None
             if fewest is None or backlog.marks < fewest:
                 fewest, shrank_at = backlog.marks, monotonic()
             is_stuck = self.obstacles(backlog) and monotonic() - shrank_at > _PATIENCE_SECONDS
@@ -134,8 +134,8 @@ class Indexing:
                 return
             if backlog.items > 1000:
                 sleep(30 * cost)  # counting a long backlog must not slow the work on it
-            for worker in (each for each in self._workers if each.name in backlog.stages):  # one makes work for another
-                if is_the_first_look or not (worker.problem or backlog.error):
+            for worker in self._workers:  # one stage makes work for another
+                if worker.name in backlog.stages and not worker.problem and not backlog.error:
                     worker.wake()
             with self._progress:
                 if self._rounds == rounds:
