@@ -97,7 +97,8 @@ class Needs:
         near = [item for item in dict.fromkeys([*needs, *sought.ids]) if item.startswith("f_")]
         sought.compare(near)
         near.sort(key=lambda item: -_BY_THE_SOUGHT * sought.cosine_of(item) - _BY_NEED_BESIDE_IT * needs.get(item, 0))
-        self._load([*near[:_SUREST], *[item for item in of_health if needs[item] >= _VITAL][:_MOST_NEEDED]])
+        warnings = [item for item in of_health if needs[item] >= _WORTH_A_WARNING]
+        self._load([*near[:_SUREST], *warnings[:_MOST_NEEDED]])
         sought.compare(
             list({item for fact in self._found.values() if fact.belief for item in _with_its_messages(fact)})
         )
