@@ -16,6 +16,7 @@ from whyso.rules.claims import UNBELIEVED, Claim
 from whyso.rules.identity import fact_id, space_key
 
 Link = Literal["contradicts", "outdates", "disputes", "repeats"]
+_Value = tuple[str, str, str | None, str | None]  # a claim's slot, its value's key, what it replaces, and its fact
 
 _DECIDED = frozenset(("retracted_as", "permanent", "archived", "compatible", "helpful", "unhelpful", "valid_to"))
 
@@ -124,15 +125,11 @@ class Settlement:
     def _near_the_changed(self) -> list[Claim]:
         """All that the changed claims can bear on, however indirectly. One more like costs the same among thousands."""
         found: dict[str, Claim] = {}
-        asked: set[tuple[str, str, str | None, str | None]] = set()
+        asked: set[_Value] = set()
         frontier = self._changed
         while new := {(c.slot, c.value_key, c.replaces, c.fact) for c in frontier if c.cardinality == "many"} - asked:
             asked |= new
-            values = [
-                {"slot": slot, "terms": key.split(), "replaces": replaces.split() if replaces else None, "fact": fact}
-                for slot, key, replaces, fact in new
-            ]
-            near = _as_settled(self.transaction.run("beliefs/near", values=values))
+            near = _as_settled(self.transaction.run("beliefs/near", **_sought(new)))
             frontier = [claim for claim in near if claim.id not in found and claim not in self._changed]
             found |= {claim.id: claim for claim in near}
         return list(found.values())
@@ -180,6 +177,19 @@ class Settlement:
 
 _SHOWN = {"slot", "status", "standing", "trust", "authority", "witnesses", "claims", "kind", "project"}
 _WITHDRAWN = {"withdrawn": True, "status": "retracted", "superseded_by": None, "replaces": [], "rivals": []}
+
+
+def _sought(values: set[_Value]) -> Row:
+    of_slot = defaultdict(list)
+    for slot, key, replaces, _ in values:
+        of_slot[slot].append({"terms": key.split(), "replaces": replaces.split() if replaces else None})
+    return {
+        "slots": [
+            {"id": s, "values": own, "means_any": not all(v["terms"] for v in own)} for s, own in of_slot.items()
+        ],
+        "terms": list({term for _, key, replaces, _ in values for term in f"{key} {replaces or ''}".split()}),
+        "facts": [fact for *_, fact in values if fact],
+    }
 
 
 def _as_settled(rows: list[Row]) -> list[Claim]:
