@@ -126,8 +126,9 @@ def test_a_plan_has_its_date_can_be_moved_and_becomes_history(client):
     assert list(client.facts(as_of="2026-06-19T00:01:00+09:00")) == []
 
 
-def test_a_plan_whose_day_has_passed_is_not_called_wrong(client):
-    tell(client, ("2026-06-09", "ive got the dentist on the 12th"))
+@pytest.mark.parametrize("plan", ["ive got the dentist on the 12th", "The parking permit expires 24 June."])
+def test_a_plan_whose_day_has_passed_is_not_called_wrong(client, plan):
+    tell(client, ("2026-06-09", plan))
     assert list(believed(client).values()) == ["archived"]
 
 

@@ -29,6 +29,7 @@ from whyso.rules.claims import Claim
 _WORTH_A_CALL = 0.1
 _SLIGHT = 0.3
 _OF_WHO_SOMEONE_IS = ("name", "lives_in", "comes_from", "works_at", "works_as", "speaks")
+_SAY_WHEN = ("date", "weekday", "starts", "ends", "expires")
 _SHARE_SAID_ALREADY = 0.6
 _LONGEST_QUESTION = 300
 _QUESTION = regex.compile(r"(?:[^.!?\n]|\.(?=\S))+\?")
@@ -163,7 +164,7 @@ def _sorted(claim: Claim, read: _Read) -> Row:
         and clause.score < SURE
     ):
         return {"kind": "person"}  # a bare "name: Ana" is too little for the noticer to go by
-    is_a_date = (claim.predicate or "date").endswith(("date", "weekday")) and claim.cardinality != "fixed"
+    is_a_date = (claim.predicate or "date").endswith(_SAY_WHEN) and claim.cardinality != "fixed"
     can_pass = clause.kind == "plan" and is_a_date and not (claim.valid_to or claim.permanent)
     if can_pass and claim.said_at and not read.is_late and (period := date_of_a_plan(claim.quote, claim.said_at)):
         return {"kind": "plan", "due": period.start.isoformat(), "valid_to": period.end.isoformat()}

@@ -37,11 +37,19 @@ _RECURS = re.compile(
     rf"(?i)\b(?:every|each|weekly|monthly|yearly|for good|from now on|(?:{'|'.join(WEEKDAYS)})(?:s| of the month))\b"
 )
 _MOVED = re.compile(r"(?i)\b(?:to|till|until|now)\b")
+_RESCHEDULED = re.compile(
+    r"(?i)\b(?:moved|pushed|shifted|slipped|changed|switched|swapped|bumped|postponed|delayed|extended|rescheduled"
+    r"|rebooked|brought|pulled|put (?:back|off)|(?:went|gone) from)\b"
+)
+_LASTS_UNTIL = re.compile(
+    rf"(?i)[\s\d:.,]*(?:[ap]m )?(?:[-–]|to|till?|until|thr(?:u|ough)|(?:and )?(?:\w+ )?(?:back|home|return\w*))"
+    rf"(?:\s+(?:on|the|{_WEEKDAY}))*\s*"
+)
 _LEFT_BEHIND = re.compile(r"(?i)\b(?:not|instead of|was|last|since)(?: on| the)* $")
 
 
 def date_of_a_plan(text: str, said_at: datetime) -> Period | None:
-    """The day, week or month. Of several, the most exact; then the last, as in "moved from the 3rd to the 9th"."""
+    """The days of it. Of several, the most exact; then the last, as in "moved from the 3rd to the 9th"."""
     if _RECURS.search(text):
         return None
     text = _SPELT_OUT.sub(_in_digits, text)
@@ -55,7 +63,14 @@ def date_of_a_plan(text: str, said_at: datetime) -> Period | None:
             dates.append((_exactness(found), period, found))
     if not dates:
         return None
-    exactness, period, _ = max(reversed(dates), key=lambda date: date[0])
+    exactness, period, last = max(reversed(dates), key=lambda date: date[0])
+    starts = (
+        first.start
+        for exact, first, found in dates
+        if exact == 3 and first.start < period.start and _LASTS_UNTIL.fullmatch(text, found.end(), last.start())
+    )
+    if not _RESCHEDULED.search(text) and (start := next(starts, None)):
+        return Period(start, period.end)
     if exactness == 2 and sum(found["weekday"] is not None for _, _, found in dates) > 1 and not _MOVED.search(text):
         return None  # a rota
     week = next((each for _, each, found in dates if found["period"] == "week"), None)
