@@ -34,8 +34,9 @@ def test_a_decision_settles_a_contest_once(service, client, space, cypher, token
     assert (believed(client)[APRIL], believed(client)[MAY]) == (april, may)
     assert client.review().items == []
     assert "CONTESTED" not in client.recall("When is my birthday?").context
-    with pytest.raises(InvalidInputError, match="already"):
+    with pytest.raises(InvalidInputError, match="already") as refused:
         client.approve(token) if arguments == ["reject"] else client.reject(token)
+    assert f"whyso undo {first['receipt']} --space " in refused.value.remedy
     receipts = cypher("MATCH (r:Receipt {space: $space}) RETURN properties(r) AS r", space=space)
     assert first["receipt"] in str(receipts)
     assert "birthday" not in str(receipts)

@@ -138,3 +138,7 @@ def test_the_installed_command_never_fails_and_imports_nothing_heavy(whyso, user
     assert json.loads(done.stdout) == {"continue": True}
     assert b"whyso.rules.redaction" in done.stderr and b"pydantic" not in done.stderr
     assert subprocess.run(f"/gone{command}", shell=True, input=given, capture_output=True).returncode == 0
+
+
+def test_a_wish_to_import_says_so_when_there_is_no_past(whyso):
+    assert "No past conversations with Codex" in whyso.cli("connect", "codex", "--no-start", "--import").stderr

@@ -1,5 +1,6 @@
 """The acts on a belief, from approving to undoing: one state machine, open to decided, once, with a receipt."""
 
+import shlex
 import uuid
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -17,6 +18,7 @@ from whyso.model.decisions import Decision, ForgetRequest, ReviewItem
 from whyso.model.errors import InvalidInputError, NotFoundError, PermissionDeniedError
 from whyso.model.home import Caller
 from whyso.model.initiative import REACTIONS
+from whyso.model.text import DEFAULT_SPACE
 from whyso.rules.claims import Claim
 from whyso.rules.identity import digest
 
@@ -218,9 +220,9 @@ class Decisions:
             receipt = receipt_id(self._space, own_key)
             if earlier:
                 if earlier != action:
-                    raise InvalidInputError(
-                        f"That was already {_DONE.get(earlier, earlier)}.", f"`whyso undo {receipt}` takes that back."
-                    )
+                    where = f" --space {shlex.quote(self._space)}" * (self._space != DEFAULT_SPACE)
+                    remedy = f"`whyso undo {receipt}{where}` takes that back."
+                    raise InvalidInputError(f"That was already {_DONE.get(earlier, earlier)}.", remedy)
                 return Decision(outcome="already_applied", receipt=receipt, changed=[])
             settlement = Settlement(transaction, self._space, f"{self._caller}:{action}")
             details = apply(settlement) or {}

@@ -181,7 +181,9 @@ def _asked(question: str, default: bool) -> bool:
 
 
 def _offer_the_past(agent: Agent, is_wanted: bool | None, asks: bool, as_json: bool) -> None:
-    if not (history := agent.history()) or is_wanted is False:
+    if not (history := agent.history()) and is_wanted:
+        warn([f"No past conversations with {agent.title} were found to import."])
+    if not history or is_wanted is False:
         return
     if is_wanted or (asks and _asked(f"Import your past conversations with {agent.title}?", default=False)):
         with owner_client(DEFAULT_SPACE) as client:
