@@ -80,6 +80,38 @@ def test_a_proposal_that_the_words_do_not_bear_out_is_rejected(said, fact, subje
     )
 
 
+@pytest.mark.parametrize(
+    ("asked", "said", "right", "wrong"),
+    [
+        (
+            "Shall I sort by date or price?",
+            "the latter, always",
+            "User always wants it sorted by price",
+            "User always wants it sorted by date",
+        ),
+        (
+            "Shall I tag each release?",
+            "hell no. i tag by hand",
+            "User does not want each release tagged",
+            "User wants each release tagged",
+        ),
+        ("", "rent can be 800 max", "The rent is at most 800", "The rent is at least 800"),
+        ("", "the lock holds for 20 min", "The lock holds for 20 minutes", "The lock holds for 20 days"),
+        ("", "swapped mocha for vitest", "The project uses Vitest", "The project uses Mocha"),
+        ("", "gate opens at 6am.. no wait 7am", "The gate opens at 7 am", "The gate opens at 6 am"),
+        ("", "mum waters the ferns 2x a week", "User's mother waters the ferns twice weekly", "User waters the ferns"),
+        ("", "ilse does payroll, i do stock", "User does the stock", "User does the payroll"),
+        ("", "desk is on the 4th floor", "The desk is on the fourth floor", "The desk is on the fifth floor"),
+    ],
+)
+def test_a_tidier_wording_is_kept_and_its_near_miss_is_not(asked, said, right, wrong):
+    turns = [source(asked, 0, "assistant")] * bool(asked) + [source(said, 1)]
+    proposals = (
+        Proposal(text=t, subject="User", predicate="X", value="", memories=[turns[-1].id]) for t in (right, wrong)
+    )
+    assert [isinstance(check(each, turns[-1:], turns), str) for each in proposals] == [False, True]
+
+
 def test_a_short_answer_is_read_with_its_question_but_a_guess_is_not_the_users():
     question, answer = source("Who feeds the cat?", 0, "assistant"), source("My neighbour Odile does.", 1)
     guess, reply = source("You are probably a vegetarian.", 2, "assistant"), source("I like the sound of dinner.", 3)
@@ -92,6 +124,8 @@ def test_a_short_answer_is_read_with_its_question_but_a_guess_is_not_the_users()
 
     assert (claim.quote, claim.context) == ("My neighbour Odile does.", (question.id,))
     assert check(diet, [reply], [guess, reply]) == "no_source"
+    diet.memories = [(reply := source("no.", 3)).id]
+    assert check(diet, [reply], [guess, reply]) == "wrong_polarity"
 
 
 @pytest.mark.parametrize(

@@ -6,9 +6,11 @@ from itertools import pairwise
 from typing import Literal
 
 from whyso.beliefs.claims import Source, entity_key
+from whyso.language.answers import is_a_no, is_an_answer, option_passed_over
 from whyso.language.assertions import without_borrowed
 from whyso.language.dates import MONTHS
-from whyso.language.senses import RELATION, Word, is_short_for, words_in
+from whyso.language.rewording import is_short_for, takes_a_rival
+from whyso.language.senses import RELATION, Word, words_in
 from whyso.language.support import shortfall, without_dates
 from whyso.language.terms import terms_of
 
@@ -21,6 +23,9 @@ _FRAMING = frozenset(
         """user want like love enjoy prefer ask request need expect assistant always currently now use team company
         project own call name known old year must require plan work run set keep go make take get give write written
         answer response reply person thing time day environment instead longer anymore live im ive shes hes
+        agent ai allow permit may store receive belong handle limit follow contain hold stay remain provide
+        happen whereas although yet whether per pronoun version level type number age based located serve apply
+        minute hour
         usuario usuaria quiere prefiere tiene es está el la los las de en al un una möchte hat ist das der die von"""
     )
 )
@@ -30,10 +35,6 @@ _NOT_YET_OR_NO_LONGER = re.compile(
     r"|formerly|previously|no longer|(?:think|dream)\w* (?:of|about))\b"
 )
 _SAYS_SO = re.compile(r"(?i)\b(?:want|plan|hope|intend|would|will|used to|former|previous|no longer|tri|think|dream)")
-_AGREES = re.compile(
-    r"(?i)^\W*(?:y(?:es|ep|eah|up|a)|sure|ok(?:ay)?|exactly|correct|always(?=\W*$)|s[ií]+|ja"
-    r"|(?:the )?(?:first|second|third|last|latter|former))\b"
-)
 
 
 def unsupported(
@@ -55,7 +56,7 @@ def unsupported(
         return "wrong_subject"
     own = [each for word in telling for each in sources[word]]
     # What came before may lend a name or a topic, but the quote itself must say a fair part of it, or agree to it.
-    if not (context and is_a_yes(quote)) and sum(map(bool, sources.values())) < max(len(telling) / 4, 1):
+    if not (context and is_an_answer(quote)) and sum(map(bool, sources.values())) < max(len(telling) / 4, 1):
         return "unsupported"
     if own and all(word.is_in_doubt for word in own) and not any(word.is_in_doubt for word in claimed):
         return "no_source"
@@ -69,13 +70,18 @@ def unsupported(
     missing = [word for word in telling if word not in found and not _only_names_a_class(word, telling, sources, said)]
     # A swapped or added last word changes everything, however much else agrees. So does another month.
     is_decisive = any(word is telling[-1] or word.term in _MONTHS for word in missing)
-    if is_decisive or len(missing) > (1 - _SHARE_OF_TERMS) * len(telling) or _is_crossed(sources, said):
+    if is_decisive or len(missing) > (1 - _SHARE_OF_TERMS) * len(telling):
         return "unsupported"
-    return "wrong_polarity" if _is_reversed({word: own for word, own in sources.items() if own}) else None
-
-
-def is_a_yes(quote: str) -> bool:
-    return _AGREES.match(quote) is not None
+    parts = ({w: own for w, own in sources.items() if w.clause == part} for part in {w.clause for w in sources})
+    if any(_is_crossed(each, said) for each in (sources, *parts)) or takes_a_rival(statement, f"{context} {quote}"):
+        return "unsupported"
+    lent = [word for word in found if not sources[word]]
+    if lent and is_a_no(source.text) and all(_sources_of(word, before) for word in found):  # it adds no word
+        return None if any(word.is_denied for word in lent) else "wrong_polarity"
+    passed_over = {word.term for word in words_in(option_passed_over(context, quote))}
+    takes_the_other = any(word.term in passed_over and not word.is_denied for word in lent)
+    is_reversed = takes_the_other or _is_reversed({word: own for word, own in sources.items() if own})
+    return "wrong_polarity" if is_reversed else None
 
 
 def _sources_of(word: Word, said: list[Word]) -> list[Word]:

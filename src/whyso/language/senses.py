@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import regex
 
 from whyso.language.dates import NUMBER_WORDS
+from whyso.language.rewording import tidied
 from whyso.language.statements.keys import key_of
 from whyso.language.terms import terms_of
 
@@ -22,18 +23,28 @@ _DENIES = regex.compile(
 _SET_ASIDE = regex.compile(
     r"(?i)\b(?:instead of|rather than|gave up|used to|en vez de|statt|(?:was|were)(?=.* (?:un)?till?\b)"
     r"|(?<=\b(?:prefer|went|go|chose|pick)\w*(?: \S+){1,5} )over"
-    r"|(?<=\b(?:mov|switch|chang|migrat|upgrad|bump|push|went|renam)\w*(?: \S+){0,5} )(?:fro?m|off))\b"
+    r"|(?<=\b(?:mov|switch|chang|migrat|upgrad|bump|push|went|renam|rais|lower|cut)\w*(?: \S+){0,5} )(?:fro?m|off))\b"
 )
-_TAKEN_BACK = regex.compile(r"(?i)(?<!\S)(\S*\d\S*)(?=(?: \w+)?\W+(?:wait no|no wait|i mean|sorry no)\b)")
-_SECOND_THOUGHT = regex.compile(r"(?i)\b(?:wait no|no wait|sorry no)\b")
+_EXCHANGED = regex.compile(r"(?i)\b(?:swapp|replac|trad|ditch|dropp|exchang)ed((?: \S+){1,4}?) (?:for|with|w/?)(?= )")
+_WAS_EXCHANGED = regex.compile(
+    r"(?i)(\S+) (?:got|was|is|has been) (?:swapp|replac|trad|ditch|dropp)ed (?:for|with|by)(?= )"
+)
+SECOND_THOUGHT = regex.compile(
+    r"(?i)\b(?:wait,? no|no,? wait|sorry,? no|no,? sorry|i mean|scratch that|(?:sorry|er+m? no)(?=,? \d))\b"
+)
+_TAKEN_BACK = regex.compile(rf"(?<!\S)(\S*\d\S*)(?=(?: \w+)?\W+{SECOND_THOUGHT.pattern})")
+_WRITTEN_APART = regex.compile(r"(?i)(?<=\d)(?: (?=[ap]\.?m\b)|,(?=\d{3}\b))|(?<=\d ?[ap])\.(?=m\b)")
 _TAKES_UP_AGAIN = frozenset(("to", "just", "only", "instead", "unless", "until"))
 RELATION = regex.compile(
     r"(?i)\b(?:sis(?:ter)?|bro(?:ther)?|m[uo]m|mother|dad|father|wife|hubby|husband|partner|son|daughter|kid|friend"
-    r"|boss|manager|colleague|coworker|neighbou?r|(?:flat|room)mate|(?:girl|boy)friend|[gb]f|cousin|aunt|uncle|dog|cat"
+    r"|boss|manager|colleague|coworker|neighbou?r|(?:flat|room|house|class|team)mate|co-?founder"
+    r"|(?:girl|boy)friend|[gb]f|cousin|aunt|uncle|dog|cat"
     r"|client|parent|gran(?:d?[mp]a|ny|d\w+er)?|niece|nephew|landlord|herman[oa]|[mp]adre|hij[oa]|mujer|marido|amig[oa]"
     r"|schwester|bruder|mutter|vater|frau|mann|sohn|tochter|freund\w*)s?\b"
 )
-_SOMEONE_ELSE = regex.compile(rf"{RELATION.pattern}|\b(?:she|he|shes|hes)\b")
+_SOMEONE_ELSE = regex.compile(
+    rf"{RELATION.pattern}|\b(?:she|he|shes|hes)\b|^\s*(?!(?:it|that|this|what|who|which)\b)\w+ (?:does|handles|owns)\b"
+)
 _THE_SPEAKER = regex.compile(r"(?i)\b(?:i|im|ive|me|we|us|yo|ich|wir)\b")
 _IN_DOUBT = regex.compile(
     r"(?i)^\W*(?:if(?! (?:you|u|i (?:ask|say|paste|send|give|tell))\b)"
@@ -55,7 +66,8 @@ class Word:
 
 def words_in(text: str) -> list[Word]:
     words, is_anothers, start = [], False, 0
-    text = _SECOND_THOUGHT.sub(",", _TAKEN_BACK.sub(r"not \1", text))
+    text = SECOND_THOUGHT.sub(",", _TAKEN_BACK.sub(r"not \1", _WRITTEN_APART.sub("", text)))
+    text = _EXCHANGED.sub(r"switched from\1 to", _WAS_EXCHANGED.sub(r"switched from \1 to", text))
     ends = [*((found.start(), found.end()) for found in _CLAUSE_ENDS.finditer(text)), (len(text), len(text))]
     for number, (end, resumes) in enumerate(ends):
         clause = text[start:end]
@@ -76,21 +88,11 @@ def words_in(text: str) -> list[Word]:
                 is_denied, is_set_aside = is_denied and word == "to", False
             else:
                 is_a_number = regex.search(r"\d", word) or word in NUMBER_WORDS
-                terms = regex.findall(r"\d+|\p{L}{3,}", key_of(word)) if is_a_number else terms_of(word)
+                terms = regex.findall(r"\d+|\p{L}{2,}", key_of(word)) if is_a_number else terms_of(word)
+                terms = [tidied(term) for term in terms]
                 words += [
                     Word(term, number, is_denied or is_set_aside, is_joined, is_in_doubt, is_anothers) for term in terms
                 ]
                 is_joined = bool(terms)
         start = resumes
     return words
-
-
-def is_short_for(short: str, full: str) -> bool:
-    """As "prod" is for "production", "wknd" for "weekend" and "pg" for "postgres"; or it is the same but for a slip."""
-    if len(short) < 2 or short[0] != full[0] or not (short + full).isalpha():
-        return short == full
-    letters = iter(full)
-    has_no_vowel = not set(short[1:].rstrip("s")) & set("aeiou")
-    is_a_slip = len(short) > 3 and (sorted(short) == sorted(full) or short[:-1] == full[:-1])
-    is_its_start = full.startswith(short[:5]) and len(short) > 2
-    return is_a_slip or is_its_start or (has_no_vowel and all(letter in letters for letter in short))

@@ -44,4 +44,5 @@ def without_dates(statement: str) -> str:
 
 
 def _numbers(text: str) -> set[str]:
-    return {number.lstrip("0") for number in re.findall(r"\d+", key_of(text))}
+    """The full stop keeps a duration at its end from being turned into seconds."""
+    return {number.lstrip("0") for number in re.findall(r"\d+", key_of(f"{text}."))}

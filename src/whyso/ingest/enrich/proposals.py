@@ -9,10 +9,12 @@ from itertools import pairwise
 from pydantic import BaseModel
 
 from whyso.beliefs.claims import Source, entity_key, make_claim
-from whyso.ingest.quotes import Rejection, is_a_yes, is_literal, unsupported
+from whyso.ingest.quotes import Rejection, is_literal, unsupported
+from whyso.language.answers import is_an_answer
 from whyso.language.assertions import Span, own_sentences
 from whyso.language.dates import find_past_time, mentions_a_time
-from whyso.language.senses import is_short_for
+from whyso.language.rewording import is_short_for
+from whyso.language.senses import SECOND_THOUGHT
 from whyso.language.statements import explicit
 from whyso.language.terms import terms_of
 from whyso.model.times import utc_now
@@ -48,7 +50,7 @@ def check(proposal: Proposal, targets: Sequence[Source], timeline: Sequence[Sour
     quotes = [(source, span) for source in targets for span in _quotable(source.text)]
     shared = {found: _overlap(wanted, found[1].text) for found in quotes}
     matching = [
-        found for found in quotes if shared[found] or (found[0].id in proposal.memories and is_a_yes(found[1].text))
+        found for found in quotes if shared[found] or (found[0].id in proposal.memories and is_an_answer(found[1].text))
     ]
     matching.sort(key=lambda found: (found[0].id not in proposal.memories, -shared[found], len(found[1].text)))
     rejection: Rejection | None = None
@@ -73,7 +75,8 @@ def _quotable(text: str) -> list[Span]:
     """Each of the speaker's sentences, and each two that follow each other."""
     single = own_sentences(text)
     double = [Span(a.start, text[a.start : b.end]) for a, b in pairwise(single) if b.start - a.end <= 2]
-    return [span for span in single + double if len(span.text) <= _LONGEST_QUOTE]
+    standing = (span for span in single + double if not SECOND_THOUGHT.match(text[span.end :].lstrip()))
+    return [span for span in standing if len(span.text) <= _LONGEST_QUOTE]
 
 
 def _claim(proposal: Proposal, source: Source, span: Span) -> Claim:
