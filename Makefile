@@ -35,14 +35,16 @@ faults load: $(VENV)/.installed
 bench: $(VENV)/.benchmarking $(VENV)/peers/first-release/.installed
 	$(BIN)/python -m bench $(or $(DATA),$(error Usage: make bench DATA=FOLDER)) $(ARGS)
 
-# It takes up to 50 minutes of processor time with ARGS=--bfloat16. TRAINER may be any Python that has torch, onnx and our tokenizers.
+# It takes up to 50 minutes of processor time with ARGS=--bfloat16. TRAINER may be any Python that has torch, onnx, safetensors and our tokenizers.
 TRAINER ?= $(VENV)/peers/trainer/bin/python
-PEER_trainer := torch onnx $(shell grep ^tokenizers= constraints.txt)
+PEER_trainer := torch onnx safetensors $(shell grep ^tokenizers= constraints.txt)
 BASE = $$($(BIN)/python -c 'from bench.stores import onnx_file; print(onnx_file())')
+MULTILINGUAL = $$($(BIN)/python -c 'from bench.stores import multilingual_file; print(multilingual_file())')
 noticer: $(VENV)/.installed $(patsubst %/bin/python,%/.installed,$(filter $(VENV)/%,$(TRAINER)))
 	$(TRAINER) -m training "$(BASE)" src/whyso/noticer/weights.npz $(ARGS)
 	PYTHONPATH=src $(TRAINER) -m training.relations "$(BASE)" src/whyso/noticer/weights.npz src/whyso/noticer/relations.npz $(ARGS)
 	$(TRAINER) -m training.needs "$(BASE)" src/whyso/noticer/needs.npz $(ARGS)
+	$(TRAINER) -m training.multilingual "$(MULTILINGUAL)" src/whyso/noticer/multilingual.npz $(ARGS)
 	$(BIN)/python -m training.situations src/whyso/noticer/situations.npz
 
 lint: $(VENV)/.developing

@@ -9,12 +9,14 @@ from pathlib import Path
 from typing import Any
 
 from bench.answers import print_table
-from bench.stores import embedder, onnx_file, scratch_home
+from bench.stores import embedder, multilingual_file, onnx_file, scratch_home
 from whyso import Client, Fact
 from whyso.language.statements import statements_in
+from whyso.model.home import Home
+from whyso.model.settings import load_settings
 from whyso.model.times import utc_now
 from whyso.noticer.clauses import SURE, Reading
-from whyso.noticer.encoder import Encoder
+from whyso.noticer.models import Noticer
 
 PEOPLE = Path(__file__).parent / "people"
 _THRESHOLDS = sorted({0.2, 0.4, 0.7, 0.9, SURE})
@@ -24,14 +26,14 @@ Person = dict[str, Any]
 
 
 @cache
-def _encoder() -> Encoder:
-    return Encoder(onnx_file())
+def _reader() -> Callable[[str], Reading] | None:
+    return Noticer(load_settings(Home.locate()), onnx_file, multilingual_file).reader()
 
 
 @cache
 def _read(text: str) -> tuple[Reading, list[str]]:
     by_pattern = [each.meaning for each in statements_in(text, "User", utc_now(), utc_now())]
-    return Reading(_encoder(), text), [meaning.text for meaning in by_pattern if not meaning.tentative]
+    return _reader()(text), [meaning.text for meaning in by_pattern if not meaning.tentative]
 
 
 def facts_in(text: str, least: float) -> list[str]:

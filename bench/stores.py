@@ -11,7 +11,7 @@ from typing import Any
 from whyso import Client
 from whyso.model.home import Home
 from whyso.model.settings import Settings
-from whyso.runtime.downloads import fetch_embedder
+from whyso.runtime.downloads import fetch_embedder, fetch_multilingual_base
 from whyso.runtime.launcher import stop_service
 from whyso.vectors.embedder import LocalEmbedder
 
@@ -38,6 +38,10 @@ def import_messages(client: Client, messages: Sequence[dict[str, Any]]) -> None:
 
 def onnx_file() -> Path:
     return fetch_embedder(Settings())
+
+
+def multilingual_file() -> Path:
+    return fetch_multilingual_base(Settings())
 
 
 @cache

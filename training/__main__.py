@@ -6,6 +6,7 @@ import numpy as np
 import torch
 
 from training import examples
+from training.encoder import Encoder
 from training.examples import FLAGS, KINDS, RELATIONS
 from training.model import Noticer, batches_of, fit, parsed_arguments, tokenizer_of
 
@@ -15,7 +16,7 @@ def main() -> None:
     chance = random.Random(1)
     torch.manual_seed(1)
     tokenizer = tokenizer_of(arguments.base)
-    model, messages, pairs = Noticer(arguments.base), examples.read_messages(), examples.read_pairs()
+    model, messages, pairs = Noticer(Encoder(arguments.base)), examples.read_messages(), examples.read_pairs()
     pairs += examples.pairs_of_people(lambda texts: model.embed(tokenizer.encode_batch(texts)))
 
     steps = []

@@ -44,6 +44,10 @@ def read_messages() -> list[Message]:
     return [_message(line, path) for path in paths for line in _lines(path) if not _SITTING.fullmatch(line)]
 
 
+def read_other_languages() -> list[list[Message]]:
+    return [[_message(line, path) for line in _lines(path)] for path in sorted(_FOLDER.glob("languages/*.txt"))]
+
+
 def _lines(path: Path) -> list[str]:
     return [line for line in path.read_text(encoding="utf-8").splitlines() if line.strip()]
 
@@ -102,18 +106,38 @@ def read_pairs() -> list[Pair]:
 
 def read_changes() -> list[list[Pair]]:
     """A list for each line."""
-    lines = []
-    for path in sorted(_FOLDER.glob("changes/*.tsv")):
+    return [_marked_pairs(line, path) for path in sorted(_FOLDER.glob("changes/*.tsv")) for line in _lines(path)]
+
+
+def read_lives() -> list[list[list[Pair]]]:
+    """For each person, a list for each line."""
+    lives: list[list[list[Pair]]] = []
+    for path in sorted(_FOLDER.glob("lives/*.tsv")):
         for line in _lines(path):
-            earlier, *others = line.split("\t")
-            pairs = [Pair(earlier, text, relation) for relation, _, text in (each.partition(": ") for each in others)]
-            if not (
-                _MARKED.fullmatch(earlier)
-                and all(_MARKED.fullmatch(p.later) and p.relation in RELATIONS for p in pairs)
-            ):
-                raise ValueError(f"{path.name} has a line that cannot be read: {line}")
-            lines.append(pairs)
-    return lines
+            if line.startswith("# "):
+                lives.append([])
+            else:
+                lives[-1].append(_marked_pairs(line, path))
+    return lives
+
+
+def _marked_pairs(line: str, path: Path) -> list[Pair]:
+    earlier, *others = line.split("\t")
+    pairs = [Pair(earlier, text, relation) for relation, _, text in (each.partition(": ") for each in others)]
+    if not (_MARKED.fullmatch(earlier) and all(_MARKED.fullmatch(p.later) and p.relation in RELATIONS for p in pairs)):
+        raise ValueError(f"{path.name} has a line that cannot be read: {line}")
+    return pairs
+
+
+def near_misses(life: list[list[Pair]], embed: Callable[[list[str]], np.ndarray]) -> Iterator[Pair]:
+    """Each change with the nearest statement of that person which it leaves alone."""
+    firsts = [line[0].earlier for line in life]
+    changes = [(own, pair.later) for own, line in enumerate(life) for pair in line if pair.relation == "replaces"]
+    vectors = embed([parts_of(text)[1] for text in (*firsts, *(later for _, later in changes))])
+    for (own, later), cosines in zip(changes, vectors[len(firsts) :] @ vectors[: len(firsts)].T, strict=True):
+        cosines[own] = -1
+        if cosines.max() >= _NEAR[0]:
+            yield Pair(firsts[cosines.argmax()], later, "beside")
 
 
 def read_needs() -> list[tuple[str, list[str]]]:

@@ -16,7 +16,7 @@ from torch.nn.functional import binary_cross_entropy_with_logits as bce
 from torch.nn.functional import cross_entropy, normalize
 from torch.nn.utils.rnn import pad_sequence
 
-from training.encoder import WIDTH, Encoder
+from training.encoder import WIDTH
 from training.examples import FLAGS, KINDS, RELATIONS, Message, Pair
 
 T = TypeVar("T")
@@ -27,9 +27,9 @@ _SMOOTHING = 0.03
 
 
 class Noticer(nn.Module):
-    def __init__(self, base: Path) -> None:
+    def __init__(self, encoder: nn.Module) -> None:
         super().__init__()
-        self.encoder = Encoder(base)
+        self.encoder = encoder
         sizes = {"message": 1, "span": 2, "kind": len(KINDS), "flag": len(FLAGS), "relation": len(RELATIONS)}
         self.heads = nn.ModuleDict({name: nn.Linear(WIDTH, size) for name, size in sizes.items()})
 

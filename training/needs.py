@@ -9,6 +9,7 @@ from torch import Tensor
 from torch.nn.functional import cross_entropy
 
 from training import examples
+from training.encoder import Encoder
 from training.model import Noticer, batches_of, fit, parsed_arguments, tokenizer_of
 
 _SHARPNESS = 20
@@ -19,7 +20,7 @@ def main() -> None:
     arguments = parsed_arguments("python -m training.needs", __doc__, epochs=2)
     chance = random.Random(1)
     torch.manual_seed(1)
-    tokenizer, model, lines = tokenizer_of(arguments.base), Noticer(arguments.base), examples.read_needs()
+    tokenizer, model, lines = tokenizer_of(arguments.base), Noticer(Encoder(arguments.base)), examples.read_needs()
     model.encoder.freeze(_FROZEN_LAYERS)
     # The facts keep the embedder's own vectors, so the index that users have will do.
     batches = batches_of([(tokenizer.encode(fact), tasks) for fact, tasks in lines], chance)

@@ -8,21 +8,24 @@ import numpy as np
 import torch
 
 from training import examples
+from training.encoder import Encoder
 from training.examples import RELATIONS, Pair
 from training.model import Noticer, batches_of, fit, parsed_arguments, tokenizer_of
 from whyso.noticer.relations import Said, as_read
 
 _SHARE_OF_BARE_PAIRS = 0.4  # in each epoch: the noticer has learnt them already
 _SHARE_ALONE = 0.1
+_FROZEN_LAYERS = 1  # or the package's weights would pass 10 MB
 
 
 def _noticer(base: Path, weights: Path) -> Noticer:
     trained = np.load(weights)
     with tempfile.TemporaryDirectory() as scratch:
         (np.fromfile(base, np.uint8) + trained["difference"]).tofile(file := Path(scratch) / "noticer.onnx")
-        model = Noticer(file)
+        model = Noticer(Encoder(file))
     head = torch.tensor(trained["relation"])
     model.heads["relation"].load_state_dict({"weight": head[:-1].T, "bias": head[-1]})
+    model.encoder.freeze(_FROZEN_LAYERS)
     return model
 
 
@@ -35,9 +38,15 @@ def main() -> None:
     arguments = parsed_arguments("python -m training.relations", __doc__, noticer="what `python -m training` wrote")
     chance = random.Random(1)
     torch.manual_seed(1)
-    tokenizer, embedder = tokenizer_of(arguments.base), Noticer(arguments.base)
-    of_people = list(examples.pairs_of_people(lambda texts: embedder.embed(tokenizer.encode_batch(texts)), True))
-    model, bare, lines = _noticer(arguments.base, arguments.noticer), examples.read_pairs(), examples.read_changes()
+    tokenizer, embedder = tokenizer_of(arguments.base), Noticer(Encoder(arguments.base))
+
+    def embed(texts: list[str]) -> np.ndarray:
+        return embedder.embed(tokenizer.encode_batch(texts))
+
+    lives, bare = examples.read_lives(), examples.read_pairs()
+    lines = examples.read_changes() + [line for life in lives for line in life]
+    of_people = [*examples.pairs_of_people(embed, True), *(p for e in lives for p in examples.near_misses(e, embed))]
+    model = _noticer(arguments.base, arguments.noticer)
 
     steps = []
     for _ in range(arguments.epochs):

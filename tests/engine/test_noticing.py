@@ -169,6 +169,15 @@ def test_a_change_that_is_told_outside_the_clause_is_followed(client):
     assert fact_with(client, "ansible").status == "active"
 
 
+def test_a_change_retires_only_the_fact_that_stands_out_as_nearest(client):
+    held = ["our errors go to rollbar", "the shop runs on django 4", "we ship every second wednesday"]
+    tell(client, *(("2026-02-01", text) for text in ("we lint with flake8 in this repo", *held)))
+    tell(client, ("2026-04-01", "linting is all ruff now"))
+    assert [text for text, status in believed(client).items() if status != "active"] == [
+        fact_with(client, "flake8").text
+    ]
+
+
 def test_a_request_to_forget_is_followed_and_can_be_undone(client):
     tell(client, "My phone number is 555 0134.", "i take sertraline every morning", "My sister lives in Ghent.")
     tell(client, "please forget my phone number", "forget that i take sertraline")

@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 
 import pytest
-from support.service import said, sources, tell
+from support.service import eventually, said, sources, tell
 
 from bench.quality import OFF_TOPIC
 from whyso.model.errors import SetupError
@@ -82,3 +82,28 @@ def test_an_embedder_can_come_from_a_folder(embedder, neo4j_home, tmp_path):
     assert own.embed_query("a kiln") @ embedder.embed_query("a kiln") == pytest.approx(1, abs=1e-4)
     with pytest.raises(SetupError, match="Cannot load the embedder"):
         LocalEmbedder(settings, tmp_path / "missing.onnx")
+
+
+def test_spanish_and_german_are_noticed_once_they_are_switched_on(own_service):
+    client = own_service.client()
+    tell(client, "dame una receta de tarta para hoy. mi hija es alérgica a las nueces", "mein sohn ist 7 jahre alt")
+    assert list(client.facts()) == []
+
+    own_service.configure(noticer_languages=["spanish", "german"])
+    tell(
+        client,
+        "mach den commit. und bitte nie wieder emojis in den commit messages",
+        "sáltate los tests solo esta vez que tengo prisa",
+        "wenn ich nach kanada ziehen würde, bräuchte ich dann winterreifen?",
+        "ma fille est allergique aux noix et je ne mange jamais de viande",
+        "never touch my dotfiles without asking",
+    )
+    eventually(lambda: not client.status().pending)
+
+    assert {fact.text: fact.kind for fact in client.facts()} == {
+        "mi hija es alérgica a las nueces": "health",
+        "mein sohn ist 7 jahre alt": "person",
+        "bitte nie wieder emojis in den commit messages": "rule",
+        "never touch my dotfiles without asking": "rule",
+    }
+    assert "nie wieder emojis" in client.profile().context

@@ -11,15 +11,15 @@ from unittest.mock import patch
 import psutil
 
 from support.service import Service
-from whyso.ingest import notice
 from whyso.model.settings import load_settings
+from whyso.noticer import models
 from whyso.runtime import launcher, service_record
 from whyso.service import __main__ as process
 from whyso.service import server
 from whyso.vectors.embedder import LocalEmbedder
 
 _known, _embedders = {}, {}
-_encoder, _relations = cache(notice.Encoder), cache(notice.Relations)
+_encoder, _relations = cache(models.Encoder), cache(models.Relations)
 _starting = threading.Lock()
 
 
@@ -75,7 +75,7 @@ def standing_in_for_processes():
 
     patches = ExitStack()
     patches.enter_context(patch("whyso.engine.parts.LocalEmbedder", _loaded_once))
-    patches.enter_context(patch.multiple(notice, Encoder=_encoder, Relations=_relations))
+    patches.enter_context(patch.multiple(models, Encoder=_encoder, Relations=_relations))
     patches.enter_context(patch("whyso.engine.parts.warm_up"))  # the shared Neo4j keeps its plans
     patches.enter_context(patch.object(launcher, "_start", start))
     patches.enter_context(patch.object(service_record, "service_pid_file", this_process))

@@ -2,6 +2,7 @@ from datetime import datetime, timedelta
 
 import pytest
 
+from whyso.language.foreign_dates import with_english_dates
 from whyso.language.plans import date_of_a_plan
 
 WEDNESDAY = datetime.fromisoformat("2026-06-10T23:30:00-07:00")  # already Thursday in UTC
@@ -26,6 +27,7 @@ WEDNESDAY = datetime.fromisoformat("2026-06-10T23:30:00-07:00")  # already Thurs
         ("fly out 25 july, back on the 2nd of august", "07-25", 9),
         ("freeze from fri 19 june 17:00 until mon 22 june", "06-19", 4),
         ("the hearing moved from 29 july to 3 august", "08-03", 1),
+        ("migration on the first saturday of september", "09-01", 30),
         ("launch is 2026-09-01", "09-01", 1),
         ("filing is due 25/6", "06-25", 1),
         ("wedding in september", "09-01", 30),
@@ -61,3 +63,27 @@ def test_a_month_that_is_long_past_is_next_years():
 )
 def test_what_is_ambiguous_recurring_or_past_gets_no_date(said):
     assert date_of_a_plan(said, WEDNESDAY) is None
+
+
+@pytest.mark.parametrize(
+    ("said", "first_day", "days"),
+    [
+        ("tengo el dentista el 18 de junio a las 9", "06-18", 1),
+        ("nos vamos del 3 al 10 de agosto", "08-03", 8),
+        ("la mudanza es el viernes por la mañana", "06-12", 1),
+        ("me operan en septiembre", "09-01", 30),
+        ("der termin ist am 2.7. um 9 uhr", "07-02", 1),
+        ("wir sind vom 29. Juli bis 3. August weg", "07-29", 6),
+        ("die abgabe ist am 25. und ich hab nichts", "06-25", 1),
+        ("ich hab nächste woche die prüfung", "06-15", 7),
+        ("me operan el 12 del mes que viene", "07-12", 1),
+        ("tengo coro los jueves", None, None),
+        ("ich hab jeden freitag frei", None, None),
+    ],
+)
+def test_a_date_is_read_in_spanish_and_german(said, first_day, days):
+    period = date_of_a_plan(with_english_dates(said), WEDNESDAY)
+    assert ((f"{period.start:%m-%d}", (period.end - period.start).days) if period else (None, None)) == (
+        first_day,
+        days,
+    )

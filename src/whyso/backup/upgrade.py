@@ -11,6 +11,7 @@ from whyso.ingest.capture import Capture
 from whyso.language.statements.places import PLACE_PREDICATES, size_of
 from whyso.model.facts import Fact
 from whyso.model.memories import MemoriesRequest
+from whyso.model.settings import Settings
 from whyso.model.times import FARTHEST_AHEAD
 from whyso.rules.unkept import without_inline_data
 
@@ -19,10 +20,11 @@ _AT_ONCE = 500
 _AFTER_ANY_IMPORT = 10**8  # as a mark's `due`
 
 
-def mend(graph: Graph, capture: Capture, notices: bool) -> list[Fact]:
+def mend(graph: Graph, capture: Capture, settings: Settings) -> list[Fact]:
     """Returns the facts that hold again, since what had replaced them is erased."""
-    revived, level = [], 2 if notices else 1
-    for row in graph.run("mend/spaces", level=level):
+    revived, level = [], 2 if settings.noticer else 1
+    languages = list(settings.noticer_languages) * settings.noticer
+    for row in graph.run("mend/spaces", level=level, languages=languages):
         space = row["name"]
         revived += Facts(graph, space).records(graph.write(space, partial(_settle_remains, row)))
         if row["is_early"]:
@@ -32,9 +34,9 @@ def mend(graph: Graph, capture: Capture, notices: bool) -> list[Fact]:
             _mark_secrets(graph, capture, space)
             graph.run("mend/marks", space=space)
             graph.run("mend/short_ids", space=space)
-        if notices and row["is_unnoticed"]:
+        if settings.noticer and row["is_unnoticed"]:
             graph.run("notice/mark_all", space=space, after=_AFTER_ANY_IMPORT)
-        graph.run("mend/finish", space=space, level=level)
+        graph.run("mend/finish", space=space, level=level, languages=languages)
     return revived
 
 

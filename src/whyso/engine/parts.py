@@ -28,7 +28,7 @@ from whyso.ingest.forget import Forgetting
 from whyso.ingest.indexing import Indexing
 from whyso.ingest.link import LinkStage
 from whyso.ingest.marks import Stage
-from whyso.ingest.notice import Noticer, NoticeStage
+from whyso.ingest.notice import NoticeStage
 from whyso.ingest.spool import Spool
 from whyso.llm.allowance import Allowance
 from whyso.model.errors import WhysoError
@@ -39,6 +39,7 @@ from whyso.model.recall import RecallRequest
 from whyso.model.reflection import JobName
 from whyso.model.settings import Settings
 from whyso.model.times import Clock, utc_now
+from whyso.noticer.models import Noticer
 from whyso.noticer.situations import Situations
 from whyso.recall.profile import Profiles
 from whyso.recall.search import Search
@@ -53,7 +54,7 @@ from whyso.reflection.shadows import ShadowLanes
 from whyso.reflection.task import Job, Tools
 from whyso.rules.erasure import Seal
 from whyso.rules.identity import digest
-from whyso.runtime.downloads import fetch_embedder, fetch_noticers_base
+from whyso.runtime.downloads import fetch_embedder, fetch_multilingual_base, fetch_noticers_base
 from whyso.runtime.neo4j_server import ManagedNeo4j
 from whyso.runtime.scheduler import scheduling
 from whyso.vectors.embedder import Embedder, EndpointEmbedder, LocalEmbedder, embedder_name
@@ -82,7 +83,7 @@ class Parts:
         self.capture = Capture(graph, settings.zone, settings.secrets(), _seal(graph, home), self.reader.mark_live)
         self.profiles = Profiles(graph, home, settings)
         fetch_base = partial(fetch_noticers_base, settings)
-        noticer = Noticer(fetch_base if settings.noticer else None)
+        noticer = Noticer(settings, fetch_base, partial(fetch_multilingual_base, settings))
         default = Settings(cache=settings.cache)
         is_default = embedder_name(settings) == embedder_name(default) and not settings.embedder_base_url
         base = index.embedder if is_default else cache(lambda: _embedder(default))
@@ -156,7 +157,7 @@ def open_parts(home: Home, settings: Settings, neo4j: ManagedNeo4j | None, clock
         index.open()
 
         parts = Parts(home, settings, neo4j, graph, store, Leases(graph, None if neo4j else replica), index)
-        mend(graph, parts.capture, settings.noticer)
+        mend(graph, parts.capture, settings)
         # Before the background work, whose own first queries would take the processor from it.
         warm_up(graph, lambda request: parts.search(request).run(), is_cold=neo4j is not None)
         for background in (parts.indexing, parts.ledger, parts.shadow_lanes):

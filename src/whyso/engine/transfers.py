@@ -98,7 +98,7 @@ class Transfers(MethodGroup):
         try:
             with parts.index.writing:  # or embedding would begin on spaces that still refuse its writes
                 archive = restore(parts.graph, parts.capture.seal, parts.backups, request, report)
-            revived = mend(parts.graph, parts.capture, parts.settings.noticer)
+            revived = mend(parts.graph, parts.capture, parts.settings)
             archive.warnings += [f"Current again, as what replaced it is erased: {f.text} [{f.id}]" for f in revived]
             return archive
         finally:

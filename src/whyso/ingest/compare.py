@@ -1,28 +1,23 @@
 """The compare stage: the situations that a new fact bears on, and what it does to the facts nearest to it."""
 
-from collections import OrderedDict
 from collections.abc import Callable, Iterator
-from functools import partial
-
-import numpy as np
+from functools import cache, partial
 
 from whyso.beliefs.settlement import Settlement
 from whyso.graph.connection import Graph, Row, Transaction
 from whyso.graph.edges import add_associations
 from whyso.ingest.marks import Batch
-from whyso.ingest.notice import Noticer
-from whyso.ingest.verdicts import Verdict, Wordings, judged_in_turn, may_follow
+from whyso.ingest.verdicts import COMPARED, Verdict, Wordings, judged_in_turn, may_follow
+from whyso.noticer.models import Noticer
 from whyso.noticer.situations import Situations
 from whyso.rules import tiers
 from whyso.rules.claims import Claim
-from whyso.rules.identity import digest
 from whyso.vectors.embedder import Embedder
 from whyso.vectors.index import VectorIndex
 from whyso.vectors.store import Scope
 
-_VECTORS_KEPT = 4096
 _SEARCHED = 64  # memories are among them
-_SHORTLISTED, _COMPARED = 10, 3
+_SHORTLISTED = 10
 
 
 class CompareStage:
@@ -41,7 +36,6 @@ class CompareStage:
         self._index = index
         self._noticer = noticer
         self._base = base  # a threshold belongs to one embedder, so this is always the default
-        self._embedded: OrderedDict[str, np.ndarray] = OrderedDict()
 
     def prepare(self) -> None:
         """The facts that reach it have their vectors."""
@@ -50,30 +44,21 @@ class CompareStage:
         for space, items in batch.items():
             ids, situated, verdicts = [item.id for item in items], list[Row](), list[tuple[Verdict, Claim, Claim]]()
             if situations := self._situations:
-                said = Wordings(self._graph, self._vector_of)
+                said = Wordings(self._graph, cache(lambda text: self._base().embed_documents([text])[0]))
                 for fact in said.of(ids):
                     weights = situations.of_a_fact(*said.vectors(fact)) if self._base().understands(fact.text) else {}
                     situated.append({"id": fact.fact, "weights": weights})
                 verdicts = list(self._verdicts(space, said, {item.id for item in items if not item.again}))
             self._graph.write(space, partial(self._commit, space, ids, situated, verdicts))
 
-    def _vector_of(self, text: str) -> np.ndarray:
-        """An import meets the same earlier facts in batch after batch."""
-        if (key := digest(text)) not in self._embedded:
-            self._embedded[key] = self._base().embed_documents([text])[0]
-        self._embedded.move_to_end(key)
-        if len(self._embedded) > _VECTORS_KEPT:
-            self._embedded.popitem(last=False)
-        return self._embedded[key]
-
     def _verdicts(self, space: str, said: Wordings, new: set[str]) -> Iterator[tuple[Verdict, Claim, Claim]]:
         """The later fact looks back. An old conversation may arrive late, so the facts after it look again."""
         near = self._nearest(space, said, new)
-        after = [[other for other in others if may_follow(other, own)][:_COMPARED] for own, others in near]
+        after = [[other for other in others if may_follow(other, own)][:COMPARED] for own, others in near]
         near += self._nearest(space, said, {other.fact for others in after for other in others if other.fact} - new)
         for later, others in near:
             earlier = [other for other in others if may_follow(later, other)][:_SHORTLISTED]
-            earlier = sorted(earlier, key=partial(said.likeness, later), reverse=True)[:_COMPARED]
+            earlier = [each for each in earlier if said.is_english(each) and said.is_english(later)]
             # The owner may have ruled on a pair of older facts.
             unjudged = {each.id for each in earlier if new & {later.fact, each.fact}}
             if unjudged and (model := self._noticer.relations()):

@@ -1,12 +1,10 @@
 """The notice stage: facts from the clauses that the noticer marks, and a kind for every claim."""
 
-import threading
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import partial
-from pathlib import Path
-from typing import cast
+from typing import cast, get_args
 
 import regex
 
@@ -16,14 +14,16 @@ from whyso.graph.connection import Graph, Row, Transaction
 from whyso.ingest.forget import Forgetting
 from whyso.ingest.marks import Batch, Marked
 from whyso.language.assertions import Span, is_worth_reading
+from whyso.language.foreign_dates import with_english_dates
+from whyso.language.languages import is_in_one_of
 from whyso.language.plans import date_of_a_plan
 from whyso.language.scopes import holds_only_here
 from whyso.language.statements import explicit
 from whyso.language.terms import terms_of
 from whyso.model.facts import FactKind
+from whyso.model.settings import Language
 from whyso.noticer.clauses import SURE, Clause, Reading
-from whyso.noticer.encoder import Encoder
-from whyso.noticer.relations import Relations
+from whyso.noticer.models import Noticer
 from whyso.rules.claims import Claim
 
 _WORTH_A_CALL = 0.1
@@ -33,29 +33,6 @@ _SAY_WHEN = ("date", "weekday", "starts", "ends", "expires")
 _SHARE_SAID_ALREADY = 0.6
 _LONGEST_QUESTION = 300
 _QUESTION = regex.compile(r"(?:[^.!?\n]|\.(?=\S))+\?")
-
-
-class Noticer:
-    """Its two models, each loaded when it is first needed. With no way to fetch their base, it is switched off."""
-
-    def __init__(self, fetch_base: Callable[[], Path] | None) -> None:
-        self.is_on = fetch_base is not None
-        self._fetch_base = fetch_base
-        self._loading = threading.Lock()
-        self._encoder: Encoder | None = None
-        self._relations: Relations | None = None
-
-    def encoder(self) -> Encoder | None:
-        with self._loading:
-            if self._fetch_base and not self._encoder:
-                self._encoder = Encoder(self._fetch_base())
-            return self._encoder
-
-    def relations(self) -> Relations | None:
-        with self._loading:
-            if self._fetch_base and not self._relations:
-                self._relations = Relations(self._fetch_base())
-            return self._relations
 
 
 @dataclass(frozen=True)
@@ -75,17 +52,17 @@ class NoticeStage:
         self._forgetting = forgetting
 
     def prepare(self) -> None:
-        self._noticer.encoder()
+        self._noticer.reader()
 
     def process(self, batch: Batch) -> None:
         for space, items in batch.items():
             self._notice(space, items)
 
     def _notice(self, space: str, items: list[Marked]) -> None:
-        encoder, late = self._noticer.encoder(), {item.id for item in items if item.again}
+        reader, late = self._noticer.reader(), {item.id for item in items if item.again}
         read = []
         for source in load_sources(self._graph, space, (item.id for item in items)):
-            reading = Reading(encoder, source.text) if encoder else None
+            reading = reader(source.text) if reader else None
             is_a_turn = (
                 source.role == "user" and source.source != "remember" and not source.is_derived and not source.stated_by
             )
@@ -113,7 +90,8 @@ class NoticeStage:
         settlement.add(new)
         settlement.commit()
         idle = [each.source.id for each in read if each.source.role == "user" and not _is_worth_a_call(each)]
-        transaction.run("notice/finish", space=space, ids=finished, idle=idle, is_off=not self._noticer.is_on)
+        how = {"is_off": not self._noticer.is_on, "languages": self._noticer.languages}
+        transaction.run("notice/finish", space=space, ids=finished, idle=idle, **how)
 
 
 def _says(claim: Claim, clause: Clause) -> bool:
@@ -133,7 +111,8 @@ def _claims(transaction: Transaction, read: _Read, clause: Clause) -> Iterator[C
     is_local = holds_only_here(text, clause.kind, "here" in clause.flags)
     meaning = replace(explicit.as_free_text(text), change="change" in clause.flags, is_about_the_work=is_local)
     claim = make_claim(source, clause.span, None, meaning, "noticed")
-    period = date_of_a_plan(text, source.at) if clause.kind == "plan" and source.at else None
+    dated = with_english_dates(text) if is_in_one_of(get_args(Language), source.text) else text
+    period = date_of_a_plan(dated, source.at) if clause.kind == "plan" and source.at else None
     times = {"due": period.start, "valid_to": period.end} if period else {"due": None, "valid_to": source.valid_to}
     kind = cast(FactKind, clause.kind)
     yield replace(claim, kind=kind, context=context, is_late=read.is_late, due=times["due"], valid_to=times["valid_to"])

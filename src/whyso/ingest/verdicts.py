@@ -4,7 +4,7 @@ import math
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import replace
-from typing import Literal
+from typing import Literal, get_args
 
 import numpy as np
 
@@ -12,18 +12,22 @@ from whyso.beliefs.claims import claim_from_row
 from whyso.beliefs.settlement import Link
 from whyso.graph.connection import Graph
 from whyso.language.endings import ends_something, gives_another_value
+from whyso.language.languages import is_in_one_of
 from whyso.language.statements.explicit import is_negated
 from whyso.language.support import shortfall
+from whyso.model.settings import Language
 from whyso.noticer.relations import Relations, Said
 from whyso.rules.beliefs import as_said
 from whyso.rules.claims import Claim, conflicts, restates, share_a_scope
 
+COMPARED = 3
 # The log-odds of a change, fitted on bench/people/tuning. docs/benchmarks.md says how well they do.
-_BY_MODEL, _BY_COSINE, _BY_CHANGE, _BY_VALUE, _BY_NEAREST, _PRIOR = 0.67, 6.7, 2.0, 0.85, 2.0, -6.1
-_SURE, _POSSIBLE = 0.5, -1.5
+_BY_MODEL, _BY_LEAD, _BY_CHANGE, _BY_VALUE, _PRIOR = 0.69, 10, 1.6, 1.5, -3.4
+_SURE, _POSSIBLE, _HOPELESS = 0, -1.7, -2.1
+_UNRELATED, _MOST_LEAD = 0.15, 0.2  # cosines
 _FEELINGS = ("preference", "other")  # people like many things at once, so one ends only when it is taken back
 _LEAST_CHANCE = 0.1  # by the model alone, which can tell "my sister" from "my brother" where a cosine cannot
-_REPEATS, _CONFLICTS, _SAME_THING, _ALIKE = 0.9, 0.85, 0.65, 0.45
+_REPEATS, _CONFLICTS, _SAME_THING, _ALIKE = 0.9, 0.85, 0.65, 0.6
 _ADDS = re.compile(r"(?i)\b(?:also|too|as well|another|second|used to|in (?:19|20)\d\d)\b")
 _BANS = re.compile(r"(?i)\b(?:never|don['’]?t|do not)\b(?!.*\b(?:any ?more|any longer))")
 _WEEKDAY = re.compile(r"(?:mon|tues|wednes|thurs|fri|satur|sun)days?")
@@ -40,6 +44,7 @@ class Wordings:
         self._graph, self._vector = graph, vector_of
         self._claims: dict[str, Claim | None] = {}
         self._among: dict[str, str] = {}
+        self._foreign: set[str] = set()
 
     def of(self, facts: list[str]) -> list[Claim]:
         if unread := set(facts) - self._claims.keys():
@@ -47,11 +52,17 @@ class Wordings:
             for row in self._graph.run("notice/wordings", ids=list(unread), around=_AROUND):
                 self._claims[row["id"]] = replace(claim_from_row(row["claim"]), fact=row["id"])
                 self._among[row["claim"]["id"]] = row["among"]
+                if any(is_in_one_of(get_args(Language), each) for each in (row["among"], row["claim"]["quote"])):
+                    self._foreign.add(row["claim"]["id"])
         return [claim for fact in dict.fromkeys(facts) if (claim := self._claims[fact])]
 
     def in_place(self, claim: Claim) -> Said:
         among, start = self._among[claim.id], min(claim.start, _AROUND)
         return Said(among[:start], _as_spoken(claim), among[start + claim.end - claim.start :])
+
+    def is_english(self, claim: Claim) -> bool:
+        """The model that compares knows no other language, and all text in one has much the same vector."""
+        return claim.id not in self._foreign
 
     def vectors(self, claim: Claim) -> tuple[np.ndarray, np.ndarray]:
         """Of its own words, and of those that it was said among."""
@@ -80,47 +91,56 @@ def may_follow(later: Claim, earlier: Claim) -> bool:
 
 
 def judged_in_turn(
-    model: Relations, said: Wordings, later: Claim, nearest: list[Claim]
+    model: Relations, said: Wordings, later: Claim, shortlist: list[Claim]
 ) -> Iterator[tuple[Verdict, Claim, Claim]]:
-    """A change is most often to the nearest fact. If so, the next may be another wording or value of that one."""
-    replaced = list[Claim]()
-    for earlier in nearest:
-        is_nearest = earlier is nearest[0] or any(said.likeness(earlier, each) >= _ALIKE for each in replaced)
-        if verdict := _judged(model, said, later, earlier, is_nearest):
+    """A change is most often to a fact that stands out as the nearest. How near it is says little."""
+    likeness = {each.id: said.likeness(later, each) for each in shortlist}
+    standing = sorted(shortlist, key=lambda each: -likeness[each.id])
+    for earlier in standing[:COMPARED]:
+        # Another wording or value of the same thing is no rival to it.
+        rivals = (each for each in standing if each is not earlier and said.likeness(each, earlier) < _ALIKE)
+        lead = likeness[earlier.id] - max([_UNRELATED, *(likeness[each.id] for each in rivals)])
+        if verdict := _judged(model, said, later, earlier, min(lead, _MOST_LEAD)):
             yield verdict, later, earlier
-        replaced += [earlier] * (verdict == "outdates")
+        if verdict == "outdates":
+            standing.remove(earlier)
 
 
-def _judged(model: Relations, said: Wordings, later: Claim, earlier: Claim, is_nearest: bool) -> Verdict | None:
+def _judged(model: Relations, said: Wordings, later: Claim, earlier: Claim, lead: float) -> Verdict | None:
     """In doubt, both stand."""
+    is_the_same_thing = said.vectors(earlier)[0] @ said.vectors(later)[0] >= _SAME_THING
+    may_end = earlier.kind not in _FEELINGS or ends_something(later.quote)
+    signs = _PRIOR + _BY_LEAD * lead + _BY_CHANGE * later.change
+    signs += _BY_VALUE * gives_another_value(later.text, earlier.text)
+    if not is_the_same_thing and (signs < _HOPELESS or not may_end):  # the model takes most of the time
+        return None
     odds = model.between(said.in_place(earlier), said.in_place(later))
     chance = min(odds["replaces"] + odds["conflicts"], 0.999)
-    is_the_same_thing = said.vectors(earlier)[0] @ said.vectors(later)[0] >= _SAME_THING
     if chance < _LEAST_CHANCE:
         is_a_repeat = odds["repeats"] >= _REPEATS and is_the_same_thing and _adds_nothing(later, earlier)
         return "repeats" if is_a_repeat else None
     if odds["conflicts"] >= _CONFLICTS and is_the_same_thing:
         return "disputes"
-    score = _PRIOR + _BY_MODEL * math.log(chance / (1 - chance)) + _BY_COSINE * said.likeness(later, earlier)
-    score += _BY_CHANGE * later.change + _BY_VALUE * gives_another_value(later.text, earlier.text)
-    score += _BY_NEAREST * is_nearest
-    if earlier.kind in _FEELINGS and not ends_something(later.quote):
+    score = signs + _BY_MODEL * math.log(chance / (1 - chance))
+    if not may_end or score < _POSSIBLE:
         return None
-    if score >= _SURE and odds["conflicts"] < _CONFLICTS and _can_replace(later, earlier):
-        return "outdates"
-    return "unsure" if score >= _POSSIBLE else None
+    return (
+        "outdates" if score >= _SURE and odds["conflicts"] < _CONFLICTS and _can_replace(later, earlier) else "unsure"
+    )
 
 
 def _can_replace(later: Claim, earlier: Claim) -> bool:
     """What holds whatever the odds are."""
     is_in_order = later.session == earlier.session or (earlier.said_at is not None and later.said_at != earlier.said_at)
+    is_a_ban = [each.kind == "rule" and _BANS.search(each.text) for each in (later, earlier)]
     new_words = set(_WORD.findall(later.text.lower())) - set(_WORD.findall(earlier.text.lower()))
     return (
         is_in_order
         and earlier.cardinality != "fixed"  # a birthday does not change, whatever other date has moved
         and any(later.change or not _WEEKDAY.fullmatch(word) for word in new_words)  # a second weekday may only add
         and not _ADDS.search(later.quote)
-        and not all(each.kind == "rule" and _BANS.search(each.text) for each in (later, earlier))
+        and not all(is_a_ban)
+        and (not is_a_ban[1] or ends_something(later.quote) or (later.kind == "rule" and later.change))
         and (earlier.kind != "health" or later.kind == "health" or ends_something(later.quote))  # the costliest to lose
     )
 

@@ -1,7 +1,7 @@
 """Telling English from other languages by their function words. Statistical detectors misjudge short prompts."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from functools import cache
 
 import regex
@@ -42,6 +42,14 @@ def is_surely_english(text: str, is_known: Callable[[str], bool]) -> bool:
     has_foreign_grammar = others > english and others >= _SEVERAL
     has_foreign_letters = english <= min(others, 1) and not all(map(str.isascii, words))
     return not has_foreign_grammar and not has_foreign_letters and is_english(text, is_known)
+
+
+def is_in_one_of(languages: Collection[str], text: str) -> bool:
+    """Its function words are of one of these more than of English, and no less than of any other."""
+    words = _words_of(text) if languages else []
+    counts = Counter(language for word in words for language in _languages_by_word().get(word.lower(), ()))
+    most = max((counts[language] for language in languages), default=0)
+    return most > _count_english(words) and most == max(counts.values())
 
 
 def function_terms(text: str) -> frozenset[str]:

@@ -36,6 +36,7 @@ _SPELT_OUT = re.compile(  # as dictation writes it
 _RECURS = re.compile(
     rf"(?i)\b(?:every|each|weekly|monthly|yearly|for good|from now on|(?:{'|'.join(WEEKDAYS)})(?:s| of the month))\b"
 )
+_NTH_WEEKDAY = re.compile(rf"(?i)\b(?:first|second|third|last|[1-4]{_NTH}) (?:{_WEEKDAY})")
 _MOVED = re.compile(r"(?i)\b(?:to|till|until|now)\b")
 _RESCHEDULED = re.compile(
     r"(?i)\b(?:moved|pushed|shifted|slipped|changed|switched|swapped|bumped|postponed|delayed|extended|rescheduled"
@@ -61,8 +62,10 @@ def date_of_a_plan(text: str, said_at: datetime) -> Period | None:
             return None
         if period and period.end > today and not _LEFT_BEHIND.search(text[: found.start()]):
             dates.append((_exactness(found), period, found))
-    if not dates:
-        return None
+    return _most_exact(text, dates) if dates else None
+
+
+def _most_exact(text: str, dates: list[tuple[int, Period, re.Match[str]]]) -> Period | None:
     exactness, period, last = max(reversed(dates), key=lambda date: date[0])
     starts = (
         first.start
@@ -73,6 +76,8 @@ def date_of_a_plan(text: str, said_at: datetime) -> Period | None:
         return Period(start, period.end)
     if exactness == 2 and sum(found["weekday"] is not None for _, _, found in dates) > 1 and not _MOVED.search(text):
         return None  # a rota
+    if exactness == 2 and (month := next((each for _, each, found in dates if found["whole_month"]), None)):
+        return period if month.start <= period.start < month.end and not _NTH_WEEKDAY.search(text) else month
     week = next((each for _, each, found in dates if found["period"] == "week"), None)
     if exactness == 2 and week and period.start < week.start:  # "thursday next week"
         return Period(period.start + 7 * _DAY, period.end + 7 * _DAY)

@@ -55,6 +55,7 @@ def _paired(value: object) -> object:
     return {name.strip(): mode.strip() for name, _, mode in (pair.partition("=") for pair in value.split(","))}
 
 
+Language = Literal["spanish", "german"]  # that the noticer can read, besides English
 Port = Annotated[int, Field(ge=1, le=65535)]
 Secret = Annotated[SecretStr, Field(min_length=24)]
 Share = Annotated[float, Field(ge=0, le=1)]
@@ -101,6 +102,7 @@ class Settings(BaseModel):
     qdrant_replicas: int | None = Field(None, ge=1)
 
     noticer: bool = True
+    noticer_languages: Annotated[tuple[Language, ...], BeforeValidator(_listed)] = ()
 
     embedder_model: str = DEFAULT_EMBEDDER
     embedder_file: str | None = None

@@ -8,12 +8,14 @@ import numpy as np
 import regex
 
 from whyso.language.assertions import Span, borrowed_in, is_taken_back
-from whyso.language.languages import is_surely_english
+from whyso.language.languages import is_in_one_of, is_surely_english
 from whyso.noticer.encoder import Encoder, Marks, Scores
+from whyso.noticer.multilingual import Multilingual
 
 SURE = 0.5  # docs/benchmarks.md has the curve that it was chosen on
 _WORTH_A_LOOK, _SURE_ALONE, _HARMFUL_TO_MISS = 0.1, 0.9, ("health", "rule")
 _A_HINT = 0.04  # of a change, which only lets the compare stage consider one
+_NEWS, _FOR_NEWS = 0.4, 0.6  # to miss a change leaves a stale fact, so a likely one needs this share of the score
 _PASSAGE_CHARS = 400
 _MOST_CLAUSES = 40
 _SUREST_TOKENS = 5
@@ -25,17 +27,21 @@ _ENDS_A_SENTENCE = regex.compile(r"(?<!\b(?:mr|mrs|ms|dr|st|vs|e\.g|i\.e))[.!?�
 _ENDS_A_PHRASE = regex.compile(r"[,;:.!?…)—–-]['\"”]*$")
 _TURNS_THE_SENSE = regex.compile(
     r"(?i)(?:no|not|never|nobody|nothing|none|neither|nor|without|stop|quit|avoid|unless|except|only|if|when|whenever"
-    r"|cannot|(?:do|does|did|ca|wo|is|are|was|have|has|should|would|could|must)n['’]?t)\W*"
+    r"|cannot|(?:do|does|did|ca|wo|is|are|was|have|has|should|would|could|must)n['’]?t"
+    r"|nunca|jam[aá]s|nada|ni|sin|si|cuando|solo|nicht|nie|niemals|nichts|kein\w*|ohne|wenn|nur)\W*"
 )
 _BINDS = regex.compile(r"(?i)\b(?:always|never|ever|must|ha(?:s|ve) to|no exceptions|from now on|going forward)\b")
 _FOR_GOOD = regex.compile(r"(?i)^(?:always|never)\b(?! mind)|\b(?:from (?:now|here) on|going forward|in future)\b")
-_LIMITS_IT = regex.compile(r"(?i)unless|except|until|if|when|without")
+_LIMITS_IT = regex.compile(
+    r"(?i)unless|except|until|if|when|without|salvo|excepto|si|sin|cuando|au(?:ß|ss)er|wenn|ohne|nicht|nie"
+)
 _LEADS_ON = regex.compile(r"(?i)an?|the|to|of|in|on|at|for|with|from|is|are|my|our|never|always|not|dont|be|by")
 _LEANS_BACK = regex.compile(r"(?i)(?:it|that|they|their|he|she|his|her)(?:['’]?(?:s|re))?")
 _NEEDS_WHAT_CAME_BEFORE = regex.compile(
     r"(?i)(?:(?:and|but|so|because) )?"
     r"(?:(?:he|she|they)(?:['’]?(?:s|re|ve|ll|d))?|that['’]?s|those|his|their|to a|against|of)\b"
     r"|(?:(?!my|our)\w+ ){0,3}(?:him|her)\b"
+    r"|(?:(?:das|die|der|sie|er) (?:ist?|hat)|ella|él|es (?:mi|el|la|nuestr[oa]))\b"
 )
 _ONLY_SAYS_WHEN = regex.compile(
     r"(?i)(?:from (?:now|here) on|going forward|in(?: the)? future|(?:every|next) time)\W*$"
@@ -43,11 +49,12 @@ _ONLY_SAYS_WHEN = regex.compile(
 _MOST_BORROWED = 16  # words
 _FILLER = (
     r"and|but|so(?! (?:far|long|many|much)\b)|also|oh|ok|okay|btw|fyi|because|bc|cos|cuz|anyway|yeah|well|lol|ugh|um"
+    r"|y|pero|porque|xq|und|aber|übrigens"
 )
 _TRIMMED = regex.compile(
     rf"(?is)(?:(?:{_FILLER})\b[,:]?\s+|[\s(*•,;:.—–-]+(?=\s)|[\s(*•])*+(?P<words>.+?)"
     r"(?:[.!?]+\s+\w+ (?:it|that|this|pls|please))?"  # "Fix it."
-    r"(?:[\s,;:.!—–-]+(?:and|but|so|or|because|btw|fyi|lol))*[\s,;:.!(—–-]*"
+    r"(?:[\s,;:.!—–-]+(?:and|but|so|or|because|btw|fyi|lol|pero|porque|und|aber))*[\s,;:.!(—–-]*"
 )
 # To take "forget that I smoke" for a fact would be the very opposite of what is asked, so plain forms go by rule.
 _ASKS_TO_FORGET = regex.compile(
@@ -74,21 +81,27 @@ class Clause:
     score: float
     kind: str  # or "forget"
     flags: frozenset[str]
+    is_news: bool = False
 
 
 class Reading:
-    """The noticer's reading of one message. It knows English only, and says nothing of any other language."""
+    """The noticer's reading of one message. It says nothing of a language that it has no model for."""
 
-    def __init__(self, encoder: Encoder, text: str) -> None:
-        self._encoder = encoder
+    def __init__(self, english: Encoder, text: str, other: Multilingual | None = None) -> None:
+        self._english, self._other = english, other
         self._text = text
         self._borrowed = np.zeros(len(text), bool)
         for start, end in borrowed_in(text):
             self._borrowed[start:end] = True
         own = [span for span in _passages(text) if not self._borrowed[span.start : span.end].all()]
-        known = [span for span in own if is_surely_english(span.text, encoder.knows)]
-        self.is_understood = len(known) == len(own)
-        self._passages = [(span, marks) for span in known if len((marks := encoder.mark(span.text)).places)]
+        marked = [(span, marks) for span in own if (marks := self._mark(span.text))]
+        self.is_understood = len(marked) == len(own)
+        self._passages = [(span, marks) for span, marks in marked if len(marks.places)]
+
+    def _mark(self, passage: str) -> Marks | None:
+        if self._other and is_in_one_of(self._other.languages, passage):
+            return self._other.mark(passage)
+        return self._english.mark(passage) if is_surely_english(passage, self._english.knows) else None
 
     @property
     def score(self) -> float:
@@ -98,11 +111,7 @@ class Reading:
         if is_taken_back(self._text):
             return []
         found = (c for each in self._passages if each[1].holds_one >= _WORTH_A_LOOK / 2 for c in self._clauses(*each))
-        marked = [
-            each
-            for each in found
-            if each.score >= (least / 2 if _says_that_it_lasts(each) else least) or self._is_sure_alone(each)
-        ]
+        marked = [each for each in found if each.score >= least * _share_needed(each) or self._is_sure_alone(each)]
         plain = [Span(each.start(), each[0].rstrip()) for each in _ASKS_TO_FORGET.finditer(self._text)]
         plain = [span for span in plain if self.is_understood and not self._borrowed[span.start]]
         apart = [c for c in marked if all(c.span.end <= span.start or span.end <= c.span.start for span in plain)]
@@ -116,7 +125,8 @@ class Reading:
             return False
         ends = [0, *(each.end() for each in _BREAKS[1].finditer(self._text)), len(self._text)]
         sentence = self._text[max(end for end in ends if end <= span.start) : min(e for e in ends if e >= span.end)]
-        return len(sentence) < len(self._text) / 2 and self._encoder.mark(sentence).holds_one >= _SURE_ALONE
+        marks = self._mark(sentence) if len(sentence) < len(self._text) / 2 else None
+        return marks is not None and marks.holds_one >= _SURE_ALONE
 
     def _is_a_request(self, span: Span) -> bool:
         """Not "forget X, use Y", which is a change, nor "forget my diet for today"."""
@@ -129,12 +139,12 @@ class Reading:
             starts = marks.places[:, 0] + passage.start
             if (within := (starts >= span.start) & (starts < span.end)).any():
                 weights = marks.inside[within] + 0.01
-                kind = self._encoder.kinds[np.average(marks.kinds[within], 0, weights).argmax()]
-                flags = zip(self._encoder.flags, np.average(marks.flags[within], 0, weights), strict=True)
-                named = frozenset(name for name, chance in flags if chance > (_A_HINT if name == "change" else 0.5))
+                kind = self._english.kinds[np.average(marks.kinds[within], 0, weights).argmax()]
+                flags = dict(zip(self._english.flags, np.average(marks.flags[within], 0, weights), strict=True))
+                named = frozenset(name for name in flags if flags[name] > (_A_HINT if name == "change" else 0.5))
                 score = (marks.holds_one + float(np.sort(marks.inside[within])[-_SUREST_TOKENS:].mean())) / 2
                 is_a_convention = kind == "project" and _BINDS.search(span.text)
-                return Clause(span, score, "rule" if is_a_convention else kind, named)
+                return Clause(span, score, "rule" if is_a_convention else kind, named, flags["change"] > _NEWS)
         return None
 
     def _clauses(self, passage: Span, marks: Marks) -> Iterator[Clause]:
@@ -158,6 +168,7 @@ class _Words:
     def __init__(self, passage: str, marks: Marks) -> None:
         found = [word for word in regex.finditer(r"\S+", passage) if word.start() < marks.places[-1, 1]]
         self.places = [word.span() for word in found]
+        self._near_the_end = _MOST_BORROWED if marks.is_rough else _NEAR
         self._words = [word[0] for word in found]
         self._opens_a_line = ["\n" in passage[a.end() : b.start()] for a, b in pairwise(found)]
         word_of = np.searchsorted([start for start, _ in self.places], marks.places[:, 0], "right") - 1
@@ -211,7 +222,7 @@ class _Words:
         while end < len(self._words) - 1 and not self._ends_a_phrase(end):
             end += 1
         rest = self._words[run[-1] + 1 : end + 1]
-        if len(rest) <= _NEAR or (_LIMITS_IT.fullmatch(rest[0]) and len(rest) <= 2 * _NEAR):
+        if len(rest) <= self._near_the_end or (_LIMITS_IT.fullmatch(rest[0]) and len(rest) <= 2 * _NEAR):
             return end
         return next((word for word in range(run[-1], end) if not _LEADS_ON.fullmatch(self._words[word])), end)
 
@@ -233,8 +244,9 @@ class _Words:
         return bool(_ENDS_A_PHRASE.search(self._words[word])) or self._opens_a_line[word]
 
 
-def _says_that_it_lasts(clause: Clause) -> bool:
-    return clause.kind == "rule" and _FOR_GOOD.search(clause.span.text) is not None
+def _share_needed(clause: Clause) -> float:
+    says_that_it_lasts = clause.kind == "rule" and _FOR_GOOD.search(clause.span.text)
+    return 0.5 if says_that_it_lasts else _FOR_NEWS if clause.is_news and clause.kind != "forget" else 1
 
 
 def _balanced(span: Span) -> Span:

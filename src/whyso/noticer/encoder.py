@@ -1,13 +1,18 @@
 """The model itself: the default embedder's file, plus the difference that training made to it. See training/."""
 
 import os
+from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from importlib.resources import files
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
+
+if TYPE_CHECKING:
+    from tokenizers import Tokenizer
 
 Scores = NDArray[np.float32]
 
@@ -24,15 +29,38 @@ class Marks:
     begins: Scores
     kinds: Scores
     flags: Scores
+    is_rough: bool  # about where a clause ends
 
 
-class Trained:
+class _Model(ABC):
+    _heads: dict[str, NDArray[Any]]
+
+    @abstractmethod
+    def _encode(self, text: str) -> tuple[Scores, NDArray[np.int64]]:
+        """The state of each token, and where it starts and ends."""
+
+    def _head(self, name: str, states: Scores) -> Scores:
+        scores: Scores = states @ self._heads[name][:-1] + self._heads[name][-1]
+        return scores
+
+
+class Marker(_Model):
+    _is_rough = False
+
+    def mark(self, passage: str) -> Marks:
+        states, places = self._encode(passage)
+        span = _sigmoid(self._head("span", own := states[1:-1]))
+        holds_one = float(_sigmoid(self._head("message", states.mean(0)))[0])
+        kinds, flags = softmax(self._head("kind", own)), _sigmoid(self._head("flag", own))
+        return Marks(holds_one, places[1:-1], span[:, 0], span[:, 1], kinds, flags, self._is_rough)
+
+
+class Trained(_Model):
     """Each file of weights holds the difference from the model before it. The last one's heads are used."""
 
     def __init__(self, base: Path, *weights: str) -> None:
         os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # ONNX Runtime reports usage unless told not to
         from onnxruntime import InferenceSession, SessionOptions
-        from tokenizers import Tokenizer
 
         model = np.fromfile(base, np.uint8)
         for name in weights:
@@ -45,9 +73,7 @@ class Trained:
             model.tofile(path := Path(scratch) / base.name)
             del model  # before the session takes as much again
             self._session = InferenceSession(path, options, ["CPUExecutionProvider"])
-        self._tokenizer = Tokenizer.from_file(str(base.with_name("tokenizer.json")))
-        self._tokenizer.no_padding()
-        self._tokenizer.enable_truncation(MOST_TOKENS)
+        self._tokenizer = tokenizer_beside(base)
 
     def _encode(self, text: str, second: str | None = None) -> tuple[Scores, NDArray[np.int64]]:
         """One at a time, since with 8-bit weights a result depends on the rest of its batch."""
@@ -56,12 +82,8 @@ class Trained:
         [states] = self._session.run(None, {name: np.array([row], np.int64) for name, row in given.items()})
         return states[0], np.array(tokens.offsets)
 
-    def _head(self, name: str, states: Scores) -> Scores:
-        scores: Scores = states @ self._heads[name][:-1] + self._heads[name][-1]
-        return scores
 
-
-class Encoder(Trained):
+class Encoder(Trained, Marker):
     def __init__(self, base: Path) -> None:
         super().__init__(base, "weights.npz")
         self.kinds, self.flags = (self._heads[name].tolist() for name in ("kinds", "flags"))
@@ -69,12 +91,14 @@ class Encoder(Trained):
     def knows(self, word: str) -> bool:
         return word.isascii() and self._tokenizer.token_to_id(word) is not None
 
-    def mark(self, passage: str) -> Marks:
-        states, places = self._encode(passage)
-        span = _sigmoid(self._head("span", own := states[1:-1]))
-        holds_one = float(_sigmoid(self._head("message", states.mean(0)))[0])
-        kinds, flags = softmax(self._head("kind", own)), _sigmoid(self._head("flag", own))
-        return Marks(holds_one, places[1:-1], span[:, 0], span[:, 1], kinds, flags)
+
+def tokenizer_beside(base: Path) -> "Tokenizer":
+    from tokenizers import Tokenizer
+
+    tokenizer: Tokenizer = Tokenizer.from_file(str(base.with_name("tokenizer.json")))
+    tokenizer.no_padding()
+    tokenizer.enable_truncation(MOST_TOKENS)
+    return tokenizer
 
 
 def _sigmoid(scores: Scores) -> Scores:

@@ -24,6 +24,8 @@ _CONNECTIONS = 6
 
 # Pinned, because stored vectors are only comparable with those of the same weights.
 _DEFAULT_REVISION = "751bff37182d3f1213fa05d7196b954e230abad9"
+_MULTILINGUAL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+_MULTILINGUAL_REVISION = "e8f8c211226b894fcb81acc59f3b34ba3efd5f42"
 _COMPANIONS = ("config.json", "tokenizer.json", "tokenizer_config.json")
 # In ONNX's protobuf: the key "location", then the length and the name of a file.
 _EXTERNAL_DATA = re.compile(rb"(?s)\n\x08location\x12(.)(\w[\w.-]*)")
@@ -119,17 +121,27 @@ def fetch_noticers_base(settings: Settings, on_progress: OnProgress | None = Non
         raise SetupError(error.message, f"{error.remedy} To do without the noticer, set noticer = false.") from error
 
 
+def fetch_multilingual_base(settings: Settings) -> Path:
+    """The path of its weights, with its tokenizer beside them."""
+    downloads = _pinned(settings, _MULTILINGUAL, _MULTILINGUAL_REVISION, "multilingual-files.tsv")
+    try:
+        fetch_all(downloads, "Downloading the multilingual noticer")
+    except SetupError as error:
+        raise SetupError(error.message, f"{error.remedy} To do without it, unset noticer_languages.") from error
+    return downloads[0].target
+
+
 def _fetch_default(settings: Settings, on_progress: OnProgress | None) -> Path:
-    downloads = _default_downloads(settings)
+    downloads = _pinned(settings, DEFAULT_EMBEDDER, _DEFAULT_REVISION, "embedder-files.tsv")
     fetch_all(downloads, "Downloading the embedder", on_progress)
     return downloads[0].target.with_name("model_quantized.onnx")
 
 
-def _default_downloads(settings: Settings) -> list[Download]:
+def _pinned(settings: Settings, model: str, revision: str, listed_in: str) -> list[Download]:
     hub = os.environ.get("HF_ENDPOINT", "https://huggingface.co").rstrip("/")
-    source = f"{hub}/{DEFAULT_EMBEDDER}/resolve/{_DEFAULT_REVISION}"
-    folder = settings.cache / "embedders" / f"all-MiniLM-L6-v2-{_DEFAULT_REVISION[:8]}"
-    manifest = (files("whyso.runtime") / "embedder-files.tsv").read_text()
+    source = f"{hub}/{model}/resolve/{revision}"
+    folder = settings.cache / "embedders" / f"{PurePosixPath(model).name}-{revision[:8]}"
+    manifest = (files("whyso.runtime") / listed_in).read_text()
     return [
         Download(f"{source}/{path}", folder / PurePosixPath(path).name, int(size), sha256)
         for path, size, sha256 in (line.split("\t") for line in manifest.splitlines())

@@ -2,9 +2,11 @@
 
 import json
 import os
+import threading
 import time
 import uuid
 from abc import ABC, abstractmethod
+from collections import OrderedDict
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property
@@ -17,6 +19,7 @@ from whyso.language.languages import is_english
 from whyso.language.passages import MOST_TOKENS, estimate_tokens
 from whyso.model.errors import SetupError, UnavailableError
 from whyso.model.settings import DEFAULT_EMBEDDER, Settings
+from whyso.rules.identity import digest
 
 Vectors = NDArray[np.float32]
 
@@ -28,6 +31,7 @@ _TOO_MUCH = (400, 413, 422)
 _CALLS_AT_ONCE = 40
 _BULK = 32  # texts
 _RECALL_SECONDS = 0.08
+_VECTORS_KEPT = 4096
 # A sentence; the same in other words; and something else in like words. English comes first.
 _TRIALS = (
     ("The doctor is buying a car.", "A physician purchases an automobile.", "The cook is peeling a potato."),
@@ -125,6 +129,8 @@ class LocalEmbedder(Embedder):
             ) from error
         self._pool = ThreadPoolExecutor(min(max((os.cpu_count() or 1) - 1, 1), 4), "embedder")
         self._recall_ends = 0.0
+        self._kept: OrderedDict[str, Vectors] = OrderedDict()
+        self._keeping = threading.Lock()
 
     def is_english(self, text: str) -> bool:
         return is_english(text, lambda word: word.isascii() and self._tokenizer.token_to_id(word) is not None)
@@ -132,6 +138,21 @@ class LocalEmbedder(Embedder):
     def embed_query(self, query: str) -> Vectors:
         self._recall_ends = time.monotonic() + _RECALL_SECONDS
         return super().embed_query(query)
+
+    def embed_documents(self, texts: Sequence[str]) -> Vectors:
+        """A fact often has the words of its message, and comparing it needs the vectors of both again."""
+        keys = list(map(digest, texts))
+        with self._keeping:
+            known = {key: self._kept[key] for key in keys if key in self._kept}
+        if new := {key: text for key, text in zip(keys, texts, strict=True) if key not in known}:
+            known |= zip(new, super().embed_documents(list(new.values())), strict=True)
+        with self._keeping:
+            for key, vector in known.items():
+                self._kept[key] = vector.copy()  # and not its whole batch
+                self._kept.move_to_end(key)
+            while len(self._kept) > _VECTORS_KEPT:
+                self._kept.popitem(last=False)
+        return np.array([known[key] for key in keys], np.float32)
 
     def _embed(self, texts: list[str], seconds: float) -> Sequence[Sequence[float]]:
         # One at a time: 8-bit weights make a vector depend on its batch, and on a CPU batches save little.

@@ -1,8 +1,12 @@
 // The noticer has read these memories. Those that it found nothing in are not worth a call to the chat model.
-// While it is switched off, the space is left to be read again.
+// While it is switched off, or a language is, the space is left to be read again.
 CALL () {
   MATCH (space:Space {space: $space, mended: 2}) WHERE $is_off
   SET space.mended = 1
+}
+CALL () {
+  MATCH (space:Space {space: $space}) WHERE coalesce(space.languages, []) <> $languages
+  SET space.languages = $languages
 }
 CALL () {
   UNWIND $idle AS id
