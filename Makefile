@@ -35,7 +35,7 @@ faults load: $(VENV)/.installed
 bench: $(VENV)/.benchmarking $(VENV)/peers/first-release/.installed
 	$(BIN)/python -m bench $(or $(DATA),$(error Usage: make bench DATA=FOLDER)) $(ARGS)
 
-# It takes up to 50 minutes of processor time with ARGS=--bfloat16. TRAINER may be any Python that has torch, onnx, safetensors and our tokenizers.
+# It takes about two hours of processor time, and less with ARGS=--bfloat16. TRAINER may be any Python that has torch, onnx, safetensors and our tokenizers.
 TRAINER ?= $(VENV)/peers/trainer/bin/python
 PEER_trainer := torch onnx safetensors $(shell grep ^tokenizers= constraints.txt)
 BASE = $$($(BIN)/python -c 'from bench.stores import onnx_file; print(onnx_file())')
