@@ -14,6 +14,7 @@ from whyso.graph.connection import Graph, Row, Transaction
 from whyso.ingest.forget import Forgetting
 from whyso.ingest.marks import Batch, Marked
 from whyso.language.assertions import Span, is_worth_reading
+from whyso.language.dates import Period
 from whyso.language.foreign_dates import with_english_dates
 from whyso.language.languages import is_in_one_of
 from whyso.language.plans import date_of_a_plan
@@ -29,7 +30,7 @@ from whyso.rules.claims import Claim
 _WORTH_A_CALL = 0.1
 _SLIGHT = 0.3
 _OF_WHO_SOMEONE_IS = ("name", "lives_in", "comes_from", "works_at", "works_as", "speaks")
-_SAY_WHEN = ("date", "weekday", "starts", "ends", "expires")
+_SAYS_WHEN = regex.compile(r"(?:date|weekday|\b(?:starts|ends|expires))$")
 _SHARE_SAID_ALREADY = 0.6
 _LONGEST_QUESTION = 300
 _QUESTION = regex.compile(r"(?:[^.!?\n]|\.(?=\S))+\?")
@@ -111,11 +112,16 @@ def _claims(transaction: Transaction, read: _Read, clause: Clause) -> Iterator[C
     is_local = holds_only_here(text, clause.kind, "here" in clause.flags)
     meaning = replace(explicit.as_free_text(text), change="change" in clause.flags, is_about_the_work=is_local)
     claim = make_claim(source, clause.span, None, meaning, "noticed")
-    dated = with_english_dates(text) if is_in_one_of(get_args(Language), source.text) else text
-    period = date_of_a_plan(dated, source.at) if clause.kind == "plan" and source.at else None
+    period = _planned_for(text, source) if clause.kind == "plan" else None
     times = {"due": period.start, "valid_to": period.end} if period else {"due": None, "valid_to": source.valid_to}
     kind = cast(FactKind, clause.kind)
     yield replace(claim, kind=kind, context=context, is_late=read.is_late, due=times["due"], valid_to=times["valid_to"])
+
+
+def _planned_for(plan: str, source: Source) -> Period | None:
+    """A clause is often too short to show its language, so its message decides."""
+    plan = with_english_dates(plan) if is_in_one_of(get_args(Language), source.text) else plan
+    return date_of_a_plan(plan, source.at) if source.at else None
 
 
 def _asked_before(transaction: Transaction, source: Source) -> tuple[str, str] | None:
@@ -143,7 +149,7 @@ def _sorted(claim: Claim, read: _Read) -> Row:
         and clause.score < SURE
     ):
         return {"kind": "person"}  # a bare "name: Ana" is too little for the noticer to go by
-    is_a_date = (claim.predicate or "date").endswith(_SAY_WHEN) and claim.cardinality != "fixed"
+    is_a_date = _SAYS_WHEN.search(claim.predicate or "date") and claim.cardinality != "fixed"
     can_pass = clause.kind == "plan" and is_a_date and not (claim.valid_to or claim.permanent)
     if can_pass and claim.said_at and not read.is_late and (period := date_of_a_plan(claim.quote, claim.said_at)):
         return {"kind": "plan", "due": period.start.isoformat(), "valid_to": period.end.isoformat()}

@@ -47,7 +47,7 @@ def is_surely_english(text: str, is_known: Callable[[str], bool]) -> bool:
 def is_in_one_of(languages: Collection[str], text: str) -> bool:
     """Its function words are of one of these more than of English, and no less than of any other."""
     words = _words_of(text) if languages else []
-    counts = Counter(language for word in words for language in _languages_by_word().get(word.lower(), ()))
+    counts = _count_others(words)
     most = max((counts[language] for language in languages), default=0)
     return most > _count_english(words) and most == max(counts.values())
 
@@ -83,8 +83,12 @@ def _count_english(words: list[str]) -> int:
     return sum(word.lower() in _common_english() for word in words)
 
 
+def _count_others(words: list[str]) -> Counter[str]:
+    return Counter(language for word in words for language in _languages_by_word().get(word.lower(), ()))
+
+
 def _likeliest_other(words: list[str]) -> tuple[str, int]:
-    counts = Counter(language for word in words for language in _languages_by_word().get(word.lower(), ()))
+    counts = _count_others(words)
     return counts.most_common(1)[0] if counts else ("", 0)
 
 
