@@ -11,12 +11,14 @@ from bench.faults.waiting import await_, require
 from bench.simulation import Simulation
 from whyso import UnavailableError
 from whyso.graph.connection import Graph, Transaction
+from whyso.ingest.indexing import EVERYTHING
 from whyso.model.facts import RememberRequest
 from whyso.model.memories import AddRequest
 from whyso.vectors.store import Scope
 
 _POLLS = (
     "pending/due",
+    "pending/due_stages",
     "pending/backlog",
     "pending/backlog_of",
     "replicas/leased",
@@ -55,8 +57,7 @@ def _write(world: Simulation, space: str) -> list[dict[str, Any]]:
     statement = RememberRequest(space=space, id="3", text="The kiln is gas fired", wait=False)
     for write in (lambda: engine.add(request), lambda: engine.remember(statement)):
         await_(write, "a retry was acknowledged")
-    parts.indexing.wake()
-    await_(lambda: not parts.indexing.backlog().items, "the backlog was worked off")
+    await_(lambda: not parts.indexing.wait(EVERYTHING).items, "the backlog was worked off")
     rows = world.cypher(_STATE, space=space)
     with suppress(UnavailableError):  # the failure may have been kept for this very call
         parts.ledger.flush()

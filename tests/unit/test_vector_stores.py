@@ -79,10 +79,12 @@ def test_a_bulk_import_into_a_large_space_finds_neighbours_in_what_it_brought(tm
     store = EmbeddedQdrant(tmp_path)
     store.recreate(IndexLabel(id="one", embedder="model", probe=vectors[0]))
     store.upsert([old, *first, *second])
-    nearest = NearestItems(store)
+    sizes = {}
+    nearest = NearestItems(store, sizes.get)
 
     def twins(space, size, points):
-        return {item for item, cosine in nearest.cosines(space, size, points)[0].items() if cosine > 0.9}
+        sizes[space] = size
+        return {item for item, cosine in nearest.cosines(space, points)[0].items() if cosine > 0.9}
 
     assert twins("a", 100_000, first) == {"first-0"}
     assert twins("a", 100_000, second) == {"first-0", "second-0"}

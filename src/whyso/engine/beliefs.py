@@ -46,7 +46,6 @@ class Beliefs(MethodGroup):
         parts.spool.catch_up()
         outcome = self._remembering().remember(request)
         parts.ledger.note_use(request.space)
-        parts.indexing.wake()
         obstacles = parts.indexing.wait(Awaited([outcome.memory, outcome.fact])).obstacles if request.wait else []
         fact, *changed = self._facts(request.space).records([outcome.fact, *outcome.changed])
         alike = self._alike(request.space, fact)

@@ -1,5 +1,6 @@
 """The stages that keep vectors: one for each passage, edges to the nearest, and none for what is erased."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 
@@ -25,12 +26,13 @@ _BULK = 32  # items in a batch
 class NearestItems:
     """A search reads the whole space, so a bulk import into a large one looks only at what it brought just before."""
 
-    def __init__(self, store: VectorStore) -> None:
+    def __init__(self, store: VectorStore, size_of: Callable[[str], int]) -> None:
+        self._size_of = size_of
         self._store = store
         self._window: tuple[str, list[str], np.ndarray] | None = None
 
-    def cosines(self, space: str, space_size: int, points: list[Point]) -> list[dict[str, float]]:
-        if len(points) >= _BULK and space_size > _WINDOW:
+    def cosines(self, space: str, points: list[Point]) -> list[dict[str, float]]:
+        if len(points) >= _BULK and self._size_of(space) > _WINDOW:
             return self._among_recent(space, points)
         found = self._store.search([point.vector for point in points], Scope(space), _NEAREST)
         return [{match.item: match.cosine for match in reversed(matches)} for matches in found]  # the best passage wins
@@ -53,7 +55,7 @@ class EmbedStage:
         self._compares = compares
         self._graph = graph
         self._index = index
-        self._nearest = NearestItems(index.store)
+        self._nearest = NearestItems(index.store, self._size_of)
         self._similar_cosine = similar_cosine
 
     def prepare(self) -> None:
@@ -76,17 +78,20 @@ class EmbedStage:
 
     def _commit(self, space: str, items: list[Marked], edges: list[Association], transaction: Transaction) -> None:
         add_associations(transaction, space, edges)
-        if self._compares and (facts := [item.id for item in items if item.is_fact]):
-            transaction.run("pending/pass_on", stage=self.name, next="compare", ids=facts)
-        transaction.run("pending/clear", stage=self.name, ids=[item.id for item in items])
-        transaction.run("pending/replaced_meanwhile", ids=[item.id for item in items if not item.is_replaced])
+        facts = [item.id for item in items if item.is_fact and self._compares]
+        transaction.run("pending/pass_on", stage=self.name, ids=[item.id for item in items], next="compare", some=facts)
+        if memories := [item.id for item in items if not item.is_fact and not item.is_replaced]:
+            transaction.run("pending/replaced_meanwhile", ids=memories)
         self._index.note_change(transaction, [item.id for item in items])
+
+    def _size_of(self, space: str) -> int:
+        [counts] = self._graph.run("store/count", space=space)
+        return int(counts["memories"] + counts["facts"])
 
     def _associations(self, space: str, points: list[Point]) -> list[Association]:
         if not points:
             return []
-        counts = self._graph.run("store/count", space=space)[0]
-        nearest = self._nearest.cosines(space, counts["memories"] + counts["facts"], points)
+        nearest = self._nearest.cosines(space, points)
         return [
             edge
             for point, cosines in zip(points, nearest, strict=True)

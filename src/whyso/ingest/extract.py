@@ -37,8 +37,7 @@ class ExtractStage:
             settlement.add(claims)
             settlement.commit()
             turns = [source.id for source in sources if source.role == "user"]
-            transaction.run("pending/pass_on", stage=self.name, next="notice", ids=turns)
-            transaction.run("pending/clear", stage=self.name, ids=[item.id for item in items])
+            transaction.run("pending/pass_on", stage=self.name, ids=[i.id for i in items], next="notice", some=turns)
 
         self._graph.write(space, commit)
 

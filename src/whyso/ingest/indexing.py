@@ -10,7 +10,7 @@ from whyso.graph.leases import Leases
 from whyso.ingest.embed import Follower
 from whyso.ingest.enrich.reader import ModelReader
 from whyso.ingest.loop import describe
-from whyso.ingest.marks import BACKLOG_STAGES, PARKED_FOR, Backlog, Stage, Worker
+from whyso.ingest.marks import BACKLOG_STAGES, PARKED_FOR, Backlog, Dispatcher, Stage, Worker
 from whyso.model.errors import SetupError
 from whyso.model.operations import Progress
 
@@ -48,14 +48,15 @@ class Indexing:
         self._rounds = 0
         self._stopping = False
         self._workers = [Worker(graph, stage, leases, self._note_progress) for stage in stages]
+        self._dispatcher = Dispatcher(graph, self._workers, leases)
 
     def start(self) -> None:
-        for loop in (*self._workers, self.follower, self._reader):
+        for loop in (*self._workers, self._dispatcher, self.follower, self._reader):
             loop.start()
 
     def stop(self) -> None:
         self._stopping = True
-        for loop in (self._reader, *self._workers, self.follower):
+        for loop in (self._reader, self._dispatcher, *self._workers, self.follower):
             loop.stop()
 
     def wake(self) -> None:
@@ -76,7 +77,8 @@ class Indexing:
 
     def obstacles(self, backlog: Backlog) -> list[str]:
         stalled = [worker.problem for worker in self._workers if worker.stage.name in backlog.stages]
-        causes = [describe(problem) for problem in (*stalled, self.follower.problem) if problem] + [backlog.error]
+        stalled += [self._dispatcher.problem if backlog.items else None, self.follower.problem]
+        causes = [describe(problem) for problem in stalled if problem] + [backlog.error]
         return list(dict.fromkeys(cause for cause in causes if cause))
 
     def parked(self) -> list[str]:
@@ -119,7 +121,8 @@ class Indexing:
         """The backlog until it is empty, or something is failing and it has stopped shrinking."""
         began = shrank_at = monotonic()
         fewest = None
-        self.wake()
+        for worker in (worker for worker in self._workers if worker.problem):
+            worker.wake()
         while True:
             rounds, asked_at = self._rounds, monotonic()
             backlog = self.backlog(awaited)
@@ -135,8 +138,8 @@ class Indexing:
             if backlog.items > 1000:
                 sleep(30 * cost)  # counting a long backlog must not slow the work on it
             for worker in self._workers:  # one stage makes work for another
-                if worker.name in backlog.stages and not worker.problem and not backlog.error:
-                    worker.wake()
+                if worker.name in backlog.stages and not backlog.error:
+                    worker.call(is_awaited=True)
             with self._progress:
                 if self._rounds == rounds:
                     self._progress.wait(timeout=1)

@@ -48,6 +48,7 @@ class LinkStage:
         def commit(transaction: Transaction) -> None:
             if memories:
                 transaction.run("link/chain", ids=[item.id for item in memories])
+            if mentions:
                 transaction.run("link/mentions", space=space, mentions=mentions)
             add_associations(transaction, space, edges, restated=[fact.id for fact in facts if fact.again])
             transaction.run("pending/clear", stage=self.name, ids=[item.id for item in items])
@@ -70,10 +71,10 @@ class LinkStage:
 
     def _associations(self, items: list[Marked]) -> list[Association]:
         wanted = [{"id": item.id, "search": any_term(item.space, _telling_terms(item))} for item in items]
-        rows = self._graph.run("link/neighbours", memories=wanted, window=int(tiers.TEMPORAL_WINDOW.total_seconds()))
+        window = int(tiers.TEMPORAL_WINDOW.total_seconds())
         wording = {item.id: set(item.terms.split()) - set(terms_of(item.speaker or "")) for item in items}
         edges = []
-        for row in rows:
+        for row in self._graph.run("link/neighbours", memories=wanted, window=window) if items else ():
             own = wording[row["id"]]
             alike = [other for other, terms in row["same_words"] if tiers.share_wording(own, set(terms.split()))]
             edges += tiers.associate(row["id"], row["same_session"], "shared_source")

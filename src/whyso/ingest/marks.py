@@ -1,10 +1,10 @@
-"""Marks, and the thread that works through a stage's. A mark says that one stage has yet to process one item."""
+"""Marks, and the threads that work through them. A mark says that one stage has yet to process one item."""
 
 import logging
 import random
 import time
 from collections import defaultdict
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
 from functools import partial
@@ -27,6 +27,7 @@ _BATCH_SPACES = 16  # the rest are left for other replicas meanwhile
 _FAILURES_THAT_MEAN_AN_OUTAGE = 3
 _TRIES_BEFORE_PARKING = 6
 _LONGEST_BACK_OFF, PARKED_FOR = 60, 3600  # seconds
+_BETWEEN_LOOKS, _BETWEEN_ROUNDS = 0.25, 1.0  # seconds
 
 
 @dataclass(frozen=True)
@@ -82,17 +83,27 @@ class Worker(Loop):
         self._graph = graph
         self._leases = leases
         self._on_progress = on_progress
-        self._has_news = False
+        self.retries_until = monotonic() + _LONGEST_BACK_OFF
+        self._is_called = self._has_news = False
         self._asked_at = self._succeeded_at = float("-inf")
-        self._retries_until = monotonic() + _LONGEST_BACK_OFF
+
+    def wake(self) -> None:
+        self._is_called = True
+        super().wake()
+
+    def call(self, is_awaited: bool) -> None:
+        """There are marks for it. After a small batch it pays to let the next fill, unless someone is waiting."""
+        is_free = not self._has_news and not self.problem
+        if is_free and (is_awaited or monotonic() - self._asked_at >= _BETWEEN_ROUNDS):
+            self.wake()
 
     def _work(self) -> bool:
-        """True after a full batch. After a small one it pays to let the next fill, unless someone is waiting."""
+        """True after a full batch."""
         self.stage.prepare()
-        self.problem = None
-        if not self._may_have_work():
+        had_failed, self.problem = self.problem, None
+        if not (self._is_called or self.has_more or had_failed):
             return False
-        self._asked_at = monotonic()
+        self._is_called, self._asked_at = False, monotonic()
         due = self._due()
         spaces, done = list(due), 0
         for start in range(0, len(spaces), _BATCH_SPACES):
@@ -108,16 +119,6 @@ class Worker(Loop):
         if self._has_news or self.problem:
             self._has_news = False
             self._on_progress()
-
-    def wake(self) -> None:
-        self._asked_at = float("-inf")
-        super().wake()
-
-    def _may_have_work(self) -> bool:
-        """Marks come from writes. So an idle service, unless it has replicas, asks only now and then."""
-        now = monotonic()
-        is_stale = now - self._asked_at > _LONGEST_BACK_OFF or self._graph.written_at >= self._asked_at
-        return is_stale or now < self._retries_until or self._leases.are_shared
 
     def _due(self) -> dict[str, list[Marked]]:
         by_space = defaultdict(list)
@@ -169,7 +170,7 @@ class Worker(Loop):
         parking = {"after": _TRIES_BEFORE_PARKING if is_their_fault else None, "parked_for": PARKED_FOR}
         failure = {"ids": list(left), "now": time.time(), "error": describe(error), "longest": _LONGEST_BACK_OFF}
         self._graph.run("pending/postpone", stage=self.stage.name, **failure, **parking)
-        self._retries_until = monotonic() + 2 * _LONGEST_BACK_OFF
+        self.retries_until = monotonic() + 2 * _LONGEST_BACK_OFF
         return len(items) - len(left)
 
     def _attempt(self, batch: Batch) -> Exception | None:
@@ -179,3 +180,31 @@ class Worker(Loop):
             return error
         self._succeeded_at = monotonic()
         return None
+
+
+class Dispatcher(Loop):
+    """One query tells it which stages have work, so that the others need not ask."""
+
+    def __init__(self, graph: Graph, workers: Sequence[Worker], leases: Leases) -> None:
+        super().__init__("dispatch", idle_seconds=_BETWEEN_LOOKS)
+        self._graph = graph
+        self._workers = {worker.name: worker for worker in workers}
+        self._leases = leases
+        self._asked_at = float("-inf")
+        self._found_some = False
+
+    def _work(self) -> bool:
+        if self._found_some or self.problem or self._may_have_work():
+            self._asked_at = monotonic()
+            due = self._graph.run("pending/due_stages", stages=list(self._workers), now=time.time())
+            self._found_some = bool(due)
+            for row in due:
+                self._workers[row["stage"]].call(is_awaited=False)
+        return False
+
+    def _may_have_work(self) -> bool:
+        """Marks come from writes, and fall due when they are retried. So an idle service asks only now and then."""
+        now = monotonic()
+        may_come = self._leases.are_shared or any(now < each.retries_until for each in self._workers.values())
+        patience = _BETWEEN_ROUNDS if may_come else _LONGEST_BACK_OFF
+        return self._graph.written_at >= self._asked_at or now - self._asked_at >= patience
