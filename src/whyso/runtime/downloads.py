@@ -6,6 +6,7 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from functools import cache
 from importlib.resources import files
 from pathlib import Path, PurePosixPath
 
@@ -40,10 +41,14 @@ class Download:
     sha256: str
 
     def is_intact(self) -> bool:
-        if not self.target.is_file():
-            return False
-        with self.target.open("rb") as file:
-            return hashlib.file_digest(file, "sha256").hexdigest() == self.sha256
+        return self.target.is_file() and _checksum(self.target, self.target.stat().st_ctime_ns) == self.sha256
+
+
+@cache
+def _checksum(path: Path, changed_at: int) -> str:
+    """Four models share the embedder's file, and it is read once unless it changes."""
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def fetch_all(downloads: Sequence[Download], stage: str, on_progress: OnProgress | None = None) -> None:

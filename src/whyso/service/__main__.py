@@ -22,6 +22,8 @@ from whyso.service.logs import start_logging
 
 log = logging.getLogger("whyso.service")
 
+_OBJECTS_BETWEEN_COLLECTIONS = 20_000  # with Python's 700, collecting takes a tenth of the start
+
 
 def serve(home: Home, settings: Settings) -> None:
     """The port stays open while the stores are compacted, so that callers wait and are not refused."""
@@ -62,6 +64,8 @@ def main() -> int:
     home = Home.locate(arguments.home)
     signal.signal(signal.SIGTERM, _exit)
     os.umask(0o077)
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # before NumPy loads; its spare threads spin while they wait
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     home.create()
     formatter = start_logging(home, arguments.foreground)
     try:

@@ -21,7 +21,7 @@ from whyso.service.failures import HANDLED, reply_with_failure
 from whyso.service.limits import Limits, Rates
 from whyso.service.metrics import Measuring, Metrics
 from whyso.service.page_keys import PageKeys
-from whyso.service.routes import ROUTES, add_route
+from whyso.service.routes import operation_routes
 
 
 def create_app(parts: Parts) -> FastAPI:
@@ -41,8 +41,7 @@ def create_app(parts: Parts) -> FastAPI:
     app.add_middleware(Measuring, metrics, parts.upkeep)
     for kind in HANDLED:
         app.add_exception_handler(kind, reply_with_failure)
-    for route, operation in ROUTES.items():
-        add_route(app, route, operation)
+    app.routes.extend(operation_routes())
     app.include_router(dashboard.opening)
     app.include_router(dashboard.page)
 

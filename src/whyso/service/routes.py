@@ -4,11 +4,13 @@ import inspect
 import json
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from functools import cache
 from typing import Annotated, Any, get_origin
 
-from fastapi import Depends, FastAPI, Query, Request, Response
+from fastapi import APIRouter, Depends, Query, Request, Response
 from fastapi.responses import JSONResponse, StreamingResponse
 from pydantic import BaseModel
+from starlette.routing import BaseRoute
 
 from whyso.engine import Engine
 from whyso.engine.access import is_the_owners
@@ -102,7 +104,16 @@ class EventStream(StreamingResponse):
     media_type = "application/x-ndjson"
 
 
-def add_route(app: FastAPI, route: str, operation: Callable[..., Any]) -> None:
+@cache
+def operation_routes() -> list[BaseRoute]:
+    """They take a third of a second to build, and serve any app."""
+    router = APIRouter()
+    for route, operation in ROUTES.items():
+        _add_route(router, route, operation)
+    return router.routes
+
+
+def _add_route(router: APIRouter, route: str, operation: Callable[..., Any]) -> None:
     method, path = route.split()
     signature = inspect.signature(operation)
     takes = next((each.annotation for each in list(signature.parameters.values())[1:]), None)
@@ -125,7 +136,7 @@ def add_route(app: FastAPI, route: str, operation: Callable[..., Any]) -> None:
     parameters = [inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, annotation=given[name]) for name in given]
     vars(answer)["__signature__"] = inspect.Signature(parameters)
     notes = " For the owner." * is_the_owners(operation) + " Streams its progress." * streams
-    app.add_api_route(
+    router.add_api_route(
         path,
         answer,
         methods=[method],
