@@ -8,6 +8,8 @@ PYTEST := $(BIN)/pytest --numprocesses 2 --dist loadfile --no-loadscope-reorder
 
 # uv compiles nothing, so without a cache each process would compile all that it imports.
 unexport PYTHONDONTWRITEBYTECODE
+# As in the service, which the tests also run in their own process.
+export OPENBLAS_NUM_THREADS := 1
 
 .PHONY: install demo quick test test-newer-hermes test-tools faults load bench noticer lint format reference neo4j-manifest
 

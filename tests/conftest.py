@@ -5,6 +5,7 @@ engine/  a real Neo4j, one for each worker, and the service in a thread; most te
 system/  whole processes: the service, its own Neo4j, Hermes, a browser
 """
 
+import gc
 import os
 import uuid
 from contextlib import ExitStack
@@ -32,6 +33,7 @@ for name in [name for name in os.environ if name.startswith(("WHYSO_", "HERMES_"
 os.environ["HERMES_HOME"] = os.devnull  # nor at their real agents
 os.environ |= dict.fromkeys(("CLAUDE_CONFIG_DIR", "CODEX_HOME"), os.devnull)
 os.environ["JAVA_TOOL_OPTIONS"] = jvm.OPTIONS
+gc.set_threshold(20_000)  # as in the service
 
 # The longest go first, so that the workers finish together.
 FIRST = ["system/test_faults.py", "system/test_lifecycle.py", "system/test_hermes.py"]

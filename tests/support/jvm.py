@@ -1,5 +1,6 @@
 """Quick starts for the many Neo4j servers of a test run. Run it to make their class archive before any needs it."""
 
+import os
 import sys
 
 from bench.faults.waiting import await_
@@ -18,6 +19,7 @@ OPTIONS += " -XX:+UseTransparentHugePages" * (sys.platform == "linux")
 
 def write_archive():
     """As the first start of a service does."""
+    os.environ["JAVA_TOOL_OPTIONS"] = OPTIONS
     with scratch_home() as home, Client(home=home.path) as client:
         client.status()
         settings = load_settings(home)

@@ -4,7 +4,7 @@ import gc
 import threading
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import ExitStack
-from functools import cache
+from functools import cache, lru_cache, partial
 from types import SimpleNamespace
 from unittest.mock import patch
 
@@ -12,14 +12,13 @@ import psutil
 
 from support.service import Service
 from whyso.model.settings import load_settings
-from whyso.noticer import models
+from whyso.noticer import models, situations
 from whyso.runtime import launcher, service_record
 from whyso.service import __main__ as process
 from whyso.service import server
 from whyso.vectors.embedder import LocalEmbedder
 
 _known, _embedders = {}, {}
-_encoder, _relations = cache(models.Encoder), cache(models.Relations)
 _starting = threading.Lock()
 
 
@@ -57,10 +56,19 @@ class ThreadedService(Service):
         return record
 
 
-def _loaded_once(settings, onnx_file):
+@cache
+def _shared(model, *arguments):
+    """The real model, loaded once, and run once on each text."""
+    loaded = model(*arguments)
+    loaded._encode = lru_cache(1000)(loaded._encode)
+    return loaded
+
+
+def _shared_embedder(settings, onnx_file):
     key = str([(name, value) for name, value in settings if name.startswith("embedder_")])
     if key not in _embedders:
-        _embedders[key] = LocalEmbedder(settings, onnx_file)
+        loaded = _embedders[key] = LocalEmbedder(settings, onnx_file)
+        loaded._embed_one = lru_cache(1000)(loaded._embed_one)
     return _embedders[key]
 
 
@@ -74,8 +82,9 @@ def standing_in_for_processes():
         return SimpleNamespace(process=psutil.Process) if home in _known else pid_file(home)
 
     patches = ExitStack()
-    patches.enter_context(patch("whyso.engine.parts.LocalEmbedder", _loaded_once))
-    patches.enter_context(patch.multiple(models, Encoder=_encoder, Relations=_relations))
+    patches.enter_context(patch("whyso.engine.parts.LocalEmbedder", _shared_embedder))
+    for module, name in ((models, "Encoder"), (models, "Relations"), (situations, "_Seeker")):
+        patches.enter_context(patch.object(module, name, partial(_shared, getattr(module, name))))
     patches.enter_context(patch("whyso.engine.parts.warm_up"))  # the shared Neo4j keeps its plans
     patches.enter_context(patch.object(launcher, "_start", start))
     patches.enter_context(patch.object(service_record, "service_pid_file", this_process))

@@ -88,62 +88,6 @@ def test_browser_draws_a_contest_with_its_evidence_and_reaches_no_other_site(man
     assert requests_elsewhere == []
 
 
-def test_b13_erase_and_compact_leave_no_byte_and_compacting_is_safe_to_interrupt(managed):
-    client, home = managed.client("shed"), managed.home
-    tell(
-        client,
-        "The shed word is marzipan",
-        "My boat is called Marzipan.",
-        ("2026-01-01", "I live in Lisbon."),
-        "I moved to Porto.",
-    )
-    client.remember("The shed word is marzipan")
-    # Neo4j packs short strings into bits that a search of its files cannot see, so these two are long.
-    tell(client, *(f"{word} is the word{', and it really is' * 10}" for word in ("Marzipan", "Nougat")))
-    client.recall("marzipan")
-    client.reflect()
-    managed.cli("erase", "--containing", "marzipan", "--yes", "--space", "shed")
-    managed.cli("reindex")
-    before = list(client.facts(status="all")), list(client.memories()), client.recall("Where do I live?").context
-    password = (home.neo4j / "password").read_text()
-    assert files_holding("arzipan", home.path), "erasing alone leaves bytes, which is why there is compact"
-
-    compacting = subprocess.Popen([WHYSO, "compact"], env=managed.environment, stderr=subprocess.DEVNULL)
-    eventually(neo4j_pid_file(staging_home(home)).process)
-    service_pid_file(home).process().kill()
-    assert compacting.wait(timeout=60) == 1
-    managed.cli("compact")
-
-    assert (
-        list(client.facts(status="all")),
-        list(client.memories()),
-        client.recall("Where do I live?").context,
-    ) == before
-    assert files_holding("arzipan", home.path) == []
-    assert files_holding("Nougat is the word", home.path)
-    assert (home.neo4j / "password").read_text() == password
-    assert [len(pids) for pids in processes_of(home.path)] == [1, 1]
-
-
-def test_c11_kills_at_work_and_while_starting_leave_one_service_one_neo4j_and_every_write(managed):
-    client = managed.client("kills")
-    written = client.add([{"text": "written before a kill"}]).ids
-    psutil.Process(client.status().pid).kill()
-    eventually(lambda: not service_pid_file(managed.home).process())
-
-    starter = subprocess.Popen([WHYSO, "up"], env=managed.environment, stderr=subprocess.DEVNULL)
-    service = eventually(service_pid_file(managed.home).process)
-    eventually(service.children)
-    service.kill()
-    assert starter.wait(timeout=60) == 1
-
-    eventually(lambda: client.status().pending == 0)
-    state = client.status()
-    assert processes_of(managed.home.path) == ([state.pid], [state.neo4j.pid])
-    assert [memory.id for memory in client.memories()] == written
-    assert {hit.id for hit in client.recall("written before a kill").hits if "dense" in hit.signals} == set(written)
-
-
 def test_a_frozen_neo4j_is_reported_and_loses_nothing(managed):
     client, stranger = managed.client("frozen"), managed.http(caller=None)
     link = ServiceLink("hermes", {"home": str(managed.home.path)})
@@ -163,6 +107,56 @@ def test_a_frozen_neo4j_is_reported_and_loses_nothing(managed):
 
     eventually(lambda: stranger.get("/health").is_success and list(client.memories("tongs")))
     assert len(list(client.memories())) == 1
+
+
+def kill_the_service_during(command, managed, has_begun):
+    running = subprocess.Popen([WHYSO, command], env=managed.environment, stderr=subprocess.DEVNULL)
+    eventually(has_begun)
+    service_pid_file(managed.home).process().kill()
+    assert running.wait(timeout=60) == 1
+
+
+def test_c11_and_b13_kills_at_work_starting_and_compacting_lose_no_write_and_compact_leaves_no_erased_byte(managed):
+    client, killed, home = managed.client("shed"), managed.client("kills"), managed.home
+    service = service_pid_file(home).process
+    tell(
+        client,
+        "The shed word is marzipan",
+        "My boat is called Marzipan.",
+        ("2026-01-01", "I live in Lisbon."),
+        "I moved to Porto.",
+    )
+    client.remember("The shed word is marzipan")
+    # Neo4j packs short strings into bits that a search of its files cannot see, so these two are long.
+    tell(client, *(f"{word} is the word{', and it really is' * 10}" for word in ("Marzipan", "Nougat")))
+    client.recall("marzipan")
+    client.reflect()
+    managed.cli("erase", "--containing", "marzipan", "--yes", "--space", "shed")
+    managed.cli("reindex")
+    before = list(client.facts(status="all")), list(client.memories()), client.recall("Where do I live?").context
+    password = (home.neo4j / "password").read_text()
+    assert files_holding("arzipan", home.path), "erasing alone leaves bytes, which is why there is compact"
+
+    written = killed.add([{"text": "written before a kill"}]).ids
+    service().kill()
+    eventually(lambda: not service())
+    kill_the_service_during("up", managed, lambda: (starting := service()) and starting.children())
+    kill_the_service_during("compact", managed, neo4j_pid_file(staging_home(home)).process)
+    managed.cli("compact")
+    eventually(lambda: client.status().pending == 0)
+
+    assert [memory.id for memory in killed.memories()] == written
+    assert {hit.id for hit in killed.recall("written before a kill").hits if "dense" in hit.signals} == set(written)
+    assert (
+        list(client.facts(status="all")),
+        list(client.memories()),
+        client.recall("Where do I live?").context,
+    ) == before
+    assert files_holding("arzipan", home.path) == []
+    assert files_holding("Nougat is the word", home.path)
+    assert (home.neo4j / "password").read_text() == password
+    state = client.status()
+    assert processes_of(home.path) == ([state.pid], [state.neo4j.pid])
 
 
 def test_a_dead_neo4j_is_reported_and_up_waits_until_it_is_started_again(managed):
