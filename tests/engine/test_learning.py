@@ -58,6 +58,34 @@ def test_what_served_a_prompt_is_not_overtaken_by_what_served_its_neighbour(clie
     assert used in best(client).text
 
 
+def test_what_served_a_prompt_does_not_answer_one_that_differs_in_the_word_that_counts(client):
+    tell(client, "The second kiln firing cracked two bowls.", "The fourth kiln firing gave a copper glaze.")
+    for _ in range(2):
+        talk(client, "How did the fourth kiln firing at the studio go?", "It gave a copper glaze.")
+
+    hits = client.recall("How did the second kiln firing at the studio go?", record=False).hits
+    assert ("cracked" in hits[0].text, [hit.text for hit in hits if "learned" in hit.signals]) == (True, [])
+    assert "learned" in best(client, "remind me, how did the fourth kiln firing at the studio go").signals
+
+
+def test_what_served_a_prompt_about_one_person_does_not_answer_it_about_another(client):
+    tell(client, "Nothing beats a slow tango, my favourite dance.", speaker="Ines")
+    tell(client, "For a dance I would always pick the polka.", speaker="Karl")
+    for _ in range(2):
+        talk(client, "What is the favourite style of dance of Ines?", "A slow tango.")
+
+    assert "polka" in best(client, "What is the favourite style of dance of Karl?").text
+
+
+def test_what_answered_a_question_about_of_late_holds_until_there_is_news(client):
+    tell(client, ("2026-01-05", "I finished reading Middlemarch."), ("2026-01-06", "I started reading Beloved."))
+    talk(client, asked := "What have I been reading recently?", "Middlemarch.")
+    assert "learned" in best(client, asked).signals
+
+    tell(client, "I am reading Persuasion.")
+    assert "learned" not in str(client.recall(asked, record=False))
+
+
 def test_a_correction_takes_the_use_back(client):
     used = teach_the_second(client, "No, that's wrong.")
 

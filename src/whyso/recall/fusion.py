@@ -90,7 +90,10 @@ class Fusion:
 
         ranked = sorted((each for each in found if each.score > 0 and not each.small_talk), key=promise)
         spare = {each.id for each in [each for each in ranked if each.is_a_bare_question][_QUESTIONS_AS_ANCHORS:]}
-        return [each for each in ranked if each.id not in spare][:most]
+        ranked = [each for each in ranked if each.id not in spare]
+        # Earlier askings and their short answers grow with use, and must not take the places of what was told.
+        told = {each.id for each in [e for e in ranked if not e.is_a_bare_question and not _is_a_remark(e)][:most]}
+        return [each for place, each in enumerate(ranked) if place < most or each.id in told]
 
     def adjust(self, candidates: Iterable[Candidate]) -> None:
         weights = self._weights
@@ -121,7 +124,7 @@ class Fusion:
         is_unasked = role == "assistant" and not (
             self._question.is_about_the_assistant or self._question.names(speaker)
         )
-        return self._weights.assistant * is_unasked * (_FOR_A_REMARK if len(candidate.terms) <= _REMARK_TERMS else 1)
+        return self._weights.assistant * is_unasked * (_FOR_A_REMARK if _is_a_remark(candidate) else 1)
 
     def _for_period(self, candidate: Candidate) -> float:
         return self._weights.period * self._question.is_about(candidate.at)
@@ -134,3 +137,7 @@ class Fusion:
             return False
         others = set(candidate.terms).difference(self._question.terms)
         return len(others) <= _MOST_TERMS_OF_A_NAME and len(others.difference(terms_of(candidate.speaker or ""))) <= 1
+
+
+def _is_a_remark(candidate: Candidate) -> bool:
+    return candidate.voice[0] == "assistant" and len(candidate.terms) <= _REMARK_TERMS

@@ -12,7 +12,7 @@ from whyso.language.terms import terms_of
 from whyso.model.recall import Via
 from whyso.recall.candidates import Candidate, best_first
 from whyso.recall.question import Question
-from whyso.rules.decay import decayed
+from whyso.rules.decay import day_of, decayed
 from whyso.rules.identity import digest
 from whyso.rules.learning import beyond_chance, is_worn_out
 
@@ -23,7 +23,8 @@ _GAIN = 1.6  # times the best score, for an edge that weighs 1
 _FOR_THE_WORN_OUT = -0.3
 _TRUSTED, _CLOSE = 0.4, 0.7
 _LEADING = 3
-_OF_THE_DAY = frozenset(terms_of("yesterday today tonight tomorrow ago recently lately latest"))
+_OF_THE_DAY = frozenset(terms_of("yesterday today tonight tomorrow ago"))
+_OF_LATE = frozenset(terms_of("recently lately latest"))  # an answer holds for the day, and until there is news
 
 
 def packed(vector: Sequence[float] | None, embedder: str) -> str | None:
@@ -45,6 +46,7 @@ def _cosine(first: str | None, second: str | None) -> float | None:
 class Learned:
     served: dict[str, Via] = field(default_factory=dict)  # by item, with the weight times the need's closeness
     worn_out: set[str] = field(default_factory=set)
+    _new_terms: dict[str, set[str]] = field(default_factory=dict)  # by item: the prompt's, which its need lacked
     _spared: set[str] = field(default_factory=set)
 
     @classmethod
@@ -60,7 +62,9 @@ class Learned:
         # The same words then ask for something else each day.
         if question.names_only_a_time or not _OF_THE_DAY.isdisjoint(question.terms):
             return learned
-        inside = (each for each in needs if not question.is_outside(each["project"]))
+        inside = [each for each in needs if not question.is_outside(each["project"])]
+        if not _OF_LATE.isdisjoint(question.terms):
+            inside = [each for each in inside if each["day"] == day_of(question.today.timestamp())]
         like = [(_closeness(weights, each["terms"].split(), _cosine(vector, each["vector"])), each) for each in inside]
         for closeness, need in (each for each in like if each[0]):
             # What served this very prompt must not be overtaken by what served its neighbour.
@@ -70,6 +74,7 @@ class Learned:
                 if closeness >= _CLOSE and is_worn_out(weight, ignored):
                     learned.worn_out.add(item)
                 elif strength > (learned.served[item].weight if item in learned.served else 0):
+                    learned._new_terms[item] = weights.keys() - need["terms"].split()
                     reason = "it served a prompt like this"
                     learned.served[item] = Via(anchor=need["id"], edge="SERVED_BY", weight=strength, reason=reason)
         learned.worn_out -= learned.trusted
@@ -80,14 +85,18 @@ class Learned:
         """These get a line although they match the prompt too little."""
         return {item for item, via in self.served.items() if via.weight >= _TRUSTED}
 
-    def move(self, found: Mapping[str, Candidate], is_a_task: bool) -> None:
+    def move(self, found: Mapping[str, Candidate], question: Question) -> None:
         """Use moves rank and never truth, so what has been outdated since gains nothing."""
-        if not is_a_task:  # a reply may use the likeliest answers in words that we cannot trace
-            self._spared = {each.id for each in best_first(found.values())[:_LEADING]}
+        leading = best_first(found.values())[:_LEADING]
+        if not _OF_LATE.isdisjoint(question.terms) and any(_is_news(each, question) for each in found.values()):
+            self.served, self.worn_out = {}, set()
+        if not question.is_a_task:  # a reply may use the likeliest answers in words that we cannot trace
+            self._spared = {each.id for each in leading}
             self.worn_out -= self._spared
         best = max((each.score for each in found.values()), default=0) or 1
         for each in found.values():
-            if each.status == "superseded" or each.is_only_outdated or each.later(found):
+            is_outdated = each.status == "superseded" or each.is_only_outdated or each.later(found)
+            if is_outdated or _fits_better(leading[0], each, self._new_terms.get(each.id)):
                 self.served.pop(each.id, None)
             if via := self.served.get(each.id):
                 gain = _GAIN * via.weight * best
@@ -116,6 +125,19 @@ def lend_to_procedures(found: Mapping[str, Candidate]) -> None:
             procedure.bm25 = max(procedure.bm25, prompt.bm25)
             procedure.keyword_share = max(procedure.keyword_share, prompt.keyword_share)
             procedure.cosine = max(procedure.cosine or 0, prompt.cosine) if prompt.cosine else procedure.cosine
+
+
+def _fits_better(best: Candidate, served: Candidate, new_terms: set[str] | None) -> bool:
+    """In just what sets this prompt apart: "my first race" is not served by what served "my fourth race"."""
+    if not new_terms:
+        return False
+    own_name, other_name = (set(terms_of(each.voice[1] or "")) for each in (best, served))
+    return not new_terms.isdisjoint(set(best.terms).difference(served.terms) | own_name - other_name)
+
+
+def _is_news(candidate: Candidate, question: Question) -> bool:
+    is_told = candidate.voice[0] != "assistant" and not candidate.is_a_bare_question
+    return bool(is_told and candidate.at and day_of(candidate.at.timestamp()) >= day_of(question.today.timestamp()))
 
 
 def _is_owed(candidate: Candidate) -> bool:

@@ -127,7 +127,7 @@ class Search:
         if has_repeats:
             demote(repeats_among(best_first(self._found.values()), self._question.terms), self._found.values())
         if self._learned.served or self._learned.worn_out:
-            self._learned.move(self._found, self._question.is_a_task)
+            self._learned.move(self._found, self._question)
             put_updates_first(self._question, self._found, self._weights.newer)
 
     def _depends_on_who_asks(self, gate: Gate, is_listed: bool) -> bool:

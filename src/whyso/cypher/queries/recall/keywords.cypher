@@ -20,7 +20,7 @@ RETURN coalesce(space.memories + space.facts, 0) AS size,
   COLLECT {
     CALL db.index.fulltext.queryNodes('whyso_needs', $search, {limit: $most_needs}) YIELD node
     RETURN node {
-      .id, .terms, .project, .vector, idle_days: size([day IN space.days_in_use WHERE day > node.day]),
+      .id, .terms, .project, .vector, .day, idle_days: size([day IN space.days_in_use WHERE day > node.day]),
       edges: [
         (node)-[edge:SERVED_BY]->(item) WHERE edge.weight > 0 OR edge.ignored > 1 AND edge.day > $resting_since
         | [item.id, edge.weight, CASE WHEN edge.day > $resting_since THEN edge.ignored ELSE 0 END]
