@@ -240,6 +240,21 @@ class Killed(BaseException):
     pass
 
 
+def test_a_job_that_meets_a_restore_comes_back_later_and_has_not_failed(client, cypher, space, monkeypatch):
+    client.remember(KEY)
+    commit = task.Task.commit
+
+    def commit_after_a_restore_began(*arguments, **options):
+        cypher("MATCH (s:Space {space: $space}) SET s.restoring = true", space=space)
+        return commit(*arguments, **options)
+
+    monkeypatch.setattr(task.Task, "commit", commit_after_a_restore_began)
+    [job] = client.reflect("merge").jobs
+    cypher("MATCH (s:Space {space: $space}) REMOVE s.restoring", space=space)
+
+    assert (job.outcome, job.error) == ("partial", None)
+
+
 def test_a_crash_after_any_commit_ends_in_the_same_graph_as_a_clean_run(simulate, monkeypatch):
     world = simulate(conflict_activations=2)
     monkeypatch.setattr(task, "_BATCH", 3)

@@ -26,8 +26,7 @@ def wiki(client, tmp_path):
 
 
 def approve_edits(client):
-    for proposal in client.review().edits:
-        client.approve(proposal.token)
+    return [fact for proposal in client.review().edits for fact in client.approve(proposal.token).changed]
 
 
 def edit(page, old, new):
@@ -92,7 +91,8 @@ def test_an_edit_is_kept_and_once_approved_is_the_owners_word_but_reformatting_s
 
     assert (done.edits_imported, len(done.edited), client.compile_wiki().edits_imported) == (2, 3, 0)
     assert {page: page.read_bytes() for page in edited} == edited
-    approve_edits(client)
+    changed = {fact.text: fact.status for fact in approve_edits(client)}
+    assert {"User lives in Braga": "active", "User lives in Porto": "superseded"}.items() <= changed.items()
     owners = {fact.text for fact in client.facts() if fact.authority == "owner"}
     assert (owners, fact_with(client, "Porto").status) == (
         {"User lives in Braga", "Odile lives in Madrid."},

@@ -7,7 +7,7 @@ from whyso.beliefs.undoing import find_receipt, looks_like_a_receipt
 from whyso.engine.access import MethodGroup, for_any_token, for_the_owner
 from whyso.engine.upkeep import erased_bytes_notice
 from whyso.handoffs.offloads import erase_offloads
-from whyso.ingest.held import HELD_TOKEN, decide_held, held_in
+from whyso.ingest.held import HELD_TOKEN, decide_held, drawn_from, held_in
 from whyso.ingest.indexing import Awaited
 from whyso.model.decisions import (
     ApproveRequest,
@@ -150,7 +150,9 @@ class OwnersSay(MethodGroup):
             return self.parts.journals.decide(decisions, space, token, is_approved)
         if not token.startswith(HELD_TOKEN):
             return None
-        decision = decide_held(decisions, space, token, is_approved)
+        decision, released = decide_held(decisions, space, token, is_approved)
         self.parts.indexing.wait(Awaited(space=space))
+        if released:
+            decision.changed = drawn_from(self._facts(space), released)
         self.parts.profiles.refresh(space)
         return decision

@@ -136,8 +136,7 @@ class Graph:
             transaction = Transaction(begun, self._clock)
             [state] = transaction.run("store/lock_space", space=space)
             if state["is_restoring"]:
-                remedy = "If that was interrupted, run `whyso restore` again."
-                raise UnavailableError(f"The space {space} is being restored.", remedy)
+                raise BeingRestoredError(space)
             if state["is_held"] and not appends:
                 raise _HeldError
             return work(transaction)
@@ -229,6 +228,12 @@ class Graph:
                 remedy = "Raise neo4j_heap_mb." if "Memory" in cause else "Check neo4j_user and neo4j_database."
                 raise SetupError(message, remedy) from error
             raise UnavailableError(message) from error
+
+
+class BeingRestoredError(UnavailableError):
+    def __init__(self, space: str) -> None:
+        remedy = "If that was interrupted, run `whyso restore` again."
+        super().__init__(f"The space {space} is being restored.", remedy)
 
 
 class _HeldError(Exception):

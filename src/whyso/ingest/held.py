@@ -1,6 +1,8 @@
 """Memories that await the owner's word: edits found in files, and secrets that were stored before they were known."""
 
+from whyso.beliefs.claims import claim_from_row
 from whyso.beliefs.decisions import Decisions
+from whyso.beliefs.facts import Facts
 from whyso.beliefs.receipts import Alteration
 from whyso.beliefs.settlement import Settlement
 from whyso.beliefs.undoing import accept_memory, alter, retract_memory
@@ -9,6 +11,7 @@ from whyso.ingest.capture import Capture, Incoming
 from whyso.ingest.marks import INDEXING_STAGES
 from whyso.model.decisions import Decision, Held
 from whyso.model.errors import InvalidInputError, NotFoundError
+from whyso.model.facts import Fact
 from whyso.rules.identity import digest
 
 HELD_TOKEN = "oa_h"
@@ -31,8 +34,9 @@ def held_in(graph: Queries, capture: Capture, space: str) -> dict[str, list[Held
     return held
 
 
-def decide_held(decisions: Decisions, space: str, token: str, is_approved: bool) -> Decision:
-    about: list[str] = []
+def decide_held(decisions: Decisions, space: str, token: str, is_approved: bool) -> tuple[Decision, list[str]]:
+    """Also returns the memory that it released, if any, whose facts are yet to be drawn."""
+    about, released = list[str](), list[str]()
 
     def apply(settlement: Settlement) -> None:
         transaction = settlement.transaction
@@ -44,11 +48,19 @@ def decide_held(decisions: Decisions, space: str, token: str, is_approved: bool)
         alter(settlement, Alteration(row["id"], _MARKS[row["kind"]], True, False))
         if is_approved and row["kind"] == "edit" and not row["is_in_force"]:
             accept_memory(settlement, row["id"])
+            released.append(row["id"])
             transaction.run("decide/release", id=row["id"], now=transaction.now().isoformat(), stages=INDEXING_STAGES)
         elif not is_approved and row["is_in_force"]:
             retract_memory(settlement, row["id"])
 
-    return decisions.decide(token, "approve" if is_approved else "reject", about, apply)
+    return decisions.decide(token, "approve" if is_approved else "reject", about, apply), released
+
+
+def drawn_from(facts: Facts, memories: list[str]) -> list[Fact]:
+    """Their facts, and what those replaced."""
+    claims = (claim_from_row(row["claim"]) for row in facts.graph.run("beliefs/claims_of", memories=memories))
+    views = facts.load(claim.fact for claim in claims if claim.fact)
+    return facts.records(fact for view in views for fact in (view.id, *view.state.replaces))
 
 
 def _by_token(graph: Queries, space: str) -> dict[str, Row]:

@@ -9,6 +9,7 @@ from datetime import timedelta
 from time import monotonic
 
 from whyso.beliefs.receipts import receipt_id, write_receipt
+from whyso.graph.connection import BeingRestoredError
 from whyso.graph.leases import LeaseLostError, Leases
 from whyso.ingest.loop import as_bug, describe, is_permanent
 from whyso.model.errors import WhysoError
@@ -135,6 +136,8 @@ class Reflection:
                     record_job(self._graph, task.space, name, +task.counts, task.touched if +task.counts else ())
             except LeaseLostError:
                 raise
+            except BeingRestoredError:  # it began after the job did
+                task.has_more = True
             except Exception as error:
                 log.warning("The job %s failed in a space: %s", name, describe(error), exc_info=as_bug(error))
                 errors.append(describe(error))

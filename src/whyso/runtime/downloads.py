@@ -126,11 +126,11 @@ def fetch_noticers_base(settings: Settings, on_progress: OnProgress | None = Non
         raise SetupError(error.message, f"{error.remedy} To do without the noticer, set noticer = false.") from error
 
 
-def fetch_multilingual_base(settings: Settings) -> Path:
+def fetch_multilingual_base(settings: Settings, on_progress: OnProgress | None = None) -> Path:
     """The path of its weights, with its tokenizer beside them."""
     downloads = _pinned(settings, _MULTILINGUAL, _MULTILINGUAL_REVISION, "multilingual-files.tsv")
     try:
-        fetch_all(downloads, "Downloading the multilingual noticer")
+        fetch_all(downloads, "Downloading the multilingual noticer", on_progress)
     except SetupError as error:
         raise SetupError(error.message, f"{error.remedy} To do without it, unset noticer_languages.") from error
     return downloads[0].target

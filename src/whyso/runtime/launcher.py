@@ -15,7 +15,7 @@ from whyso.model.errors import SetupError, UnavailableError, WhysoError
 from whyso.model.home import Home, open_log_anew, require_room
 from whyso.model.operations import Progress
 from whyso.model.settings import Settings, load_settings
-from whyso.runtime.downloads import OnProgress, fetch_embedder, fetch_neo4j
+from whyso.runtime.downloads import OnProgress, fetch_embedder, fetch_multilingual_base, fetch_neo4j
 from whyso.runtime.neo4j_server import neo4j_pid_file
 from whyso.runtime.service_record import ServiceRecord, ready_service, service_pid_file, take_failure, take_progress
 from whyso.runtime.staging import staging_home
@@ -121,6 +121,11 @@ def _fetch_parts(settings: Settings, on_progress: OnProgress | None) -> None:
             fetch_embedder(settings, on_progress)
         except SetupError as error:
             log.warning("Until the embedder is there, recall works by keyword only. %s", error)
+    if settings.noticer and settings.noticer_languages:
+        try:
+            fetch_multilingual_base(settings, on_progress)
+        except SetupError as error:
+            log.warning("Until the multilingual noticer is there, messages wait to be noticed. %s", error)
 
 
 def _start(home: Home) -> ServiceRecord:
