@@ -86,6 +86,14 @@ def test_what_answered_a_question_about_of_late_holds_until_there_is_news(client
     assert "learned" not in str(client.recall(asked, record=False))
 
 
+def test_a_date_in_the_reply_is_credited_to_the_fact_that_was_given_with_it(client):
+    tell(client, ("2026-03-09", "I moved to Porto."), ("2026-03-09", "The move to the new flat wore us all out."))
+    talk(client, asked := "When did I move to Porto?", "On 9 March.")
+
+    hits = client.recall(asked, record=False).hits
+    assert [hit.text for hit in hits if "learned" in hit.signals] == ["User lives in Porto"]
+
+
 def test_a_correction_takes_the_use_back(client):
     used = teach_the_second(client, "No, that's wrong.")
 

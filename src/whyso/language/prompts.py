@@ -5,6 +5,7 @@ from datetime import datetime, timedelta
 import regex
 
 from whyso.language.dates import Period
+from whyso.language.filler import without_filler
 from whyso.language.plans import date_of_a_plan
 
 _FLAGS = regex.IGNORECASE
@@ -85,7 +86,9 @@ def is_a_request(text: str) -> bool:
 
 def only_asks(text: str) -> bool:
     """One short question, which tells nothing."""
-    return len(text) <= _LONGEST_BARE_QUESTION and _BARE_QUESTION.fullmatch(text.strip()) is not None
+    if len(text) > _LONGEST_BARE_QUESTION:
+        return False
+    return bool(_BARE_QUESTION.fullmatch(text.strip()) or _BARE_QUESTION.fullmatch(without_filler(text).strip()))
 
 
 def is_put_as_a_question(prompt: str) -> bool:

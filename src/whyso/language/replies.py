@@ -17,7 +17,8 @@ _CITED = re.compile(r"\b[mf]_[0-9a-f]{6,20}\b")
 _OF_ANY_REPLY = frozenset(
     terms_of(
         "user said say told mentioned remember according earlier based answer yes sure okay ok done let know like want"
-        " need use make get one thing help good great thanks now well think see look go"
+        " need use make get one thing help good great thanks now well think see look go since before after ago"
+        " around day week weekend month year"
     )
 )
 _ASKS_WHEN = re.compile(r"(?i)\b(?:when (?:did|was|were)|(?:what|which) (?:date|day|month|year))\b")

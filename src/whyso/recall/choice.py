@@ -9,7 +9,7 @@ from whyso.recall.hop import Edge
 from whyso.recall.question import Question
 
 # Shares of the best score. A weaker item is more likely to distract than to help.
-_FOR_A_HIT, _FOR_A_REPLY, _FOR_AN_ASSOCIATION = 0.45, 0.45, 0.55
+_FOR_A_HIT, _FOR_A_REPLY, _FOR_AN_ASSOCIATION = 0.38, 0.45, 0.55
 _FIRST_FEW, _FOR_THE_FIRST_FEW = 4, 0.27  # an answer often follows the words that match
 _LEVEL = 0.75  # a fact is then as likely an answer as the best
 _SOMEONE_SAID_SO = ("explicit_reference", "provenance", "model")

@@ -8,6 +8,7 @@ from functools import cached_property
 from typing import Self
 
 from whyso.language.dates import MONTHS, TIME_TERMS, WEEKDAYS, Period, period_in
+from whyso.language.filler import without_filler
 from whyso.language.people import asked_of, is_of_someone_else
 from whyso.language.prompts import is_a_request, period_ahead, wants_an_overview
 from whyso.language.terms import fold, is_unspaced, terms_of
@@ -46,7 +47,7 @@ class Question:
 
     @classmethod
     def of(cls, request: RecallRequest, redacted_text: str, zone: tzinfo, now: datetime) -> Self:
-        terms = list(dict.fromkeys(terms_of(redacted_text)))
+        terms = list(dict.fromkeys(terms_of(without_filler(redacted_text))))
         if len(terms) > _MOST_TERMS:  # a long prompt asks its question at the start or the end
             terms = terms[: _MOST_TERMS // 2] + terms[-_MOST_TERMS // 2 :]
         as_of, known_at = (in_zone(time, zone) if time else None for time in (request.as_of, request.known_at))
@@ -113,7 +114,8 @@ class Question:
 
     def in_the_voice_of(self, speakers: Iterable[str]) -> Self:
         """Ana wrote "I moved", so "Where did I move?" is nearer to her words than "Where did Ana move?" is."""
-        text = self.text
+        text, flags = without_filler(self.text), re.IGNORECASE if self.text.islower() else re.NOFLAG
         for name in sorted(speakers, key=lambda name: (-len(name), name)):
-            text = re.sub(rf"(?<!\w){re.escape(name)}(['’]s)?(?!\w)", lambda match: "my" if match[1] else "I", text)
+            named = re.compile(rf"(?<!\w){re.escape(name)}(['’]s)?(?!\w)", flags)
+            text = named.sub(lambda match: "my" if match[1] else "I", text)
         return replace(self, text=text)

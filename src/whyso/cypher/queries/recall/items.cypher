@@ -9,15 +9,14 @@ WITH $memories + COLLECT {
 } AS ids
 WITH COLLECT {
   MATCH (memory:Memory) USING INDEX memory:Memory(id) WHERE memory.id IN ids
-  WITH memory WHERE memory.space = $space
+  // Read at once, since Neo4j seeks each single property along the node's whole chain of them.
+  WITH memory, properties(memory) AS its WHERE its.space = $space
   RETURN [
-    memory.id, memory.short_id, memory.text, memory.terms, memory.status, toString(memory.at), memory.recorded_at.epochMillis,
-    memory.rests_until,
-    memory.retired_at.epochMillis, memory.valid_to.epochMillis, memory.replaced_at.epochMillis,
-    memory.derived, memory.role, memory.speaker, memory.session, memory.session_id, memory.source_id, memory.project,
-    memory.procedure,
-    coalesce(memory.entry_type, memory.written_as) IS NOT NULL, memory.small_talk, memory.seq, NOT EXISTS { (memory)<-[:NEXT]-() },
-    CASE WHEN memory.has_updates THEN [
+    its.id, its.short_id, its.text, its.terms, its.status, toString(its.at), its.recorded_at.epochMillis,
+    its.rests_until, its.retired_at.epochMillis, its.valid_to.epochMillis, its.replaced_at.epochMillis,
+    its.derived, its.role, its.speaker, its.session, its.session_id, its.source_id, its.project, its.procedure,
+    coalesce(its.entry_type, its.written_as) IS NOT NULL, its.small_talk, its.seq, NOT EXISTS { (memory)<-[:NEXT]-() },
+    CASE WHEN its.has_updates THEN [
       (memory)<-[edge:RELATED {tier: 'update', state: 'active'}]-(later)
       | [later.id, edge.weight, edge.created_at.epochMillis]
     ] ELSE [] END,
