@@ -23,9 +23,7 @@ class Multilingual(Marker):
 
     def __init__(self, base: Path, languages: Collection[str]) -> None:
         from safetensors import safe_open
-        from threadpoolctl import threadpool_limits
 
-        threadpool_limits(1, "blas")  # on a busy machine, more threads make it fifty times as slow
         self.languages = languages
         with (files("whyso.noticer") / "multilingual.npz").open("rb") as file:
             self._heads = dict(np.load(file))

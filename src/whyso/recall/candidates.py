@@ -46,6 +46,7 @@ class Candidate:
     project: str | None = None
     sources: list[str] = field(default_factory=list)
     small_talk: bool = False
+    only_asks: bool = False
     is_derived: bool = False  # a model wrote it from something else
     is_annotated: bool = False  # a hand-off entry, or one of whyso's own writings
     entry: str = ""  # the type and status of the former
@@ -110,7 +111,7 @@ class Candidate:
     @property
     def is_a_bare_question(self) -> bool:
         """Put to an agent. One person's question to another is often all that says what the answer is about."""
-        return self.role == "user" and not self.speaker and not self.claims and only_asks(self.text)
+        return self.only_asks and not self.claims
 
     @property
     def is_direct(self) -> bool:
@@ -204,6 +205,7 @@ class Loader:
         memory.procedure, memory.is_annotated, memory.small_talk, memory.seq, memory.opens_session, *rest = rest
         updates, claims = rest
         memory.sources = [source_id]
+        memory.only_asks = memory.role == "user" and not memory.speaker and only_asks(memory.text)
         memory.updates = [later for later, weight, at in updates if weight >= self._edge_floor and self._was_known(at)]
         memory.is_derived = bool(is_derived)
         if replaced_at is None or not self._was_known(replaced_at):  # or its facts were withdrawn with it

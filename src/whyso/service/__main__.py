@@ -64,7 +64,8 @@ def main() -> int:
     home = Home.locate(arguments.home)
     signal.signal(signal.SIGTERM, _exit)
     os.umask(0o077)
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # before NumPy loads; its spare threads spin while they wait
+    # Before NumPy loads. Its spare threads spin, and on a busy machine make a model fifty times as slow.
+    os.environ["OPENBLAS_NUM_THREADS"] = "1"
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     home.create()
     formatter = start_logging(home, arguments.foreground)
