@@ -188,7 +188,8 @@ def test_an_idle_service_compacts_once_a_day_and_takes_in_what_was_spooled_meanw
     turn = {"format": 1, "space": "default", "action": "add", "messages": [{"text": "I keep bees."}]}
     (managed.home.spool / "1.json").write_text(json.dumps(turn))
 
-    assert (client.status().erased_bytes_remain, client.status().pid) == (False, pid)
+    state = client.status()
+    assert (state.problems, state.erased_bytes_remain, state.pid) == ([], False, pid)
     assert "bees" in client.recall("Do I keep bees?").context
     assert files_holding("Zyxxaquill", managed.home.path) == []
     assert (managed.home.run / "compaction-tried").exists()

@@ -1,12 +1,14 @@
 """Pid files, and the swap that ends a compaction."""
 
 import shutil
+import socket
 import subprocess
 
 import pytest
 from support.service import Service
 
 from whyso.runtime.neo4j_server import neo4j_pid_file
+from whyso.runtime.processes import claim_port, hand_over
 from whyso.runtime.service_record import service_pid_file
 from whyso.runtime.staging import clear_staging, mark_complete, staging_home
 
@@ -41,3 +43,14 @@ def test_a_reused_pid_is_left_alone(tmp_path):
         survived = bystander.poll() is None
         bystander.kill()
     assert survived
+
+
+def test_a_port_that_waits_for_neo4j_is_given_to_no_other_program(tmp_path):
+    def any_port():
+        with socket.create_server(("127.0.0.1", 0)) as other:
+            return other.getsockname()[1]
+
+    port = hand_over(claim_port(Service(tmp_path).home, "neo4j_bolt_port", None))
+
+    assert port not in {any_port() for _ in range(30_000)}
+    socket.create_server(("127.0.0.1", port)).close()

@@ -20,7 +20,7 @@ from whyso.model.operations import Progress
 from whyso.model.settings import Settings
 from whyso.runtime.neo4j_server import ManagedNeo4j, neo4j_password_file
 from whyso.runtime.service_record import report_progress
-from whyso.runtime.staging import clear_staging, mark_complete, staging_home
+from whyso.runtime.staging import clear_staging, compaction_failure_file, mark_complete, staging_home
 
 log = logging.getLogger(__name__)
 
@@ -47,6 +47,8 @@ class Upkeep(Loop):
         damaged = self._home.damaged_neo4j
         causes = [describe(self.problem)] if self.problem else []
         causes += [f"{damaged} holds a damaged store, which no erasure reaches. Delete it."] * damaged.exists()
+        if (failure := compaction_failure_file(self._home)).exists():
+            causes.append(f"Compacting failed, and is tried again in a day. {failure.read_text(encoding='utf-8')}")
         return causes + self._warnings
 
     def _work(self) -> bool:
@@ -111,6 +113,7 @@ def compact(home: Home, settings: Settings) -> None:
     shutil.rmtree(home.vectors)
     for log in home.logs.iterdir():
         log.write_bytes(b"")
+    compaction_failure_file(home).unlink(missing_ok=True)
 
 
 def erased_bytes_notice(settings: Settings) -> str:

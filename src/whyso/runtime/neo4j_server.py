@@ -21,7 +21,7 @@ from whyso.model.home import Home, open_log_anew, require_room, write_private
 from whyso.model.settings import LOOPBACK, Settings
 from whyso.runtime.class_archive import ClassArchive
 from whyso.runtime.downloads import fetch_neo4j
-from whyso.runtime.processes import PidFile, claim_port
+from whyso.runtime.processes import PidFile, claim_port, hand_over
 
 log = logging.getLogger(__name__)
 
@@ -123,7 +123,7 @@ class ManagedNeo4j:
             claim_port(self._home, "neo4j_bolt_port", settings.neo4j_bolt_port) as bolt,
             claim_port(self._home, "neo4j_http_port", settings.neo4j_http_port) as http,
         ):
-            bolt_port, http_port = bolt.getsockname()[1], http.getsockname()[1]
+            bolt_port, http_port = hand_over(bolt), hand_over(http)
         self.bolt_url = f"bolt://{LOOPBACK}:{bolt_port}"
         self.browser_url = f"http://{LOOPBACK}:{http_port}/browser/"
         configuration = Template((_HERE / "neo4j.conf").read_text()).substitute(

@@ -87,3 +87,13 @@ def claim_port(home: Home, setting: str, chosen: int | None, address: str = LOOP
         listener = listen((address, 0))
         write_private(last_used, str(listener.getsockname()[1]))
         return listener
+
+
+def hand_over(listener: socket.socket) -> int:
+    """Free a port for a program that will bind it only seconds from now.
+
+    The system gives a port to no one who asks for just any, until a minute after its last connection was closed.
+    """
+    with listener, socket.create_connection(address := listener.getsockname()):
+        listener.accept()[0].close()
+    return int(address[1])

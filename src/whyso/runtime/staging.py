@@ -6,6 +6,7 @@ whoever comes next. So compaction can be interrupted at any moment.
 
 import os
 import shutil
+from pathlib import Path
 
 from whyso.model.home import Home, write_private
 from whyso.runtime.neo4j_server import neo4j_pid_file
@@ -13,6 +14,11 @@ from whyso.runtime.neo4j_server import neo4j_pid_file
 
 def staging_home(home: Home) -> Home:
     return Home(home.path / "compacting")
+
+
+def compaction_failure_file(home: Home) -> Path:
+    """It holds the cause, if the service compacted by itself and failed."""
+    return home.run / "compaction-failed"
 
 
 def mark_complete(home: Home) -> None:

@@ -7,17 +7,18 @@ import os
 import signal
 import socket
 import sys
+from contextlib import suppress
 from types import FrameType
 
 from filelock import FileLock, Timeout
 
 from whyso.model.errors import SetupError, WhysoError
-from whyso.model.home import Home
+from whyso.model.home import Home, write_private
 from whyso.model.settings import Settings, load_settings
 from whyso.runtime.neo4j_server import launching_neo4j
 from whyso.runtime.processes import claim_port
 from whyso.runtime.service_record import report_failure, service_pid_file, withdraw
-from whyso.runtime.staging import clear_staging
+from whyso.runtime.staging import clear_staging, compaction_failure_file
 from whyso.service.logs import start_logging
 
 log = logging.getLogger("whyso.service")
@@ -34,6 +35,8 @@ def serve(home: Home, settings: Settings) -> None:
                 _compact(home, settings)
             except (WhysoError, OSError) as error:
                 log.error("Compacting failed, and is tried again in a day: %s", error)
+                with suppress(OSError):  # a full disk is reported by itself
+                    write_private(compaction_failure_file(home), str(error))
             home.create()
 
 
