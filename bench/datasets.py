@@ -81,7 +81,12 @@ def beam(data: Path) -> Iterator[Conversation]:
                 )
         probes = json.loads(chat.with_name(chat.name.replace("chat", "questions")).read_bytes())
         questions = [
-            Question(probe["question"], frozenset(_flatten(probe["source_chat_ids"])), kind.replace("_", " "))
+            Question(
+                probe["question"],
+                frozenset(_flatten(probe["source_chat_ids"])),
+                kind.replace("_", " "),
+                probe["answer"],
+            )
             for kind in _BEAM_KINDS
             for probe in probes[kind]
         ]

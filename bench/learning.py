@@ -1,6 +1,6 @@
-"""What use teaches. Usage: python -m bench.learning DATA_FOLDER [--only use|year|governor] [--fitted]
+"""What use teaches. Usage: python -m bench.learning DATA_FOLDER [--only use|year|governor] [--fitted] [--beam]
 
-A scripted agent gives a LoCoMo question's answer if its evidence is in the block. whyso sees only the conversation.
+A scripted agent gives a question's answer if its evidence is in the block. whyso sees only the conversation.
 """
 
 import argparse
@@ -8,14 +8,15 @@ import random
 import re
 import tempfile
 import uuid
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
+from itertools import starmap
 from pathlib import Path
-from statistics import fmean, median
+from statistics import fmean, median, stdev
 from time import perf_counter
 
 from bench.answers import print_table, sources_of
-from bench.datasets import Conversation, Question, locomo
+from bench.datasets import Conversation, Question, beam, locomo
 from bench.simulation import Simulation, simulation
 from whyso.language.terms import terms_of
 from whyso.model.decisions import ApproveRequest
@@ -120,19 +121,31 @@ def _less_a_word(question: str) -> str:
 
 
 def one_use(world: Simulation, conversations: Sequence[Conversation]) -> None:
-    kinds = {"The same": (0, str), "Typed sloppily": (0, _sloppily), "Less a word": (0, _less_a_word)}
-    kinds["Never asked"] = (1, str)
-    before, after = ({name: list[float]() for name in kinds} for _ in range(2))
+    """Half of the questions are asked, and then the other half, which until then shows what the rest lose."""
+    pairs = defaultdict[str, list[tuple[float, float]]](list)
     for conversation in conversations:
         person = Person(world, conversation)
-        for ranks in (before, after):
-            if ranks is after:
-                person.talk(person.questions[::2])
-            for name, (half, worded) in kinds.items():
-                ranks[name] += person.reciprocal_ranks(person.questions[half::2], worded)
-    rows = [[f"{name}, {len(before[name])}", *(f"{fmean(r[name]):.1f}" for r in (before, after))] for name in kinds]
-    print_table(["Questions", "MRR before", "MRR after one use"], rows)
+        first, second = person.questions[::2], person.questions[1::2]
+        rounds = {
+            "first": {"The same": (first, str), "Never asked": (second, str)},
+            "second": {"The same": (second, str)},
+        }
+        rounds["first"] |= {"Typed sloppily": (first, _sloppily), "Less a word": (first, _less_a_word)}
+        before = {(h, name): person.reciprocal_ranks(*each) for h in rounds for name, each in rounds[h].items()}
+        for half, asked in zip(rounds, (first, second), strict=True):
+            person.talk(asked)
+            for name, each in rounds[half].items():
+                measured = list(zip(before[half, name], person.reciprocal_ranks(*each), strict=True))
+                pairs[name] += measured
+                pairs[f"… the {half} half"] += measured * (name == "The same")
+    print_table(["Questions", "MRR before", "MRR after one use", "Change"], starmap(_row_of, pairs.items()))
     _time(person)
+
+
+def _row_of(name: str, pairs: list[tuple[float, float]]) -> list[str]:
+    changes = [after - before for before, after in pairs]
+    means = (f"{fmean(each):.1f}" for each in zip(*pairs, strict=True))
+    return [f"{name}, {len(pairs)}", *means, f"{fmean(changes):+.1f} ± {stdev(changes) / len(pairs) ** 0.5:.1f}"]
 
 
 def _time(person: Person) -> None:
@@ -195,8 +208,10 @@ def main() -> None:
     parser.add_argument("data", type=Path)
     parser.add_argument("--only", choices=parts, action="append")
     parser.add_argument("--fitted", action="store_true", help="use the conversations that recall was fitted on")
+    parser.add_argument("--beam", action="store_true", help="use BEAM's chats, for --only use")
     arguments = parser.parse_args()
     conversations = list(locomo(arguments.data))[0 if arguments.fitted else 1 :: 2]
+    conversations = list(beam(arguments.data)) if arguments.beam else conversations
     with tempfile.TemporaryDirectory() as folder, simulation(Path(folder)) as world:
         for name in arguments.only or parts:
             parts[name](world, conversations)

@@ -9,6 +9,8 @@ LINES = [
     Line("echo", "Your dentist is Dr Okafor, on Mill Lane.", None, True),
     Line("dentist", "my dentist is dr okafor", "2026-03-09T10:00:00+00:00", False),
     Line("gym", "joined a gym today", "2026-06-16T10:00:00+00:00", False),
+    Line("exam", "ugh my exam is next month", "2026-09-20T10:00:00+02:00", False),
+    Line("knee", "had the knee done last year", "2026-09-21T10:00:00+02:00", False),
 ]
 
 
@@ -17,7 +19,12 @@ LINES = [
     [
         ("who is my dentist", "Dr Okafor, on Mill Lane.", ["dentist"]),
         ("when did i sign up there?", "On 16 June 2026.", ["gym"]),
+        ("when did i sign up there?", "2026-06-16", ["gym"]),
+        ("when did i sign up there?", "June 16th, and Dr Okafor knows.", ["gym", "dentist"]),
+        ("whens my exam", "In October 2026.", ["exam"]),
+        ("what year was the op", "2025", ["knee"]),
         ("when is the move?", "In August 2026.", []),
+        ("when is the move?", "On 31 June 2026, or so you may think.", []),
         ("who does my teeth?", "Okafor, whose surgery overlooks Leeds.", ["dentist"]),
         ("tidy the address book", "Okafor, whose surgery overlooks Leeds, is merged.", []),
         ("is okafor any good", "I have no reviews of Okafor.", []),

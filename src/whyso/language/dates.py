@@ -49,6 +49,12 @@ _DAY_OF_MONTH = r"(\d{1,2})(?:st|nd|rd|th)?"
 _WITH_A_YEAR = re.compile(
     rf"(?i)\b(?:{_DAY_OF_MONTH} (?:of )?)?({MONTH})\.?(?: {_DAY_OF_MONTH})?(?:, ?| | of )((?:19|20)\d\d)\b"
 )
+_STATED = re.compile(
+    r"(?ai)\b(?:(?P<iso>\d{4}-\d\d-\d\d)"
+    rf"|(?:(?P<day>\d\d?)(?:st|nd|rd|th)? ?(?:of )?|(?={MONTH}\W+(?:of )?\d))(?P<month>{MONTH})\b\.?"
+    r"(?: (?P<day_last>\d\d?)(?:st|nd|rd|th)?\b)?(?:(?:, ?| | of )(?P<its_year>(?:19|20)\d\d))?"
+    r"|(?P<year>(?:19|20)\d\d))(?!\w)"
+)
 _PAST_TENSE = re.compile(
     r"(?i)\b(?:did|was|were|had|said|told|went|happened|since|so far|(?:i|we|you|who|(?:has|have) \w+) \w{3,}ed)\b"
 )
@@ -141,13 +147,38 @@ class Period:
         """By the calendar of whoever spoke at that moment."""
         return self.start <= moment.replace(tzinfo=self.start.tzinfo) < self.end
 
+    def overlaps(self, other: "Period") -> bool:
+        return self.start < other.end and other.start < self.end
+
 
 def period_in(question: str, now: datetime, context: str = "") -> Period | None:
     """Dates are on the calendar of `now`'s zone. A follow-up takes its tense from `context`."""
     if dates := list(_WITH_A_YEAR.finditer(question)):
         return _spanning(dates, now)
     # "What should I cook today?" and "Am I free on Friday?" do not ask what was said then.
-    past = find_past_time(question, now, now) if _PAST_TENSE.search(context or question) else None
+    return past_period(question, now) if _PAST_TENSE.search(context or question) else None
+
+
+def date_stated(text: str, near: datetime) -> tuple[str, Period] | None:
+    """The first day, month or year that it names, with its words. `near` lends its zone, and its year to a day."""
+    if not (found := _STATED.search(text)):
+        return None
+    year, day = int(found["year"] or found["its_year"] or near.year), found["day"] or found["day_last"]
+    try:
+        if found["iso"]:
+            start, length = datetime.fromisoformat(found["iso"]).replace(tzinfo=near.tzinfo), relativedelta(days=1)
+        elif found["month"]:
+            start = datetime(year, _number_of(found["month"]), int(day or 1), tzinfo=near.tzinfo)
+            length = relativedelta(days=1) if day else relativedelta(months=1)
+        else:
+            start, length = datetime(year, 1, 1, tzinfo=near.tzinfo), relativedelta(years=1)
+    except ValueError:  # no such day
+        return None
+    return found[0], Period(start, start + length)
+
+
+def past_period(text: str, now: datetime) -> Period | None:
+    past = find_past_time(text, now, now)
     if not past or not past.start or past.start > now:
         return None
     if past.phrase.lower().startswith("since"):
@@ -170,6 +201,10 @@ def _spanning(dates: list[re.Match[str]], now: datetime) -> Period | None:
 
 
 def _period_of(date: re.Match[str], now: datetime) -> Period:
-    day, month = date[1] or date[3], [name[:3] for name in MONTHS].index(date[2][:3].casefold()) + 1
-    start = datetime(int(date[4]), month, int(day or 1), tzinfo=now.tzinfo)
+    day = date[1] or date[3]
+    start = datetime(int(date[4]), _number_of(date[2]), int(day or 1), tzinfo=now.tzinfo)
     return Period(start, start + (_A_DAY if day else relativedelta(months=1)))
+
+
+def _number_of(month: str) -> int:
+    return [name[:3] for name in MONTHS].index(month[:3].casefold()) + 1

@@ -6,7 +6,9 @@ from collections.abc import Sequence
 from datetime import datetime
 from typing import NamedTuple
 
+from whyso.language.dates import date_stated, past_period
 from whyso.language.passages import passages_of
+from whyso.language.plans import date_of_a_plan
 from whyso.language.prompts import is_a_request, only_asks
 from whyso.language.small_talk import is_small_talk
 from whyso.language.terms import informativeness, terms_of
@@ -21,7 +23,9 @@ _OF_ANY_REPLY = frozenset(
         " around day week weekend month year"
     )
 )
-_ASKS_WHEN = re.compile(r"(?i)\b(?:when (?:did|was|were)|(?:what|which) (?:date|day|month|year))\b")
+_ASKS_WHEN = re.compile(
+    r"(?i)\b(?:when(?:['’]?s| (?:did|was|were|is|are|do|does|will|has|have))|(?:what|which) (?:date|day|month|year))\b"
+)
 _A_YEAR = re.compile(r"(?:19|20)\d\d")
 _OF_THE_REPLY, _OF_AN_ANSWER, _OF_THE_LINE = 0.5, 0.25, 0.6
 _SHORT_REPLY = 25  # terms
@@ -62,11 +66,10 @@ def drawn_on(reply: str, prompt: str, lines: Sequence[Line]) -> list[str]:
 def _explaining(reply: str, prompt: str, lines: Sequence[Line]) -> list[str]:
     cited = [line.id for line in lines if any(line.id.startswith(each) for each in _CITED.findall(reply))]
     given = _OF_ANY_REPLY.union(terms_of(prompt))
+    if not cited and _ASKS_WHEN.search(prompt) and (dating := _dating(reply, lines)):
+        cited, given = [dating[0]], given.union(terms_of(dating[1]))
     unexplained = set(terms_of(reply)) - given
-    texts = [(line.id, part) for line in lines for part in _parts(line.text)]
-    if _ASKS_WHEN.search(prompt):
-        texts += [(line.id, f"{datetime.fromisoformat(line.at):%-d %B %Y}") for line in lines if line.at]
-    parts = [(item, set(terms_of(text)) - given) for item, text in texts]
+    parts = [(line.id, set(terms_of(part)) - given) for line in lines for part in _parts(line.text)]
     holders = Counter(term for _, term in {(item, term) for item, terms in parts for term in terms})
 
     def mass(terms: set[str]) -> float:
@@ -90,6 +93,17 @@ def _explaining(reply: str, prompt: str, lines: Sequence[Line]) -> list[str]:
         used.append(item)
         unexplained -= shared
     return used
+
+
+def _dating(reply: str, lines: Sequence[Line]) -> tuple[str, str] | None:
+    """The first line that was said at the time that a reply names, or tells of it; and the words of that time."""
+    for line, at in ((line, datetime.fromisoformat(line.at)) for line in lines if line.at):
+        if stated := date_stated(reply, at):
+            words, period = stated
+            told = (read(line.text[:_MOST_READ], at) for read in (past_period, date_of_a_plan))
+            if at in period or any(each and period.overlaps(each) for each in told):
+                return line.id, words
+    return None
 
 
 def _parts(text: str) -> list[str]:
