@@ -210,8 +210,7 @@ def main() -> None:
     parser.add_argument("--fitted", action="store_true", help="use the conversations that recall was fitted on")
     parser.add_argument("--beam", action="store_true", help="use BEAM's chats, for --only use")
     arguments = parser.parse_args()
-    conversations = list(locomo(arguments.data))[0 if arguments.fitted else 1 :: 2]
-    conversations = list(beam(arguments.data)) if arguments.beam else conversations
+    conversations = list((beam if arguments.beam else locomo)(arguments.data))[0 if arguments.fitted else 1 :: 2]
     with tempfile.TemporaryDirectory() as folder, simulation(Path(folder)) as world:
         for name in arguments.only or parts:
             parts[name](world, conversations)

@@ -3,6 +3,7 @@
 import uuid
 
 import pytest
+from support.graph import apart
 from support.service import files_holding, tell
 
 from whyso import InvalidInputError
@@ -145,6 +146,40 @@ def test_use_moves_rank_and_never_truth(client, cypher):
     tell(client, "I moved to Porto.")
 
     assert "Porto" in best(client, "Where do I live?").text
+
+
+def test_an_update_stays_above_what_was_used_and_the_agents_echo_of_that_gets_no_line(client):
+    asked = "What is the response time of the dashboard API?"
+    tell(client, ("2026-01-01", "The dashboard API response time is 800ms under load."))
+    talk(client, asked, "The response time of the dashboard API is 800ms under load.")
+    assert [word in client.recall(asked, record=False).context for word in ("800", "assistant", "?")] == [1, 0, 0]
+
+    tell(client, ("2026-02-01", "After the caching work the dashboard API response time is now down to 250ms."))
+
+    recalled = client.recall(asked, record=False)
+    assert ("250ms" in recalled.hits[0].text, "assistant" in recalled.context) == (True, False)
+
+
+def test_what_was_told_since_and_matches_better_is_not_buried_by_an_earlier_use(simulate):
+    world = simulate()
+    world.add(apart(KEYS[0]))
+    world.recall(ASKED, session="chat")
+    turns = [{"text": ASKED}, {"text": "Behind the boiler.", "role": "assistant"}]
+    world.add([turn | {"session": "chat"} for turn in turns])
+    world.reflect("learn")
+    assert "learned" in world.recall(ASKED, record=False).hits[0].signals
+    world.wait(days=3)
+
+    world.add(apart("Spare key: under the pot"))
+
+    assert "pot" in world.recall(ASKED, record=False).hits[0].text
+
+
+def test_a_clause_that_opens_like_a_question_can_be_drawn_on(client):
+    client.remember("which is why the glaze needs cobalt carbonate")
+    talk(client, "What does the glaze need?", "Cobalt carbonate.")
+
+    assert week_of(client)["used"] == 1
 
 
 def test_the_profile_puts_first_what_replies_draw_on(client):

@@ -10,6 +10,7 @@ LINES = [
     Line("dentist", "my dentist is dr okafor", "2026-03-09T10:00:00+00:00", False),
     Line("gym", "joined a gym today", "2026-06-16T10:00:00+00:00", False),
     Line("exam", "ugh my exam is next month", "2026-09-20T10:00:00+02:00", False),
+    Line("walk", "the walk takes 10 minutes", None, False),
     Line("knee", "had the knee done last year", "2026-09-21T10:00:00+02:00", False),
 ]
 
@@ -21,6 +22,8 @@ LINES = [
         ("when did i sign up there?", "On 16 June 2026.", ["gym"]),
         ("when did i sign up there?", "2026-06-16", ["gym"]),
         ("when did i sign up there?", "June 16th, and Dr Okafor knows.", ["gym", "dentist"]),
+        ("how long is the walk", "About 10 minutes.", ["walk"]),
+        ("how many days is the trip", "It is 10 days.", []),
         ("whens my exam", "In October 2026.", ["exam"]),
         ("what year was the op", "2025", ["knee"]),
         ("when is the move?", "In August 2026.", []),

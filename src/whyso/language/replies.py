@@ -1,12 +1,13 @@
 """Reading a conversation for signs of use: what a reply drew on, and what the user made of it."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from datetime import datetime
+from itertools import pairwise
 from typing import NamedTuple
 
-from whyso.language.dates import date_stated, past_period
+from whyso.language.dates import MONTHS, date_stated, past_period
 from whyso.language.passages import passages_of
 from whyso.language.plans import date_of_a_plan
 from whyso.language.prompts import is_a_request, only_asks
@@ -26,6 +27,7 @@ _OF_ANY_REPLY = frozenset(
 _ASKS_WHEN = re.compile(
     r"(?i)\b(?:when(?:['’]?s| (?:did|was|were|is|are|do|does|will|has|have))|(?:what|which) (?:date|day|month|year))\b"
 )
+_MONTHS = frozenset(terms_of(" ".join(MONTHS)))
 _A_YEAR = re.compile(r"(?:19|20)\d\d")
 _OF_THE_REPLY, _OF_AN_ANSWER, _OF_THE_LINE = 0.5, 0.25, 0.6
 _SHORT_REPLY = 25  # terms
@@ -69,7 +71,9 @@ def _explaining(reply: str, prompt: str, lines: Sequence[Line]) -> list[str]:
     if not cited and _ASKS_WHEN.search(prompt) and (dating := _dating(reply, lines)):
         cited, given = [dating[0]], given.union(terms_of(dating[1]))
     unexplained = set(terms_of(reply)) - given
-    parts = [(line.id, set(terms_of(part)) - given) for line in lines for part in _parts(line.text)]
+    beside = _beside_figures(terms_of(reply))
+    texts = ((line.id, set(terms_of(part))) for line in lines for part in _parts(line.text))
+    parts = [(item, {t for t in terms - given if t not in beside or beside[t] & terms}) for item, terms in texts]
     holders = Counter(term for _, term in {(item, term) for item, terms in parts for term in terms})
 
     def mass(terms: set[str]) -> float:
@@ -93,6 +97,16 @@ def _explaining(reply: str, prompt: str, lines: Sequence[Line]) -> list[str]:
         used.append(item)
         unexplained -= shared
     return used
+
+
+def _beside_figures(terms: list[str]) -> dict[str, set[str]]:
+    """A number or a month needs one of these with it: "10 days" does not come from "10 minutes"."""
+    beside = defaultdict[str, set[str]](set)
+    for pair in pairwise(terms):
+        for term, other in (pair, pair[::-1]):
+            if (term.isdigit() and len(term) < 3) or term in _MONTHS:
+                beside[term].add(other)
+    return beside
 
 
 def _dating(reply: str, lines: Sequence[Line]) -> tuple[str, str] | None:

@@ -17,6 +17,7 @@ from whyso.rules.learning import LEAST_TRUST, trust_in
 from whyso.vectors.store import Scope
 
 FORGOTTEN = "[forgotten]"
+_REMARK_TERMS = 30
 
 
 @dataclass(frozen=True)
@@ -112,6 +113,11 @@ class Candidate:
     def is_a_bare_question(self) -> bool:
         """Put to an agent. One person's question to another is often all that says what the answer is about."""
         return self.only_asks and not self.claims
+
+    @property
+    def is_a_remark(self) -> bool:
+        """Of the assistant, and short."""
+        return self.voice[0] == "assistant" and len(self.terms) <= _REMARK_TERMS
 
     @property
     def is_direct(self) -> bool:

@@ -1,6 +1,6 @@
 """Which hits deserve a line in the block, and why each of the others stays out."""
 
-from collections.abc import Sequence, Set
+from collections.abc import Mapping, Sequence, Set
 
 from whyso.language.prompts import is_a_request
 from whyso.model.recall import Omission
@@ -31,11 +31,11 @@ class Choice:
         is_listed: bool,
         is_general: bool,
         trusted: Set[str],
-        never_used: Set[str],
+        of_no_use: Mapping[str, Omission],
     ) -> None:
         """`is_listed` says that a list of facts answers the prompt already."""
         self._question = question
-        self._never_used = never_used
+        self._of_no_use = of_no_use
         self._relevant_cosine = relevant_cosine
         self._is_listed = is_listed
         self._is_strict = question.is_a_task or is_listed
@@ -75,8 +75,8 @@ class Choice:
             return "outdated"
         if question.is_outside(hit.project):
             return "another_project"
-        if hit.id in self._never_used:
-            return "never_used"
+        if hit.id in self._of_no_use:
+            return self._of_no_use[hit.id]
         if self._is_listed and question.names_only_a_time:
             return "not_close"
         if self._is_strict and hit.role == "assistant" and not hit.is_annotated:

@@ -20,7 +20,6 @@ _CONTRAST_OF_ONE_LANE = 3
 _MOST_TERMS_OF_A_NAME = 8
 # The assistant's long answers match nearly anything. Its short notes do not, and get only this share of the penalty.
 _FOR_A_REMARK = 0.4
-_REMARK_TERMS = 30
 
 
 @dataclass(frozen=True)
@@ -92,7 +91,7 @@ class Fusion:
         spare = {each.id for each in [each for each in ranked if each.is_a_bare_question][_QUESTIONS_AS_ANCHORS:]}
         ranked = [each for each in ranked if each.id not in spare]
         # Earlier askings and their short answers grow with use, and must not take the places of what was told.
-        told = {each.id for each in [e for e in ranked if not e.is_a_bare_question and not _is_a_remark(e)][:most]}
+        told = {each.id for each in [e for e in ranked if not e.is_a_bare_question and not e.is_a_remark][:most]}
         return [each for place, each in enumerate(ranked) if place < most or each.id in told]
 
     def adjust(self, candidates: Iterable[Candidate]) -> None:
@@ -124,7 +123,7 @@ class Fusion:
         is_unasked = role == "assistant" and not (
             self._question.is_about_the_assistant or self._question.names(speaker)
         )
-        return self._weights.assistant * is_unasked * (_FOR_A_REMARK if _is_a_remark(candidate) else 1)
+        return self._weights.assistant * is_unasked * (_FOR_A_REMARK if candidate.is_a_remark else 1)
 
     def _for_period(self, candidate: Candidate) -> float:
         return self._weights.period * self._question.is_about(candidate.at)
@@ -137,7 +136,3 @@ class Fusion:
             return False
         others = set(candidate.terms).difference(self._question.terms)
         return len(others) <= _MOST_TERMS_OF_A_NAME and len(others.difference(terms_of(candidate.speaker or ""))) <= 1
-
-
-def _is_a_remark(candidate: Candidate) -> bool:
-    return candidate.voice[0] == "assistant" and len(candidate.terms) <= _REMARK_TERMS

@@ -9,7 +9,7 @@ import numpy as np
 
 from whyso.graph.connection import Row
 from whyso.language.terms import terms_of
-from whyso.model.recall import Via
+from whyso.model.recall import Omission, Via
 from whyso.recall.candidates import Candidate, best_first
 from whyso.recall.question import Question
 from whyso.rules.decay import day_of, decayed
@@ -21,6 +21,7 @@ _UNLIKE, _THE_SAME = 0.6, 0.85
 _FOR_THE_CLOSEST = 3
 _GAIN = 1.6  # times the best score, for an edge that weighs 1
 _FOR_THE_WORN_OUT = -0.3
+_FOR_AN_ECHO = 0.9  # times the score of what it drew on
 _TRUSTED, _CLOSE = 0.4, 0.7
 _LEADING = 3
 _OF_THE_DAY = frozenset(terms_of("yesterday today tonight tomorrow ago"))
@@ -46,6 +47,8 @@ def _cosine(first: str | None, second: str | None) -> float | None:
 class Learned:
     served: dict[str, Via] = field(default_factory=dict)  # by item, with the weight times the need's closeness
     worn_out: set[str] = field(default_factory=set)
+    echoes: dict[str, Omission] = field(default_factory=dict)  # earlier askings, and the short answers that they got
+    _asked_on: dict[str, int] = field(default_factory=dict)  # by item: the last day of its need
     _new_terms: dict[str, set[str]] = field(default_factory=dict)  # by item: the prompt's, which its need lacked
     _spared: set[str] = field(default_factory=set)
 
@@ -75,6 +78,7 @@ class Learned:
                     learned.worn_out.add(item)
                 elif strength > (learned.served[item].weight if item in learned.served else 0):
                     learned._new_terms[item] = weights.keys() - need["terms"].split()
+                    learned._asked_on[item] = need["day"]
                     reason = "it served a prompt like this"
                     learned.served[item] = Via(anchor=need["id"], edge="SERVED_BY", weight=strength, reason=reason)
         learned.worn_out -= learned.trusted
@@ -86,17 +90,23 @@ class Learned:
         return {item for item, via in self.served.items() if via.weight >= _TRUSTED}
 
     def move(self, found: Mapping[str, Candidate], question: Question) -> None:
-        """Use moves rank and never truth, so what has been outdated since gains nothing."""
+        """Use moves rank and never truth, so what has been replaced gains nothing. Updates are put first afterwards."""
         leading = best_first(found.values())[:_LEADING]
-        if not _OF_LATE.isdisjoint(question.terms) and any(_is_news(each, question) for each in found.values()):
+        today = day_of(question.today.timestamp())
+        if not _OF_LATE.isdisjoint(question.terms) and any(_is_news(each, today) for each in found.values()):
             self.served, self.worn_out = {}, set()
         if not question.is_a_task:  # a reply may use the likeliest answers in words that we cannot trace
             self._spared = {each.id for each in leading}
             self.worn_out -= self._spared
+        sources = [found[item] for item in self.trusted if item in found]
         best = max((each.score for each in found.values()), default=0) or 1
         for each in found.values():
-            is_outdated = each.status == "superseded" or each.is_only_outdated or each.later(found)
-            if is_outdated or _fits_better(leading[0], each, self._new_terms.get(each.id)):
+            is_outdated = each.status == "superseded" or each.is_only_outdated
+            if (
+                is_outdated
+                or self._is_overtaken(each, found)
+                or _fits_better(leading[0], each, self._new_terms.get(each.id))
+            ):
                 self.served.pop(each.id, None)
             if via := self.served.get(each.id):
                 gain = _GAIN * via.weight * best
@@ -104,6 +114,23 @@ class Learned:
                 each.add("learned", gain)
             elif each.id in self.worn_out and not _is_owed(each):
                 each.scale("learned", _FOR_THE_WORN_OUT)
+        if sources and not (question.looks_back or question.is_about_the_assistant):
+            self._put_echoes_below(max(each.score for each in sources), {each.id for each in sources}, found)
+
+    def _put_echoes_below(self, score: float, sources: set[str], found: Mapping[str, Candidate]) -> None:
+        """The agent's last answer matches best of all, and its date would pass an old value off as the latest."""
+        askings = {(each.session_id, each.seq): each.id for each in found.values() if each.is_a_bare_question}
+        for each in (each for each in found.values() if each.is_a_remark and each.id not in sources):
+            if each.seq and (asking := askings.get((each.session_id, each.seq - 1))):
+                self.echoes |= {asking: "earlier_request", each.id: "old_answer"}
+                each.add("learned", min(_FOR_AN_ECHO * score - each.score, 0))
+
+    def _is_overtaken(self, served: Candidate, found: Mapping[str, Candidate]) -> bool:
+        """What was told since, and matches better, may be an update that no rule has seen."""
+        if served.id not in self.served:
+            return False
+        since = self._asked_on[served.id] + 1
+        return any(each.earned > served.earned and _is_news(each, since) for each in found.values())
 
     def never_used(self, candidates: Iterable[Candidate]) -> set[str]:
         """Those that leave the block."""
@@ -135,9 +162,9 @@ def _fits_better(best: Candidate, served: Candidate, new_terms: set[str] | None)
     return not new_terms.isdisjoint(set(best.terms).difference(served.terms) | own_name - other_name)
 
 
-def _is_news(candidate: Candidate, question: Question) -> bool:
+def _is_news(candidate: Candidate, since: int) -> bool:
     is_told = candidate.voice[0] != "assistant" and not candidate.is_a_bare_question
-    return bool(is_told and candidate.at and day_of(candidate.at.timestamp()) >= day_of(question.today.timestamp()))
+    return bool(is_told and candidate.at and day_of(candidate.at.timestamp()) >= since)
 
 
 def _is_owed(candidate: Candidate) -> bool:

@@ -90,7 +90,8 @@ class _Judge:
         order = {item: place for place, item in enumerate(recall["lines"])}
         known = list((self._profile(recall.get("project")) | shown).values())
         known.sort(key=lambda each: order.get(each["id"], len(order)))
-        lines = [Line(e["id"], e["text"], e["at"], e["is_the_assistants"]) for e in known if not only_asks(e["text"])]
+        telling = (each for each in known if each["id"].startswith("f_") or not only_asks(each["text"]))
+        lines = [Line(each["id"], each["text"], each["at"], each["is_the_assistants"]) for each in telling]
         used = drawn_on(reply, recall["text"], lines)
         verdict.steps.append({item: "used" if item in used else "ignored" for item in (*shown, *used)})
         verdict.counts.update(answered=1, used=bool(used))
