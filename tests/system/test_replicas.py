@@ -43,6 +43,7 @@ def test_two_replicas_share_writes_erasures_and_tokens_and_one_finishes_the_othe
     first.add(said(*texts))
     eventually(lambda: cypher("MATCH (lease:WhysoLease) WHERE lease.holder IS NOT NULL RETURN lease"))
     psutil.Process(pids[0]).kill()
+    cypher("MATCH (lease:WhysoLease) SET lease.until = timestamp() + 1000")  # as if most of its time had passed
 
     eventually(lambda: second.status().pending == 0)
     for survivor in (second, first):  # the first starts again, and catches up from the log
