@@ -33,6 +33,7 @@ _WRONG_SIGNALS = 0.2
 _MOST_TESTED = 200  # conversations
 _UNASKED = 20
 _SET_BADLY: tuple[tuple[KnobName, float], ...] = (("recall_budget", 100), ("embedder_relevant_cosine", 0.9))
+_HARMFUL: tuple[tuple[KnobName, float], ...] = (("recall_budget", 200), ("embedder_relevant_cosine", 0.8))
 _SIZE = "RETURN COUNT { (:Recall {space: $space}) } AS recalls, COUNT { (:Need {space: $space}) } AS needs"
 
 
@@ -75,9 +76,13 @@ class Person:
             for question, ranking in zip(questions, rankings, strict=True)
         ]
 
-    def served(self, questions: Sequence[Question]) -> float:
+    def served(self, questions: Sequence[Question], **knobs: float) -> float:
         """The share whose block holds some of their evidence."""
-        blocks = ((each, _lines_of(self.recall(each.text))) for each in questions)
+        parts = self.world.parts
+        settings = parts.overrides.settings_for(self.space)[0].model_copy(update=knobs)
+        requests = ((each, RecallRequest(space=self.space, query=each.text)) for each in questions)
+        searches = ((each, Search(parts.graph, parts.index, settings, r, parts.situations)) for each, r in requests)
+        blocks = ((each, _lines_of(search.run())) for each, search in searches)
         return 100 * fmean(any(q.evidence.intersection(line.sources) for line in lines) for q, lines in blocks)
 
     def set_badly(self, knob: KnobName, value: float) -> None:
@@ -193,9 +198,12 @@ def the_governor(world: Simulation, conversations: Sequence[Conversation]) -> No
                 print(f"  Replay: {tuning.replay}. {tested(person.see_the_test_out(asked))}")
             print(f"  Other questions served: {badly:.0f}%, and then {person.served(unasked):.0f}%.")
 
-        person = Person(world, conversation)
-        world.engine.try_tuning(TryRequest(space=person.space, knob="embedder_relevant_cosine", value=0.8))
-        print(f"Harmful. {tested(person.see_the_test_out(person.questions))}")
+        for knob, value in _HARMFUL:
+            person = Person(world, conversation)
+            with_and_without = (person.served(person.questions, **values) for values in ({knob: value}, {}))
+            print("Harmful, since it serves {:.0f}% and not {:.0f}%.".format(*with_and_without))
+            world.engine.try_tuning(TryRequest(space=person.space, knob=knob, value=value))
+            print(f"  {tested(person.see_the_test_out(person.questions))}")
 
         person = Person(world, conversation)
         person.talk(person.questions, noise=1, says_again=True)

@@ -1,7 +1,7 @@
 """The governor: it replays recorded recalls to propose a change to a knob, and guards the test of an applied one."""
 
 from collections.abc import Callable
-from datetime import timedelta
+from datetime import datetime, timedelta
 from statistics import fmean
 
 from whyso.graph.connection import Queries, Row, Transaction
@@ -53,8 +53,8 @@ def _guard(task: Task, tuning: Tuning, trial: "_Trial") -> None:
     if fewest >= _LEAST_IN_AN_ARM and errors_above(new, old) <= _WORSE:
         state = "rolled_back"
     elif fewest >= _ENOUGH_IN_AN_ARM or is_overdue:
-        has_done_well = fewest >= _LEAST_IN_AN_ARM and fmean(new) >= fmean(old)
-        state = "kept" if has_done_well and not trial.finds_worse(tuning) else "rolled_back"
+        is_good = fewest >= _LEAST_IN_AN_ARM and _is_worth_keeping(fmean(new) - fmean(old), trial.gains_since(tuning))
+        state = "kept" if is_good else "rolled_back"
 
     def commit(transaction: Transaction) -> Counts:
         if any(e.token == tuning.token and e.state == "testing" for e in tunings_of(transaction, task.space)):
@@ -63,6 +63,13 @@ def _guard(task: Task, tuning: Tuning, trial: "_Trial") -> None:
         return {}  # the owner has undone it meanwhile
 
     task.commit(commit, is_last=True)
+
+
+def _is_worth_keeping(lead: float, gains: list[float]) -> bool:
+    """One half of the conversations can simply be easier, so a replay of the same prompts with both values decides."""
+    if len(gains) < _LEAST_IN_AN_ARM:
+        return lead >= 0
+    return fmean(gains) >= 0 and (lead >= 0 or errors_above(gains) >= _SURE)
 
 
 class _Trial:
@@ -87,12 +94,12 @@ class _Trial:
 
         task.commit(commit, is_last=True)
 
-    def finds_worse(self, tuning: Tuning) -> bool:
-        """One half of the conversations can simply be easier. A replay puts the same prompts to both values."""
-        recalls = judged_recalls(self._task.graph, self._task.space)
+    def gains_since(self, tuning: Tuning) -> list[float]:
+        """On the recalls of its test, which it was not chosen on."""
+        judged = judged_recalls(self._task.graph, self._task.space)
+        recalls = [each for each in judged if datetime.fromisoformat(each["at"]) >= tuning.at]
         before, after = self._worths(recalls, {}), self._worths(recalls, {tuning.knob: tuning.value})
-        gains = [new - old for new, old in zip(after, before, strict=True)]
-        return len(gains) >= _LEAST_IN_AN_ARM and errors_above(gains) <= _WORSE
+        return [new - old for new, old in zip(after, before, strict=True)]
 
     def _winner(self, choosing: list[Row], unseen: list[Row], tried: set[tuple[KnobName, float]]) -> Tuning | None:
         """The best change on one half, if it also wins on the other. None is proposed twice."""
