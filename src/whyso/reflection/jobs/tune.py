@@ -16,9 +16,9 @@ from whyso.rules.learning import KNOBS, errors_above, worth_of
 
 Replay = Callable[[RecallRequest, Settings], Recalled]
 
-LEAST_RECALLS, _MOST_RECALLS = 40, 120
+LEAST_RECALLS, _MOST_RECALLS = 40, 180
 _NEW_FOR_A_REPLAY = 30  # each look at the data is another chance to be fooled
-_LEAST_GAIN, _SURE = 0.02, 2.6  # the latter in standard errors
+_LEAST_GAIN, _SURE = 0.02, 2.3  # the latter in standard errors
 _LEAST_IN_AN_ARM, _ENOUGH_IN_AN_ARM = 10, 50  # conversations
 _WORSE = -2
 _LONGEST_TEST = timedelta(days=60)
@@ -84,7 +84,9 @@ class _Trial:
         new = sum(each["at"] > task.cursors.get("replayed_up_to", "") for each in recalls)
         if len(recalls) < LEAST_RECALLS or new < _NEW_FOR_A_REPLAY:
             return
-        tuning = self._winner(recalls[::2], recalls[1::2], {(each.knob, each.value) for each in earlier})
+        # A change that matters stands out at once, and it is the proof that needs many.
+        choosing, unseen = recalls[::3], recalls[1::3] + recalls[2::3]
+        tuning = self._winner(choosing, unseen, {(each.knob, each.value) for each in earlier})
         task.cursors["replayed_up_to"] = max(each["at"] for each in recalls)
 
         def commit(transaction: Transaction) -> Counts:
@@ -102,7 +104,7 @@ class _Trial:
         return [new - old for new, old in zip(after, before, strict=True)]
 
     def _winner(self, choosing: list[Row], unseen: list[Row], tried: set[tuple[KnobName, float]]) -> Tuning | None:
-        """The best change on one half, if it also wins on the other. None is proposed twice."""
+        """The best change on some recalls, if it also wins on the others. None is proposed twice."""
         now = {knob: getattr(self._settings, knob) for knob in KNOBS}
         near = {name: knob.near(now[name], Settings.model_fields[name].default) for name, knob in KNOBS.items()}
         changes = [(name, value) for name, values in near.items() for value in values if (name, value) not in tried]
