@@ -185,6 +185,7 @@ def test_an_idle_service_compacts_once_a_day_and_takes_in_what_was_spooled_meanw
 
     (managed.home.run / "compaction-tried").unlink()
     eventually((managed.home.path / "compacting").exists)
+    assert "compacting" in managed.cli("status").stdout
     turn = {"format": 1, "space": "default", "action": "add", "messages": [{"text": "I keep bees."}]}
     (managed.home.spool / "1.json").write_text(json.dumps(turn))
 

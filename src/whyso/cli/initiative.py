@@ -53,7 +53,7 @@ def react(
       whyso react useful
       whyso react t_5c1e07ab not now
     """
-    token = next((word for word in words if word.lstrip("[").startswith("t_")), None)
+    token = next((word for word in words if word.lstrip("[")[1:2] == "_"), None)
     with owner_client(space) as client:
         print_decision(client.react(" ".join(word for word in words if word != token), token), "Noted.", space, as_json)
 

@@ -122,7 +122,7 @@ def _print_all(result: Tunings) -> None:
         known = f"{result.recalls} of the {result.recalls_needed} different prompts that it needs"
         say(f"There is too little data to propose a change: whyso knows what served {known}.")
     elif not result.tunings:
-        say("No change has beaten these values.")
+        say("No change has beaten these values so far. `whyso reflect tune` looks for one now, if there is new data.")
 
 
 def _bar(week: Week, most: int) -> str:

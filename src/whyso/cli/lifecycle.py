@@ -18,7 +18,7 @@ from whyso.model.operations import ServiceStatus
 from whyso.model.settings import load_settings
 from whyso.model.text import DEFAULT_SPACE
 from whyso.runtime.launcher import stop_service
-from whyso.runtime.service_record import ready_service
+from whyso.runtime.service_record import ready_service, service_pid_file
 
 _RESTART_SECONDS = 150
 
@@ -79,7 +79,10 @@ def status(space: SpaceOption = DEFAULT_SPACE, as_json: JsonOption = False) -> N
             {"running": False, "home": str(home.path), **unknown, "neo4j": neo4j} | agents.model_dump(mode="json")
         )
     else:
-        say(f"whyso is not running for {home.path}. `whyso up` starts it.")
+        if service_pid_file(home).process():
+            say(f"whyso is starting, compacting or stopping for {home.path}. `whyso up` waits until it is ready.")
+        else:
+            say(f"whyso is not running for {home.path}. `whyso up` starts it.")
         if backup:
             say(f"Newest backup: {_described(backup)}")
         _print_agents(agents)

@@ -39,7 +39,9 @@ class Journals:
         if request.keep:
             named = [row["id"] for row in rows if row["id"].startswith(request.keep.strip("[] "))]
             if len(named) != 1:
-                raise NotFoundError(f"No one thought has the id {request.keep}.", "`whyso journal` lists them.")
+                raise NotFoundError(
+                    f"{request.keep} is not the id of exactly one thought.", "`whyso journal` lists them."
+                )
             self._graph.run("journal/keep", id=named[0])
             rows = noted_in(self._graph, space)
         rows = [row for row in rows if request.kind in (None, row["kind"])]

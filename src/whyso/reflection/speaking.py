@@ -57,7 +57,7 @@ class Voice:
         token = (request.token or "").strip("[] ")
         named = [note for note in self._spoken() if note["id"].startswith(token)]
         if not named or (token and len(named) > 1):
-            cause = f"No one thing that whyso brought up has the token {token}." if token else None
+            cause = f"{token} is not the token of exactly one thing that whyso has brought up." if token else None
             raise NotFoundError(cause or "whyso has brought nothing up yet.", "`whyso loops` lists what it has.")
         note = named[0]
         details = {"thought": [note["id"], _kind_of(note)]}
