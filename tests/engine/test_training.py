@@ -1,10 +1,22 @@
+import gc
 import json
 
+import psutil
 import pytest
 from support.remotes import TrainingEndpoint, answer_to, hand_off_work
+from support.service import eventually
 
-from whyso import InvalidInputError, PermissionDeniedError
+from whyso import Client, InvalidInputError, PermissionDeniedError
+from whyso.finetuning import local
 
+# Stands in for the program that needs torch, and never finishes.
+ENDLESS = """
+import json, os, sys, time
+os.mkdir(json.load(sys.stdin)["folder"])
+while True:
+    print([os.getpid(), 0], flush=True)
+    time.sleep(0.1)
+"""
 CONFIG = "# Mine\nmodel:\n  provider: openrouter\n  default: old-model  # the good one\n  api_key: old-key\n"
 
 
@@ -103,3 +115,24 @@ def test_a_model_is_trained_after_a_preview_and_used_only_if_it_passes(service, 
 
 def test_the_local_path_names_its_missing_extra(service, space):
     assert "whyso[lora]" in service.cli("train", "any", "--local", "--space", space, fails=True).stderr
+
+
+def test_stopping_the_command_stops_a_local_training_and_leaves_no_model(service, client, tmp_path, monkeypatch):
+    hand_off_work(client, 16)
+    (program := tmp_path / "endless.py").write_text(ENDLESS)
+    monkeypatch.setattr(local, "_PROGRAM", program)
+    monkeypatch.setattr(local, "find_spec", lambda _: True)
+
+    def press_control_c(progress):
+        raise KeyboardInterrupt(progress.done)
+
+    pressing = Client(client.space, home=service.home.path, owner=True, on_progress=press_control_c)
+    gc.disable()  # which would end it too, but only by chance
+    try:
+        with pytest.raises(KeyboardInterrupt) as pressed:
+            pressing.train("any", local=True, confirm=client.train("any", local=True).digest)
+        eventually(lambda: not psutil.pid_exists(pressed.value.args[0]), seconds=20)
+        eventually(lambda: not list((service.home.path / "models").iterdir()), seconds=20)
+    finally:
+        gc.enable()
+    assert client.models().models == []

@@ -52,7 +52,7 @@ def demo(space: UnusedSpaceOption = DEFAULT_SPACE) -> None:
             _show("Every belief can say why.", f'why "{_WHY}"')
             print_explanation(client.why(_WHY).beliefs[0])
             _show("Only what needs a person is put to you.", "review")
-            print_review(client.review())
+            print_review(client.review(), client.space)
     say("\nThe scratch folder and its processes are gone. Next: whyso import YOUR_FILE")
 
 

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from whyso.cli.options import JsonOption, SpaceOption, owner_client
+from whyso.cli.options import JsonOption, SpaceOption, in_space, owner_client
 from whyso.cli.terminal import count, note, print_json, print_table, say
 from whyso.model.errors import InvalidInputError
 from whyso.model.learning import Tuning, Tunings, TuningState, Week
@@ -73,9 +73,9 @@ def tuning(
     if as_json:
         print_json(result)
     elif isinstance(result, Tuning):
-        print_tuning(result)
+        print_tuning(result, space)
     else:
-        _print_all(result)
+        _print_all(result, space)
 
 
 def procedures(space: SpaceOption = DEFAULT_SPACE, as_json: JsonOption = False) -> None:
@@ -102,7 +102,7 @@ def procedures(space: SpaceOption = DEFAULT_SPACE, as_json: JsonOption = False) 
     )
 
 
-def print_tuning(each: Tuning) -> None:
+def print_tuning(each: Tuning, space: str) -> None:
     say(f"{each.token}  {each.knob} from {each.was:g} to {each.value:g}", style="bold")
     if replay := each.replay:
         recalls = f"{replay.cases} past recalls that it was not chosen on"
@@ -110,14 +110,16 @@ def print_tuning(each: Tuning) -> None:
     if test := each.test:
         conversations = count(test.cases, "conversation", "conversations")
         say(f"  In {conversations} since: {test.after:.2f} against {test.before:.2f}.")
-    say(f"  It is {_STATES[each.state].format(token=each.token)}")
+    say(f"  It is {_STATES[each.state].format(token=in_space(each.token, space))}")
 
 
-def _print_all(result: Tunings) -> None:
+def _print_all(result: Tunings, space: str) -> None:
     print_table(((knob, f"{value:g}") for knob, value in result.knobs.items()), "Knob", "Value")
     say()
     for each in result.tunings:
-        print_tuning(each)
+        print_tuning(each, space)
+    if any(each.state in ("proposed", "approved", "testing") for each in result.tunings):
+        return
     if result.recalls < result.recalls_needed:
         known = f"{result.recalls} of the {result.recalls_needed} different prompts that it needs"
         say(f"There is too little data to propose a change: whyso knows what served {known}.")

@@ -1,5 +1,6 @@
 """The options that commands share, and the client that they use."""
 
+import shlex
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Annotated
@@ -12,6 +13,7 @@ from whyso.integrations.hooks.sessions import is_an_agents_shell
 from whyso.model.errors import PermissionDeniedError
 from whyso.model.home import Home
 from whyso.model.settings import load_settings
+from whyso.model.text import DEFAULT_SPACE
 
 SpaceOption = Annotated[str, typer.Option("--space", help="Which isolated memory to use.", metavar="NAME")]
 OnlySpaceOption = Annotated[str | None, typer.Option("--space", help="Only this space. Default: all.", metavar="NAME")]
@@ -42,3 +44,8 @@ def owner_client(space: str, home: Home | None = None) -> Iterator[Client]:
         except PermissionDeniedError as error:
             remedy = "This shell belongs to an agent: ask the owner to run it." if is_an_agent else error.remedy
             raise PermissionDeniedError(error.message, remedy) from error
+
+
+def in_space(command: str, space: str) -> str:
+    """A command that we suggest must work as it is printed."""
+    return command + f" --space {shlex.quote(space)}" * (space != DEFAULT_SPACE)

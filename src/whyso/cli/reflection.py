@@ -170,7 +170,7 @@ def digest(space: SpaceOption = DEFAULT_SPACE, as_json: JsonOption = False) -> N
         print_json(review.model_dump(mode="json") | told.model_dump(mode="json"))
         return
     if not review.is_empty:
-        print_review(review)
+        print_review(review, space)
     print_undoable(told.changes, space)
     if told.thought:
         _print(told.thought)

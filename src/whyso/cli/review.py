@@ -1,6 +1,5 @@
 """review, approve, reject, correct, reword, pin, unpin, feedback, forget and undo."""
 
-import shlex
 import textwrap
 from typing import Annotated, Literal
 
@@ -8,7 +7,7 @@ import typer
 
 from whyso.cli.fact_lines import day, named, print_changes, print_citation, print_current_again
 from whyso.cli.learning import print_tuning
-from whyso.cli.options import JsonOption, RetireEarlierOption, SpaceOption, owner_client
+from whyso.cli.options import JsonOption, RetireEarlierOption, SpaceOption, in_space, owner_client
 from whyso.cli.terminal import note, print_json, say, say_wrapped
 from whyso.model.decisions import Decision, Review, ReviewKind
 from whyso.model.journal import Change, Changes
@@ -40,10 +39,10 @@ def review(space: SpaceOption = DEFAULT_SPACE, as_json: JsonOption = False) -> N
     if as_json:
         print_json(result)
     else:
-        print_review(result)
+        print_review(result, space)
 
 
-def print_review(result: Review) -> None:
+def print_review(result: Review, space: str) -> None:
     for item in result.items:
         say(f"{item.token}  {_QUESTIONS[item.kind]}", style="bold")
         for verb, fact in (("approve", item.proposal), ("reject", item.against)):
@@ -64,10 +63,10 @@ def print_review(result: Review) -> None:
         say(f"{secret.token}  This was stored with a secret in it, which is left out here.", style="bold")
         say(f"  {textwrap.shorten(secret.text, 400)}\n  approve keeps it; `whyso erase {secret.id} --yes` erases it")
     for tuning in result.tunings:
-        print_tuning(tuning)
+        print_tuning(tuning, space)
     if not result.is_empty:
-        say("Answer with `whyso approve TOKEN` or `whyso reject TOKEN`.", "dim")
-        say("If both sides are true, add --both to approve.", "dim")
+        both = "\nIf both sides are true, add --both to approve." * bool(result.items)
+        say(f"Answer with `whyso approve TOKEN` or `whyso reject TOKEN`.{both}", "dim")
     else:
         note("Nothing needs your word.")
 
@@ -86,7 +85,7 @@ def approve(
     """
     with owner_client(space) as client:
         is_a_tuning = token.startswith(TUNING_TOKEN)
-        next_step = f" Nothing changes until you run: whyso tuning --apply {token}" * is_a_tuning
+        next_step = f" Nothing changes until you run: whyso tuning --apply {in_space(token, space)}" * is_a_tuning
         print_decision(client.approve(token, both=both), f"Approved.{next_step}", space, as_json)
 
 
@@ -233,7 +232,7 @@ def print_undoable(changes: list[Change], space: str) -> None:
 
 
 def _undoing(item: str, space: str) -> str:
-    return f"whyso undo {item}" + f" --space {shlex.quote(space)}" * (space != DEFAULT_SPACE)
+    return in_space(f"whyso undo {item}", space)
 
 
 def print_decision(decision: Decision, done: str, space: str, as_json: bool) -> None:

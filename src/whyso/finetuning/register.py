@@ -4,6 +4,7 @@ import shutil
 import uuid
 from collections import Counter
 from collections.abc import Generator, Iterator
+from contextlib import closing
 from math import comb
 from pathlib import Path
 from statistics import fmean
@@ -133,9 +134,14 @@ class Register:
     def _train_here(self, model: TunedModel, examples: list[Example]) -> Generator[Progress, None, TunedModel]:
         folder = self._folder / model.id
         self._folder.mkdir(mode=0o700, exist_ok=True)
-        for done, total in local.train(model.base, examples, folder):
-            yield Progress(stage="Training", done=done, total=total)
-        self._save(model.model_copy(update={"state": "ready", "name": str(folder)}), examples)
+        try:
+            with closing(local.train(model.base, examples, folder)) as steps:
+                yield from (Progress(stage="Training", done=done, total=total) for done, total in steps)
+            self._save(model.model_copy(update={"state": "ready", "name": str(folder)}), examples)
+        except BaseException:  # no erasure would reach a model that is not in the register
+            if folder.exists():
+                shutil.rmtree(folder)
+            raise
         self.withdraw()  # something may have been erased meanwhile
         return self.named(model.id)
 

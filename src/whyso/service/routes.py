@@ -2,15 +2,17 @@
 
 import inspect
 import json
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator, Iterator
 from contextlib import suppress
 from functools import cache
 from typing import Annotated, Any, get_origin
 
 from fastapi import APIRouter, Depends, Query, Request, Response
+from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import JSONResponse, StreamingResponse
 from pydantic import BaseModel
 from starlette.routing import BaseRoute
+from starlette.types import Receive, Scope, Send
 
 from whyso.engine import Engine
 from whyso.engine.access import is_the_owners
@@ -103,6 +105,17 @@ class EventStream(StreamingResponse):
 
     media_type = "application/x-ndjson"
 
+    def __init__(self, events: Iterator[BaseModel], status_code: int = 200) -> None:
+        self._lines = _lines(events)
+        super().__init__(self._lines, status_code)
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        """When the caller has gone, the work must end now, and not when it is collected as garbage."""
+        try:
+            await super().__call__(scope, receive, send)
+        finally:
+            await run_in_threadpool(self._lines.close)
+
 
 @cache
 def operation_routes() -> list[BaseRoute]:
@@ -126,9 +139,7 @@ def _add_route(router: APIRouter, route: str, operation: Callable[..., Any]) -> 
 
     def answer(engine: Engine, **request: BaseModel) -> Response:
         reply = operation(engine, *request.values())
-        return (
-            EventStream(_lines(reply)) if streams else Response(reply.model_dump_json(), media_type="application/json")
-        )
+        return EventStream(reply) if streams else Response(reply.model_dump_json(), media_type="application/json")
 
     given = {"engine": EngineOf} | (
         {"request": Annotated[takes, Query()] if method == "GET" else takes} if takes else {}
@@ -169,10 +180,13 @@ async def _fields(request: Request, in_the_query: dict[str, Any]) -> object:
     return None
 
 
-def _lines(events: Iterator[BaseModel]) -> Iterator[str]:
+def _lines(events: Iterator[BaseModel]) -> Generator[str]:
     try:
         for event in events:
             kind = "progress" if isinstance(event, Progress) else "result"
             yield json.dumps({kind: event.model_dump(mode="json")}) + "\n"
     except Exception as error:  # noqa: BLE001 - the status line is sent, so this is the only way to tell
         yield json.dumps({"error": as_whyso_error(error).to_json()}) + "\n"
+    finally:
+        if isinstance(events, Generator):
+            events.close()
