@@ -28,7 +28,7 @@ test: test-tools
 test-newer-hermes: test-tools
 	TESTED_HERMES=hermes-newer $(PYTEST) tests/system/test_hermes.py tests/system/test_hermes_import.py $(ARGS)
 
-test-tools: $(VENV)/.developing $(PEERS) $(VENV)/agents/.installed
+test-tools: $(VENV)/.developing $(VENV)/.archived $(PEERS) $(VENV)/agents/.installed
 
 faults load: $(VENV)/.installed
 	$(BIN)/python -m bench.$@ $(ARGS)
@@ -82,6 +82,11 @@ $(VENV)/.developing: pyproject.toml constraints.txt | $(BIN)/uv
 	@echo "Installing whyso and its tools into $(VENV)..."
 	@$(UV) --python $(VENV) --constraint constraints.txt --editable '.[dev]'
 	@touch $@ $(VENV)/.installed
+
+$(VENV)/.archived: src/whyso/runtime/neo4j-jars.tsv tests/support/jvm.py | $(VENV)/.developing
+	@echo "Archiving Neo4j's classes, so that the tests start it sooner..."
+	@PYTHONPATH=tests $(BIN)/python -m support.jvm
+	@touch $@
 
 $(VENV)/.benchmarking: $(VENV)/.developing $(PEERS)
 	@$(UV) --python $(VENV) --constraint constraints.txt --editable '.[bench]'

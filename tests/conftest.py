@@ -7,12 +7,12 @@ system/  whole processes: the service, its own Neo4j, Hermes, a browser
 
 import gc
 import os
-import sys
 import uuid
 from contextlib import ExitStack
 
 import neo4j as driver
 import pytest
+from support import jvm
 from support.chat import ChatEndpoint
 from support.loopback import EmbeddingEndpoint
 from support.service import Service
@@ -32,17 +32,13 @@ for name in [name for name in os.environ if name.startswith(("WHYSO_", "HERMES_"
         del os.environ[name]
 os.environ["HERMES_HOME"] = os.devnull  # nor at their real agents
 os.environ |= dict.fromkeys(("CLAUDE_CONFIG_DIR", "CODEX_HOME"), os.devnull)
-# No JVM here lives long enough to repay its optimising compiler, and each jar has been checked by its hash.
-os.environ["JAVA_TOOL_OPTIONS"] = (
-    "-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=128m"
-    " -XX:+UnlockDiagnosticVMOptions -XX:-BytecodeVerificationRemote"
-) + " -XX:+UseTransparentHugePages" * (sys.platform == "linux")
+os.environ["JAVA_TOOL_OPTIONS"] = jvm.OPTIONS
 gc.set_threshold(20_000)  # as in the service
 
 # The longest go first, so that the workers finish together.
+FIRST = ["system/test_faults.py", "system/test_lifecycle.py", "system/test_hermes.py"]
 FOLDERS = ["system", "engine", "unit"]
-# Two start many Neo4j servers, and by then a shared one has archived its classes. The third empties Neo4j's plans.
-LAST_OF_THEIR_FOLDER = ["system/test_lifecycle.py", "system/test_faults.py", "engine/test_schema.py"]
+LAST_OF_ITS_FOLDER = "engine/test_schema.py"
 
 
 class SharedNeo4j(ManagedNeo4j):
@@ -106,7 +102,6 @@ def service(new_service, neo4j, cypher, tmp_path_factory):
     yield shared
     shared.stop()
     wipe(cypher)
-    neo4j.await_browser()  # which archives its classes in idle time, if that is still to do
 
 
 @pytest.fixture
@@ -166,6 +161,7 @@ def pytest_collection_modifyitems(items):
         folder, file = item.path.parent.name, f"{item.path.parent.name}/{item.path.name}"
         if folder == "unit" and "neo4j_home" in item.fixturenames:
             raise pytest.UsageError(f"{item.nodeid} needs a store or the embedder, so it belongs in tests/engine.")
-        return FOLDERS.index(folder), file in LAST_OF_THEIR_FOLDER, file, "empty_graph" in item.fixturenames
+        among_files = [*FIRST, file].index(file), FOLDERS.index(folder), file == LAST_OF_ITS_FOLDER, file
+        return among_files, "empty_graph" in item.fixturenames
 
     items.sort(key=place)
