@@ -7,7 +7,7 @@ from unittest.mock import patch
 import pytest
 from support.graph import apart
 
-from whyso import InvalidInputError, UnavailableError
+from whyso import UnavailableError
 from whyso.beliefs.receipts import write_receipt
 from whyso.engine.upkeep import Upkeep
 from whyso.model.backups import backups_in
@@ -33,7 +33,7 @@ def test_backups_are_rotated_and_one_that_fails_spoils_no_other(simulate):
 
     with (
         patch("os.fsync", side_effect=OSError(28, "No space left")),
-        pytest.raises(InvalidInputError, match="No space"),
+        pytest.raises(UnavailableError, match="No space"),
     ):
         backups.take("daily")
     assert sorted(map(str, home.backups.iterdir())) == sorted(backup.path for backup in kept)

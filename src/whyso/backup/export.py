@@ -1,5 +1,6 @@
 """Writing spaces to an archive. Each is held still while it is read, but for new messages."""
 
+import errno
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -10,7 +11,7 @@ from typing import Self
 
 from whyso.backup.archive import ArchiveWriter, as_line, writing_archive
 from whyso.graph.connection import Graph, Row, Transaction
-from whyso.model.errors import InvalidInputError
+from whyso.model.errors import InvalidInputError, UnavailableError
 from whyso.model.operations import Archive, ExportRequest, Progress
 from whyso.rules.erasure import Seal
 from whyso.rules.traces import without_traces
@@ -43,7 +44,10 @@ def write_spaces(
             for space in spaces:
                 _write_space(graph, seal, space, archive, counts, report)
     except OSError as error:
-        raise InvalidInputError(f"Cannot write {path}: {error.strerror}.", "Check the place, and its disk.") from error
+        cause = f"Cannot write {path}: {error.strerror}."
+        if error.errno in (errno.ENOSPC, errno.EDQUOT):  # the request was right, and can be tried again
+            raise UnavailableError(cause, "Free some space on that disk.") from error
+        raise InvalidInputError(cause, "Check the place, and its disk.") from error
     return Archive(
         path=str(path), spaces=spaces, memories=counts["Memory"], facts=counts["Fact"], edges=counts["edges"]
     )
