@@ -13,6 +13,7 @@ from whyso.engine.upkeep import Upkeep
 from whyso.model.backups import backups_in
 from whyso.model.decisions import EraseRequest
 from whyso.model.learning import TryRequest
+from whyso.service import __main__ as process
 
 
 def unpacked(backup):
@@ -88,3 +89,15 @@ def test_a_backup_that_meets_a_brief_outage_is_tried_again_at_once_and_one_that_
     upkeep._not_before, away = 0, UnavailableError("Neo4j does not answer.")
     assert problems_after(away, None, None) == (3, 0)
     assert problems_after(away, away, None) == (2, 1)
+
+
+def test_a_compaction_that_fails_is_shown_with_its_cause_and_the_service_goes_on(simulate):
+    parts = simulate().parts
+    with (
+        patch.object(process, "_serve_until_stopped", side_effect=[True, False]) as serving,
+        patch.object(process, "_compact", side_effect=UnavailableError("The copy differs.")),
+    ):
+        process.serve(parts.home, parts.settings)
+
+    assert serving.call_count == 2
+    assert parts.upkeep.problems() == ["Compacting failed, and is tried again in a day. The copy differs."]

@@ -4,6 +4,7 @@ import pytest
 
 from whyso.hosts.steps import as_metadata, calls_in, step_of
 from whyso.language.replies import Line, corrects, drawn_on
+from whyso.reflection.jobs.tune import _is_worth_keeping
 
 LINES = [
     Line("echo", "Your dentist is Dr Okafor, on Mill Lane.", None, True),
@@ -53,3 +54,17 @@ def test_a_cancelled_call_did_not_work_and_what_is_echoed_into_a_file_is_not_kep
     back = {"role": "tool", "tool_call_id": "1", "content": "[Tool execution cancelled by the user]"}
     assert calls_in([{"role": "assistant", "tool_calls": [call]}, back]) == [("terminal: make", False)]
     assert step_of("Bash", {"command": "echo 'dear diary' >> notes.txt"}) == "Bash: echo … >> notes.txt"
+
+
+@pytest.mark.parametrize(
+    ("lead", "gains", "is_kept"),
+    [
+        (0.1, [-0.5] + [0] * 39, False),  # its half was only easier
+        (-0.1, [0.5, 0] * 20, True),  # its half was only harder
+        (-0.1, [0.5] + [0] * 39, False),
+        (0.1, [0.5] + [0] * 39, True),
+        (-0.1, [0.5] * 3, False),  # too few to replay
+    ],
+)
+def test_a_replay_outweighs_the_luck_of_a_tunings_conversations(lead, gains, is_kept):
+    assert _is_worth_keeping(lead, gains) is is_kept

@@ -66,7 +66,8 @@ def print_review(result: Review, space: str) -> None:
         print_tuning(tuning, space)
     if not result.is_empty:
         both = "\nIf both sides are true, add --both to approve." * bool(result.items)
-        say(f"Answer with `whyso approve TOKEN` or `whyso reject TOKEN`.{both}", "dim")
+        token = in_space("TOKEN", space)
+        say(f"Answer with `whyso approve {token}` or `whyso reject {token}`.{both}", "dim")
     else:
         note("Nothing needs your word.")
 
