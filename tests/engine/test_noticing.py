@@ -162,6 +162,49 @@ def test_more_about_the_same_person_or_subject_retires_nothing(client, earlier, 
     assert list(believed(client).values()) == ["active", "active"]
 
 
+@pytest.mark.parametrize(
+    ("earlier", "later"),
+    [
+        ("our shop runs on Django 4.2 with Celery 5.3", "we're using Django 4.2 and Redis 7.0 for the shop"),
+        ("our shop runs on Django 4.2 with Celery 5.3", "our shop runs on Django 4.2 with Redis 7.0"),
+        ("I'm using Tailwind 3.4 for my landing page.", "I'm using Tailwind v3.4 for my admin panel."),
+        ("I'm Noor, a 38-year-old midwife", "that matters to me as a 38-year-old midwife from Port Talbot"),
+        ("I'm setting up my recipe site on Fly", "I've decided to use Fly over Heroku because its logs are easier"),
+        ("my thesis draft is due on 20 June", "I'm giving a talk about my thesis on 9 May"),
+        (
+            "I'm editing my grant report on June 16",
+            "I added the budget tables to my grant report by March 28, are they clear?",
+        ),
+        ("I'm hoping to get my piano grade up to 6 by June 15", "I'm waiting for my piano grade to come out on May 10"),
+        ("I've got my grant report review on June 16", "I'm submitting my grant report on June 30"),
+        (
+            "I met my supervisor about the thesis on 3 January",
+            "I went through the thesis with my supervisor on 8 March",
+        ),
+    ],
+)
+def test_a_set_up_that_is_named_again_or_another_date_in_the_diary_outdates_nothing(client, earlier, later):
+    tell(client, ("2026-02-01", earlier), ("2026-04-01", later))
+    facts = list(client.facts(status="all", as_of="2026-04-02"))
+    assert len(facts) >= 2
+    assert [fact.text for fact in facts if fact.superseded_by] == []
+
+
+@pytest.mark.parametrize(
+    ("earlier", "later"),
+    [
+        ("our shop runs on Django 4.2 with Celery 5.3", "our shop runs on Django 5.1 with Celery 5.3"),
+        ("I'm using Tailwind 3.4 for my landing page.", "I'm using Tailwind 4.0 for my landing page."),
+        ("my thesis draft is due on 20 June", "my thesis draft is due on 4 July"),
+        ("my thesis draft is due on 20 June", "got an extension, thesis is due 4 July"),
+    ],
+)
+def test_another_version_or_date_for_the_same_thing_is_still_a_change(client, earlier, later):
+    tell(client, ("2026-02-01", earlier), ("2026-04-01", later))
+    [old] = [fact for fact in client.facts(status="all", as_of="2026-04-02") if fact.superseded_by]
+    assert str(old.valid_from.date()) == "2026-02-01"
+
+
 def test_a_change_that_is_told_outside_the_clause_is_followed(client):
     tell(client, ("2026-02-01", "our standup is at 9:15"), ("2026-02-02", "we deploy with ansible"))
     tell(client, ("2026-04-01", "the old slot clashed with school runs. standup is at 10:30. fix the invite"))

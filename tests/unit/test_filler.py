@@ -52,6 +52,11 @@ def test_an_earlier_asking_is_known_for_one_through_its_filler():
     assert not only_asks("hey, the spare key is in the shed")
 
 
+def test_a_question_that_follows_a_statement_tells_something():
+    assert not only_asks("I'm aiming to run Leeds in under four hours, can you make me a plan?")
+    assert only_asks("I keep forgetting and need to know, where is the spare key?")
+
+
 def test_a_speaker_is_known_in_lower_case_only_where_nothing_has_a_capital():
     assert question("where did ana put ana's bike").in_the_voice_of(["Ana"]).text == "where did I put my bike"
     assert question("Did Bill pay the bill?").in_the_voice_of(["Bill"]).text == "Did I pay the bill?"

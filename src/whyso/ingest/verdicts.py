@@ -11,7 +11,16 @@ import numpy as np
 from whyso.beliefs.claims import claim_from_row
 from whyso.beliefs.settlement import Link
 from whyso.graph.connection import Graph
-from whyso.language.endings import ends_something, gives_another_value
+from whyso.language.endings import (
+    ends_something,
+    gives_another_value,
+    has_a_date,
+    is_the_same_event,
+    keeps_its_numbers,
+    moves_a_date,
+    says_how_it_is_now,
+    swaps_a_word,
+)
 from whyso.language.languages import is_in_one_of
 from whyso.language.statements.explicit import is_negated
 from whyso.language.support import shortfall
@@ -32,7 +41,7 @@ _ADDS = re.compile(r"(?i)\b(?:also|too|as well|another|second|used to|in (?:19|2
 _BANS = re.compile(r"(?i)\b(?:never|don['’]?t|do not)\b(?!.*\b(?:any ?more|any longer))")
 _WEEKDAY = re.compile(r"(?:mon|tues|wednes|thurs|fri|satur|sun)days?")
 _WORD, _NAME = re.compile(r"[a-z]+"), re.compile(r"\b[A-Z][a-z]+")
-_AROUND = 150  # characters on each side of a quote
+_AROUND, _JUST_BEFORE = 150, 40  # characters beside a quote
 
 Verdict = Link | Literal["unsure"]
 
@@ -109,10 +118,10 @@ def judged_in_turn(
 def _judged(model: Relations, said: Wordings, later: Claim, earlier: Claim, lead: float) -> Verdict | None:
     """In doubt, both stand."""
     is_the_same_thing = said.vectors(earlier)[0] @ said.vectors(later)[0] >= _SAME_THING
-    may_end = earlier.kind not in _FEELINGS or ends_something(later.quote)
+    allowed = _allowed_by_words(said.in_place(later), later, earlier, is_the_same_thing)
     signs = _PRIOR + _BY_LEAD * lead + _BY_CHANGE * later.change
     signs += _BY_VALUE * gives_another_value(later.text, earlier.text)
-    if not is_the_same_thing and (signs < _HOPELESS or not may_end):  # the model takes most of the time
+    if not is_the_same_thing and (signs < _HOPELESS or not allowed):  # the model takes most of the time
         return None
     odds = model.between(said.in_place(earlier), said.in_place(later))
     chance = min(odds["replaces"] + odds["conflicts"], 0.999)
@@ -122,11 +131,27 @@ def _judged(model: Relations, said: Wordings, later: Claim, earlier: Claim, lead
     if odds["conflicts"] >= _CONFLICTS and is_the_same_thing:
         return "disputes"
     score = signs + _BY_MODEL * math.log(chance / (1 - chance))
-    if not may_end or score < _POSSIBLE:
+    if not allowed or score < _POSSIBLE:
         return None
-    return (
-        "outdates" if score >= _SURE and odds["conflicts"] < _CONFLICTS and _can_replace(later, earlier) else "unsure"
-    )
+    return allowed if score >= _SURE and odds["conflicts"] < _CONFLICTS and _can_replace(later, earlier) else "unsure"
+
+
+def _allowed_by_words(in_place: Said, later: Claim, earlier: Claim, is_the_same_thing: bool) -> Verdict | None:
+    """At most. The model takes nearly any two statements on one subject for a change."""
+    if earlier.kind in _FEELINGS:
+        return "outdates" if ends_something(later.quote) else None
+    if says_how_it_is_now(later.quote):
+        return "outdates"
+    new, old = _as_spoken(later), _as_spoken(earlier)
+    is_dated = has_a_date(new) and has_a_date(old)  # a diary has many dates for one subject
+    if is_dated and moves_a_date(in_place.excerpt(_JUST_BEFORE, 0)):
+        return "outdates"
+    has_a_sign = later.change or gives_another_value(new, old) or swaps_a_word(new, old)
+    if not has_a_sign or keeps_its_numbers(new, in_place.excerpt(_AROUND, _AROUND), old):
+        return None
+    if is_dated and not (is_the_same_thing and later.due and earlier.due):
+        return None
+    return "unsure" if is_dated and not is_the_same_event(new, old) else "outdates"
 
 
 def _can_replace(later: Claim, earlier: Claim) -> bool:

@@ -2,11 +2,15 @@
 
 import re
 
+from whyso.language.dates import MONTHS, WEEKDAYS
+from whyso.language.quantities import quantities_in
+from whyso.language.terms import STOP_WORDS, terms_of
+
 _ENDS = re.compile(
-    r"(?i)\b(?:no|not|never|nor|(?:don|can|won|isn|doesn|aren)['’]?t|instead|rather|any ?more|from (?:now|here)"
+    r"(?i)(?<![\w-])(?:no|not|never|nor|(?:don|can|won|isn|doesn|aren)['’]?t|instead|rather|any ?more|from (?:now|here)"
     r"|going forward|henceforth|these days|nowadays|as of|after all|quit|left|sold|lost|gone|off|forget|scratch|wrong"
     r"|(?:stop|drop|ditch|scrap|switch|swap|chang|mov|migrat|replac|cancel|postpon|reschedul|rebook|upgrad|downgrad"
-    r"|renam|retir|rais|lower|doubl|halv|increas|reduc|slipp|push|sack)(?:[dp]?ed|e?s|e|p?ing)?|fired"
+    r"|renam|retir|rais|lower|doubl|halv|increas|reduc|slipp|push|sack)(?:[dlp]?ed|e?s|e|[lp]?ing)?|fired"
     r"|(?:went|go|goes|going) (?:back|over|up|down)|g[ia]ven? up|t(?:ook|aken) over|(?:is|are) out"
     r"|actually|done with|sick of|hate|prefer)\b"
 )
@@ -20,6 +24,15 @@ _DEED = re.compile(
     r" (?!\d|.*\b(?:to|at|as|is|are|for|until)\b)"
 )
 _NOW = re.compile(r"(?i)\bnow\W*(?:$|[,.;]|btw|so\b)")
+_MOVES = re.compile(
+    r"(?i)\b(?:now|new (?:date|day|time|deadline)|extension|brought|pulled|put (?:back|off)|make (?:it|that)|change of"
+    r"|(?:mov|push|shift|slipp|chang|switch|swapp|bump|postpon|prepon|delay|extend|reschedul|rebook)(?:ed|ing))\b"
+)
+_NUMBER = re.compile(r"(?<![\w.])v?(\d+(?:[.:,]\d+)*)")
+_LEFT_BEHIND = re.compile(r"(?i)\b(?:from|was|were|than|be)\W+(?:the )?[\d.:,]+")
+_VERSION = re.compile(r"([a-z][\w-]*) v?(\d+(?:\.\d+)+)")
+_OF_DATES = frozenset(terms_of(" ".join([*MONTHS, *WEEKDAYS, *(name[:3] for name in MONTHS + WEEKDAYS), "got"])))
+_MOST_SWAPPED = 2  # terms
 
 
 def ends_something(clause: str) -> bool:
@@ -31,3 +44,39 @@ def gives_another_value(later: str, earlier: str) -> bool:
     new, old = (set(_PARTICULAR.findall(each)) for each in (later, earlier))
     is_done_again = set(_DEED.findall(later.lower())) & set(_DEED.findall(earlier.lower()))  # which undoes nothing
     return bool(new - old and old - new and not is_done_again) or _NOW.search(later) is not None
+
+
+def swaps_a_word(later: str, earlier: str) -> bool:
+    """As "my editor is helix" does to "my editor is vim". A value in lower case shows in no other way."""
+    new, old = (set(terms_of(each)) for each in (later, earlier))
+    return all(0 < len(own) <= _MOST_SWAPPED for own in (new - old, old - new))
+
+
+def says_how_it_is_now(clause: str) -> bool:
+    return ends_something(clause) or _NOW.search(clause) is not None
+
+
+def moves_a_date(text: str) -> bool:
+    return _MOVES.search(text) is not None
+
+
+def has_a_date(clause: str) -> bool:
+    return any(quantity.kind == "date" for quantity in quantities_in(clause))
+
+
+def is_the_same_event(later: str, earlier: str) -> bool:
+    """Apart from their dates, one says no more than the other. The review of a report is not its deadline."""
+    new, old = ({term for term in terms_of(each) if term.isalpha()} - _OF_DATES for each in (later, earlier))
+    return new <= old or old <= new
+
+
+def keeps_its_numbers(later: str, around: str, earlier: str) -> bool:
+    """People name their set-up again and again, each time another part of it. `around` holds the later statement."""
+    new, old = (
+        {name: version for name, version in _VERSION.findall(each.lower()) if name not in STOP_WORDS}
+        for each in (later, earlier)
+    )
+    if new and old:
+        return all(new[name].startswith(old[name]) or old[name].startswith(new[name]) for name in new.keys() & old)
+    numbers = set(_NUMBER.findall(earlier))
+    return bool(numbers) and numbers <= set(_NUMBER.findall(_LEFT_BEHIND.sub(" ", around)))

@@ -77,6 +77,10 @@ _BARE_QUESTION = regex.compile(
     r"(?:wh(?:at|o|ere|ich|y|en(?= (?:is|was|did|do|does|are|will)\b))(?:['’]?s)?|how)\b[^.!?\n,]*\??|[^.!?\n]+[?？]",
     _FLAGS,
 )
+_TELLS_FIRST = regex.compile(  # "I'm aiming for 90% by June, can you make a plan?"
+    r"(?:i|we|my|our)\b(?![^,]*\b(?:wonder\w*|forg[eo]t|remember|know|sure|ask\w*|question)\b)(?:\S* ){3,}\S+, \S",
+    _FLAGS,
+)
 _POINTS = regex.compile(r"\b(?:th(?:is|at|ese|ose)|it|here|above|below|following|wrong|happen\w*|going on)\b", _FLAGS)
 
 
@@ -86,7 +90,7 @@ def is_a_request(text: str) -> bool:
 
 def only_asks(text: str) -> bool:
     """One short question, which tells nothing."""
-    if len(text) > _LONGEST_BARE_QUESTION:
+    if len(text) > _LONGEST_BARE_QUESTION or _TELLS_FIRST.match(text.strip()):
         return False
     return bool(_BARE_QUESTION.fullmatch(text.strip()) or _BARE_QUESTION.fullmatch(without_filler(text).strip()))
 

@@ -8,7 +8,7 @@ import regex
 
 from whyso.language.dates import MONTHS, WEEKDAYS
 from whyso.language.names import names_in
-from whyso.language.quantities import agree, quantities_in
+from whyso.language.quantities import Quantity, agree, quantities_in
 from whyso.language.statements.lexicon import HABIT_VERBS
 from whyso.language.terms import terms_of
 from whyso.rules.framing import CITING_LINE
@@ -44,6 +44,8 @@ _COMMON_VERBS = frozenset(terms_of(" ".join([*HABIT_VERBS, "happen occur keep se
 _DENIED = regex.compile(r"(?i)(?:\bnot|n['’]t|\bnever)(?: been| be| yet)* $")
 _ONE_OCCASION = regex.compile(r"(?i)\b(?:yesterday|today|tonight|last (?:night|week\w*)|this (?:morning|afternoon))\b")
 _OWNER = regex.compile(r"\b(?!(?:It|That|There|Here|What|Let|He|She)\b)(\p{Lu}\p{Ll}+)['’]s\b")
+_CALCULATION = regex.compile(r"\d\)? ?[=≈×*^+] ?\(?\d|\b\d+/\d+\b(?!/)[^/]*\b\d+/\d|\) ?[=≈] ?\d")
+_BEFORE_A_FORMER_VALUE = regex.compile(r"(?i)\bfrom (?:about |around )?$")
 _BRIEF = 8  # terms; in so few, one that differs is no accident of wording
 _REACH = 90  # characters either side of a quantity that say what it is of
 
@@ -62,7 +64,8 @@ class Point:
 
 def points_in(text: str) -> list[Point]:
     sentences = _SENTENCE_END.split(_CODE.sub("\n", text)[:_MOST_CHARS])
-    return [point for sentence in sentences if not _SUPPOSED.search(sentence) for point in _points(sentence)]
+    told = (each for each in sentences if not _SUPPOSED.search(each) and not _CALCULATION.search(each))
+    return [point for sentence in told for point in _points(sentence)]
 
 
 def outdates(later: Sequence[Point], earlier: Sequence[Point], must_say_so: bool = False) -> float:
@@ -143,13 +146,23 @@ def _points(sentence: str) -> Iterator[Point]:
     labels = {quantity.value for quantity in quantities if quantity.kind == "label"}
     is_reversal = any(not _DENIED.search(sentence[: found.start()]) for found in _REVERSAL.finditer(sentence))
     yield Point(None, None, _topic(sentence), frozenset(), is_reversal, _qualified(sentence))
-    for quantity in quantities:
+    for quantity in _without_former_values(sentence, quantities):
         around = sentence[max(quantity.start - _REACH, 0) : quantity.end + _REACH]
         signals_change = is_reversal or bool(_CHANGE.search(around))
         if quantity.kind != "label" and (signals_change or not _ONE_OCCASION.search(sentence)):
             names = labels or {name.key for name in names_in(around) if name.certain or _is_subject(name.text, around)}
             topic = _topic(around) - set(quantity.kind.split()[1:])
             yield Point(quantity.kind, quantity.value, topic, frozenset(names), signals_change, _qualified(around))
+
+
+def _without_former_values(sentence: str, quantities: list[Quantity]) -> list[Quantity]:
+    """In "up from 60% to 85%", only the second is how things stand."""
+    former = [
+        one
+        for one, following in pairwise(quantities)
+        if sentence[one.end : following.start] == " to " and _BEFORE_A_FORMER_VALUE.search(sentence, 0, one.start)
+    ]
+    return [each for each in quantities if each not in former]
 
 
 def _qualified(text: str) -> frozenset[tuple[str, str]]:

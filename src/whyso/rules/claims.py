@@ -1,5 +1,6 @@
 """Claims: what one source asserted once. Facts are worked out from them, and from nothing else."""
 
+import re
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
@@ -12,6 +13,7 @@ Cardinality = Literal["many", "one", "fixed"]
 REGION, PROVINCE, MAKE = "region", "province", "make"
 OPEN = "open"  # the family of a name that whyso does not know: it may be a district, a model or a speciality
 _SIZES = {OPEN: 0, None: 0, MAKE: 0, PROVINCE: 1, REGION: 2}
+_VERSION = re.compile(r"(\S+) v?(\d[\d.]*)")
 UNBELIEVED = "none"  # `retracted_as` of a claim that never became a fact
 
 
@@ -147,7 +149,13 @@ def conflicts(later: Claim, earlier: Claim) -> bool:
         return False
     if later.replaces and set(later.replaces.split()) <= earlier.terms:
         return True
-    return later.cardinality != "many" and _are_rivals(later, earlier)
+    return later.cardinality != "many" and _are_rivals(later, earlier) and not _are_one_version(later, earlier)
+
+
+def _are_one_version(later: Claim, earlier: Claim) -> bool:
+    """As in "Bootstrap 5.3 for the layout" and "Bootstrap v5.3 for the forms"."""
+    new, old = (dict(_VERSION.findall(each.value_key)) for each in (later, earlier))
+    return later.family in new.keys() & old and all(new[name] == old[name] for name in new.keys() & old)
 
 
 def _are_rivals(later: Claim, earlier: Claim) -> bool:
