@@ -190,3 +190,16 @@ def test_an_earlier_wiki_edit_is_no_instruction_while_it_is_unapproved(client, c
     replies = [client.profile(), client.recall("where do invoices go?")]
 
     assert [("invoices" in reply.context, instructions(reply)) for reply in replies] == [(True, "")] * 2
+
+
+def test_a_fact_that_another_line_says_already_is_folded_but_a_longer_name_is_another_thing(client):
+    for text in ("I use Redis 7.0 as my cache and my queue", "Redis 7.0", "Redis 7.0.15 runs on the old staging box"):
+        client.remember(text)
+
+    reply = client.recall("do i use Redis 7.0 as my cache?")
+
+    assert ("my queue" in reply.context or "their queue" in reply.context, "staging box" in reply.context) == (
+        True,
+        True,
+    )
+    assert reply.left_out[next(f.id for f in client.facts() if f.text == "Redis 7.0")] == "said_already"

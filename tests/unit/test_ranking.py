@@ -50,3 +50,15 @@ def test_what_time_a_question_is_about():
     assert asked("What did I do on 8 May 2023?").is_about(datetime.fromisoformat("2023-05-08T08:00+09:00"))
     assert asked("Which port do I use to reach staging?").wants_the_latest
     assert not asked("Where did I use to live?").wants_the_latest
+
+
+@pytest.mark.parametrize(
+    ("prompt", "unseen", "opens"),
+    [
+        ("Who wrote Middlemarch?", {"middlemarch"}, False),
+        ("Who wrote Middlemarch?", {"write"}, True),
+        ("Did I mention Middlemarch?", {"middlemarch"}, True),
+    ],
+)
+def test_a_general_question_about_a_name_that_was_never_heard_needs_a_closer_match(prompt, unseen, opens):
+    assert Gate(0.35, 500, prompt, False, unseen=unseen).is_opened_by(0.38, 0.2, 10, False) == opens

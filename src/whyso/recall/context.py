@@ -10,6 +10,7 @@ from whyso.recall.candidates import Candidate
 from whyso.recall.choice import Choice
 from whyso.recall.hop import Edge
 from whyso.recall.lines import Line, line_for
+from whyso.recall.repeats import is_said_by
 from whyso.rules.framing import RELATED_HEADING, framed
 from whyso.rules.ledger import EdgeOutcome, Use, rotated
 from whyso.rules.reasons import why_found
@@ -44,6 +45,7 @@ class ContextBlock:
         self._main_lines: list[Line] = []
         self._related_lines: list[Line] = []
         self._covered: set[str] = set()  # ids and texts that the block already conveys
+        self._facts: list[Candidate] = []  # that have a line
 
     @property
     def is_empty(self) -> bool:
@@ -139,7 +141,9 @@ class ContextBlock:
         """A clause and its message are not both shown."""
         counterparts = [each.memory for each in candidate.evidence] if candidate.is_clause else [candidate.matched_by]
         is_in_doubt = candidate.belief is not None and candidate.status == "contested"
-        return not self._covered.isdisjoint([candidate.id, _saying(candidate), *counterparts * (not is_in_doubt)])
+        if not self._covered.isdisjoint([candidate.id, _saying(candidate), *counterparts * (not is_in_doubt)]):
+            return True
+        return any(is_said_by(candidate, shown) for shown in self._facts)
 
     def _unseen(self, lines: list[Line]) -> list[Line]:
         return [line for line in lines if line.fingerprint not in self._seen]
@@ -150,6 +154,7 @@ class ContextBlock:
         if line:
             self._room -= estimate_tokens(line.text + "\n") + heading
             self._covered |= {_saying(candidate), *line.cites}
+            self._facts += [candidate] * bool(candidate.belief)
             self._has_instructions |= line.is_an_instruction
         return line and line._replace(why=why)
 

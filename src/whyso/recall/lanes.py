@@ -75,6 +75,7 @@ class KeywordLane:
         self.speakers: set[str] = {speaker for _, speaker in found["matches"][:_SPEAKERS_AMONG] if speaker}
         self.needs: list[Row] = found["needs"]
         self.space_size: int = found["size"]
+        self.unseen = {term for term, frequency in zip(terms, found["frequencies"], strict=True) if not frequency}
         self._mean_length = max(found["terms"], 1) / max(found["memories"], 1)
         self.weights = {
             term: self._weight(term, frequency) * (_FOR_A_FUNCTION_WORD if term in grammar else 1)
@@ -83,13 +84,14 @@ class KeywordLane:
 
     def measure(self, candidates: Iterable[Candidate]) -> None:
         shares, sharpened = _shares(self.weights, 1), _shares(self.weights, _RARITY)
+        stems = [(term, self._stems.get(term)) for term in sorted(shares)]
         for candidate in candidates:
-            damping = _K1 * (1 - _B + _B * len(candidate.terms) / self._mean_length)
-            counts = {term: candidate.terms.count(term) for term in shares.keys() & candidate.terms}
-            counts |= {term: sum(own.startswith(stem) for own in candidate.terms) for term, stem in self._stems.items()}
-            for term, count in sorted(each for each in counts.items() if each[1]):
-                candidate.bm25 += sharpened[term] * count * (_K1 + 1) / (count + damping)
-                candidate.keyword_share += shares[term]
+            terms = candidate.terms
+            damping = _K1 * (1 - _B + _B * len(terms) / self._mean_length)
+            for term, stem in stems:
+                if count := sum(own.startswith(stem) for own in terms) if stem else terms.count(term):
+                    candidate.bm25 += sharpened[term] * count * (_K1 + 1) / (count + damping)
+                    candidate.keyword_share += shares[term]
 
     def _weight(self, term: str, frequency: int) -> float:
         size = max(self.space_size, frequency) + _IMAGINED_ITEMS  # a write may land between the two counts
@@ -195,14 +197,13 @@ class Lanes:
         self, ids: list[str], load: Callable[[list[str]], list[Candidate]], by_meaning: bool
     ) -> list[Candidate]:
         """Each is measured by both lanes, whichever found it."""
-        comparing = _meanwhile.submit(self._dense.compare, ids) if self._dense and by_meaning else None
         candidates = load(ids)
         if self.keyword:
             self.keyword.measure(candidates)
         if self._dense:
             with self.degrading("dense_failed"):
-                if comparing:
-                    comparing.result()
+                if by_meaning:
+                    self._dense.compare([each.id for each in candidates])
                 self._dense.measure(candidates)
         return candidates
 

@@ -1,7 +1,7 @@
 """What earlier prompts like this one were served by. The need is the anchor, and its edges are the hop."""
 
 import base64
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from statistics import fmean
 
@@ -132,8 +132,10 @@ class Learned:
         since = self._asked_on[served.id] + 1
         return any(each.earned > served.earned and _is_news(each, since) for each in found.values())
 
-    def never_used(self, candidates: Iterable[Candidate]) -> set[str]:
+    def never_used(self, candidates: Collection[Candidate]) -> set[str]:
         """Those that leave the block."""
+        if not self.worn_out and not any(each.is_overshown for each in candidates):
+            return set()
         ranked, kept = best_first(candidates), self.trusted | self._spared
         unused = {
             each.id

@@ -224,7 +224,8 @@ def _worth_showing(sentences: list[str], weights: Mapping[str, float]) -> tuple[
 
     def tells(number: int) -> bool:
         each = sentences[number]
-        is_idle = each.endswith("?") or (each.endswith("!") and len(terms_of(each)) <= 3) or is_small_talk(each)
+        terms = len(terms_of(each))
+        is_idle = each.endswith("?") or (each.endswith("!") and terms <= 3) or (terms <= 4 and is_small_talk(each))
         return not is_idle or _overlap(each, weights) > sum(weights.values()) * _SLIGHT
 
     if (first := next(filter(tells, range(len(sentences))), None)) is None:

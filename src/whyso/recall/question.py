@@ -112,10 +112,15 @@ class Question:
         has_no_capitals = self.text.islower()
         return {fold(word) for word in _WORD.findall(self.text) if has_no_capitals or not word.islower()}
 
+    @cached_property
+    def _without_filler(self) -> str:
+        return without_filler(self.text)
+
     def in_the_voice_of(self, speakers: Iterable[str]) -> Self:
         """Ana wrote "I moved", so "Where did I move?" is nearer to her words than "Where did Ana move?" is."""
-        text, flags = without_filler(self.text), re.IGNORECASE if self.text.islower() else re.NOFLAG
-        for name in sorted(speakers, key=lambda name: (-len(name), name)):
+        text, flags = self._without_filler, re.IGNORECASE if self.text.islower() else re.NOFLAG
+        lowered = text.lower()
+        for name in sorted((each for each in speakers if each.lower() in lowered), key=lambda name: (-len(name), name)):
             named = re.compile(rf"(?<!\w){re.escape(name)}(['’]s)?(?!\w)", flags)
             text = named.sub(lambda match: "my" if match[1] else "I", text)
         return replace(self, text=text)

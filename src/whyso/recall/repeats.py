@@ -1,5 +1,6 @@
 """Something that was said again and again takes a place or two in a ranking, and leaves the rest to other things."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable
 
@@ -9,6 +10,9 @@ from whyso.recall.candidates import Candidate
 _ALIKE = 0.7  # of the terms of both
 _FEW, _KEPT = 3, 2
 _FOR_A_REPEAT = -0.9
+_WHO_USES = re.compile(r"^(?:user(?: and others)?|i|we)(?:['’](?:m|re|ve been)| am| are)?\b(?: us(?:es?|ing)\b)? ?")
+_WHOSE = re.compile(r"\b(?:my|our|their)\b")
+_ONLY_ADDS = re.compile(r"$|,? (?:and|as|for|with|because)\b")
 
 
 def repeats_among(candidates: Iterable[Candidate], asked: Iterable[str]) -> list[Candidate]:
@@ -17,12 +21,13 @@ def repeats_among(candidates: Iterable[Candidate], asked: Iterable[str]) -> list
     A number that is asked about tells them apart.
     """
     numbers = {term for term in asked if not term.isalpha()}
-    by_numbers: dict[frozenset[str], list[tuple[frozenset[str], list[Candidate]]]] = defaultdict(list)
+    by_numbers: dict[object, list[tuple[frozenset[str], list[Candidate]]]] = defaultdict(list)
     for each in (each for each in candidates if each.kind == "memory"):
         terms = frozenset(filter(str.isalpha, each.terms)) - TIME_TERMS
-        for shared, members in (crowds := by_numbers[frozenset(numbers.intersection(each.terms))]):
-            common = len(terms & shared)
-            if common and common >= _ALIKE * (len(terms) + len(shared) - common) and members[0].voice == each.voice:
+        least, most = _ALIKE * len(terms), len(terms) / _ALIKE  # most pairs differ too much in size
+        for shared, members in (crowds := by_numbers[each.voice, frozenset(numbers.intersection(each.terms))]):
+            common = least <= len(shared) <= most and len(terms & shared)
+            if common and common >= _ALIKE * (len(terms) + len(shared) - common):
                 members.append(each)
                 break
         else:
@@ -32,6 +37,18 @@ def repeats_among(candidates: Iterable[Candidate], asked: Iterable[str]) -> list
 
 def _kept_of(crowd: list[Candidate]) -> int:
     return 1 if crowd[0].is_a_bare_question else _KEPT if len(crowd) > _FEW else _FEW
+
+
+def is_said_by(fact: Candidate, other: Candidate) -> bool:
+    """As "I use SQLite 3.39" is by "User uses SQLite 3.39 as their database". A rule or a warning is never left out."""
+    own, its = fact.belief, other.belief
+    if not own or not its or own.kind in ("rule", "health") or fact.replaced or fact.voice != other.voice:
+        return False
+    if (own.project, own.due, own.valid_to) != (its.project, its.due, its.valid_to):
+        return False
+    words, more = (_WHOSE.sub("my", _WHO_USES.sub("", each.text.lower())).rstrip(".") for each in (fact, other))
+    are_believed = fact.status == other.status == "active"
+    return are_believed and more.startswith(words) and _ONLY_ADDS.match(more, len(words)) is not None
 
 
 def demote(repeats: list[Candidate], found: Iterable[Candidate]) -> None:

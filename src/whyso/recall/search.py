@@ -222,10 +222,11 @@ class Search:
         return []
 
     def _gate(self, found: list[Candidate]) -> Gate:
-        size = self._lanes.keyword.space_size if self._lanes.keyword else self._space_size()
+        keyword = self._lanes.keyword
+        size, unseen = (keyword.space_size, keyword.unseen) if keyword else (self._space_size(), set())
         is_named = any(self._question.names(c.speaker) for c in found if c.role == "user")
         prompt = self._question.text
-        return Gate(self._settings.embedder_relevant_cosine, size, prompt, is_named, speaks_of_oneself(prompt))
+        return Gate(self._settings.embedder_relevant_cosine, size, prompt, is_named, speaks_of_oneself(prompt), unseen)
 
     def _reason_for_silence(
         self, gate: Gate, found: list[Candidate]

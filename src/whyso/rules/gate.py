@@ -2,6 +2,10 @@
 
 import math
 import re
+from collections.abc import Set
+
+from whyso.language.names import names_in
+from whyso.language.terms import terms_of
 
 # "How do I…" is how people ask general questions.
 _PERSONAL = re.compile(r"\b(?:my|our|mine|about me|(?<!how do )(?<!how can )(?:i|we))\b", re.IGNORECASE)
@@ -13,7 +17,7 @@ _REFERENCE_SIZE = 500
 _ENOUGH_OF_THE_KEYWORDS = 0.6
 _BENEFIT_OF_THE_DOUBT = 0.65
 _LONG = 60  # terms
-_FOR_A_LONG_TEXT = 1.2
+_FOR_A_LONG_TEXT = _FOR_A_STRANGER = 1.2
 _FOR_AN_EXPLANATION = 1.4
 
 
@@ -21,14 +25,27 @@ def is_recollecting(prompt: str) -> bool:
     return _RECOLLECTING.search(prompt) is not None
 
 
+def _names_only_strangers(prompt: str, unseen: Set[str]) -> bool:
+    """ "Who wrote Middlemarch?" is near to any talk of writing."""
+    named = {term for name in names_in(prompt) if name.certain for term in terms_of(name.text)}
+    return bool(named) and named <= unseen
+
+
 class Gate:
     def __init__(
-        self, relevant_cosine: float, space_size: int, prompt: str, names_a_speaker: bool, says_my: bool = False
+        self,
+        relevant_cosine: float,
+        space_size: int,
+        prompt: str,
+        names_a_speaker: bool,
+        says_my: bool = False,
+        unseen: Set[str] = frozenset(),
     ) -> None:
         """The best of n unrelated texts scores higher by chance as n grows, roughly with √(ln n).
 
         A prompt that looks back, or names someone who spoke, gets the benefit of the doubt.
         In a small space, so does any prompt about the user. `says_my` is for one that is not in English.
+        `unseen` are those of its terms that nothing in the space has.
         """
         self.looks_back = looks_back = names_a_speaker or is_recollecting(prompt)
         self.is_general = not looks_back and not _PERSONAL.search(prompt)
@@ -36,6 +53,8 @@ class Gate:
         growth = min(math.sqrt(math.log(max(space_size, 2)) / math.log(_REFERENCE_SIZE)), 1.15)
         least = 0.9 if self.is_general else 0.5 if looks_back else _BENEFIT_OF_THE_DOUBT
         self._bar = relevant_cosine * max(growth * _BENEFIT_OF_THE_DOUBT if looks_back else growth, least)
+        if self.is_general and unseen and _names_only_strangers(prompt, unseen):
+            self._bar *= _FOR_A_STRANGER
 
     def is_opened_by(self, cosine: float | None, keyword_share: float, terms: int, is_assistants: bool) -> bool:
         """Either lane may vouch for an item. With no cosine to go by, fewer of the keywords will do."""
