@@ -44,6 +44,35 @@ def test_a_clause_is_cut_out_of_its_request(noticed, said, kind, clause):
     assert (its_kind, its_words.removeprefix("can you ")) == (kind, clause)
 
 
+@pytest.mark.parametrize(
+    ("said", "clause"),
+    [
+        (
+            "Can you check my query, considering I'm using MariaDB 10.6 for the shop?",
+            "I'm using MariaDB 10.6 for the shop",
+        ),
+        (
+            "I'm a bit worried about missing the June 12 bursary deadline, can you make me a checklist?",
+            "June 12 bursary deadline",
+        ),
+        (
+            "I'm trying to set up a Rails 7.1 project with Hotwire for my bakery, can you help?",
+            "set up a Rails 7.1 project",
+        ),
+        ("My viva is on March 3, 2028 - how should I prepare?", "March 3, 2028"),
+    ],
+)
+def test_a_clause_of_a_long_tidy_sentence_is_cut_where_it_reads_whole(noticed, said, clause):
+    [(_, words)] = noticed(said)
+    assert clause in words
+    assert words.startswith(("I'm ", "My ")) and not words.endswith("?") and "can you" not in words
+
+
+def test_what_someone_has_never_done_is_no_instruction(noticed):
+    [(kind, _)] = noticed("I've never written any Django views in this project, so I'm starting from scratch.")
+    assert kind != "rule"
+
+
 def test_a_clause_keeps_whom_it_is_about(noticed):
     [(_, words)] = noticed("leave the prawns out for ivo. hes allergic to shellfish")
     assert "ivo" in words

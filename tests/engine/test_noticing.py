@@ -126,6 +126,11 @@ def test_a_plan_has_its_date_can_be_moved_and_becomes_history(client):
     assert list(client.facts(as_of="2026-06-19T00:01:00+09:00")) == []
 
 
+def test_what_was_done_on_a_day_is_not_coming_up_on_the_next_such_day(client):
+    tell(client, ("2026-07-20", "I submitted my thesis on May 15, how long do results take?"))
+    assert [(fact.kind, fact.due) for fact in client.facts()] == [("other", None)]
+
+
 @pytest.mark.parametrize("plan", ["ive got the dentist on the 12th", "The parking permit expires 24 June."])
 def test_a_plan_whose_day_has_passed_is_not_called_wrong(client, plan):
     tell(client, ("2026-06-09", plan))

@@ -203,3 +203,15 @@ def test_a_fact_that_another_line_says_already_is_folded_but_a_longer_name_is_an
         True,
     )
     assert reply.left_out[next(f.id for f in client.facts() if f.text == "Redis 7.0")] == "said_already"
+
+
+def test_the_profile_names_a_set_up_once_and_leaves_out_what_was_over_when_it_was_said(client):
+    said = ["I use Redis 7.0", "I use Django 4.2 and Redis 7.0", "I use vim", "I use vim keybindings in my browser"]
+    for text in said:
+        client.remember(text)
+    tell(client, ("2026-06-20", "Priya posted the signed lease on June 13, what should I do next?"))
+    assert fact_with(client, "lease").kind == "plan"
+
+    profile = client.profile().context
+
+    assert [profile.count(words) for words in ("Redis", "Django", "vim", "lease")] == [1, 1, 2, 0]

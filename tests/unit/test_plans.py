@@ -66,6 +66,23 @@ def test_what_is_ambiguous_recurring_or_past_gets_no_date(said):
 
 
 @pytest.mark.parametrize(
+    ("said", "is_ahead"),
+    [
+        ("we moved here on 3 March", False),
+        ("i went to the dentist on monday", False),
+        ("I submitted it on the 3rd", False),
+        ("i booked the hall on 14 feb", True),
+        ("i landed an interview on 2 july", True),
+        ("i pencilled it in on friday", True),
+        ("I told her I'd come on friday", True),
+        ("I had a call saying the op is on 4 july", True),
+    ],
+)
+def test_what_was_done_on_a_day_has_no_date_ahead(said, is_ahead):
+    assert (date_of_a_plan(said, WEDNESDAY) is not None) == is_ahead
+
+
+@pytest.mark.parametrize(
     ("said", "first_day", "days"),
     [
         ("tengo el dentista el 18 de junio a las 9", "06-18", 1),

@@ -17,7 +17,7 @@ from whyso.language.assertions import Span, is_worth_reading
 from whyso.language.dates import Period
 from whyso.language.foreign_dates import with_english_dates
 from whyso.language.languages import is_in_one_of
-from whyso.language.plans import date_of_a_plan
+from whyso.language.plans import date_of_a_plan, has_happened
 from whyso.language.scopes import holds_only_here
 from whyso.language.statements import explicit
 from whyso.language.terms import terms_of
@@ -114,7 +114,7 @@ def _claims(transaction: Transaction, read: _Read, clause: Clause) -> Iterator[C
     claim = make_claim(source, clause.span, None, meaning, "noticed")
     period = _planned_for(text, source) if clause.kind == "plan" else None
     times = {"due": period.start, "valid_to": period.end} if period else {"due": None, "valid_to": source.valid_to}
-    kind = cast(FactKind, clause.kind)
+    kind = "other" if clause.kind == "plan" and has_happened(text) else cast(FactKind, clause.kind)
     yield replace(claim, kind=kind, context=context, is_late=read.is_late, due=times["due"], valid_to=times["valid_to"])
 
 
@@ -149,6 +149,8 @@ def _sorted(claim: Claim, read: _Read) -> Row:
         and clause.score < SURE
     ):
         return {"kind": "person"}  # a bare "name: Ana" is too little for the noticer to go by
+    if clause.kind == "plan" and has_happened(claim.quote):
+        return {"kind": "other"}
     is_a_date = _SAYS_WHEN.search(claim.predicate or "date") and claim.cardinality != "fixed"
     can_pass = clause.kind == "plan" and is_a_date and not (claim.valid_to or claim.permanent)
     if can_pass and claim.said_at and not read.is_late and (period := date_of_a_plan(claim.quote, claim.said_at)):

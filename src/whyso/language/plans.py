@@ -46,12 +46,37 @@ _LASTS_UNTIL = re.compile(
     rf"(?i)[\s\d:.,]*(?:[ap]m )?(?:[-–]|to|till?|until|thr(?:u|ough)|(?:and )?(?:\w+ )?(?:back|home|return\w*))"
     rf"(?:\s+(?:on|the|{_WEEKDAY}))*\s*"
 )
+_DONE_ON = re.compile(
+    r"(?i)\b(?:i|we)(?:['’]?ve| have)?(?: just| also| recently| finally| already)? "
+    # Not what makes a plan, as "booked the hall on" and "landed an interview on" do.
+    r"(?!(?:re)?(?:book|schedul)|plan|arrang|reserv|invit|promis|agre|decid|offer|want|order|ask|sign|regist|confirm)"
+    r"(?:(?P<regular>\w+[^e\W]ed)(?! an? )|met|went|saw|took|did|had|sent|wrote|bought|paid|ran|won|lost|left|began)"
+    r"(?: (?!(?:to|for|that|i|we|is|are|will|would|and|but|so)\b|\S*(?:['’](?:d|ll|s|m|re)|ing)\b)\S+| to the){0,8}?"
+    r" on "
+)
+_GOES_ON = re.compile(r"(?i)\b(?:since|from|starting|as of)(?: on| the)* $")
 _LEFT_BEHIND = re.compile(r"(?i)\b(?:not|instead of|was|last|since)(?: on| the)* $")
+
+
+def has_happened(text: str) -> bool:
+    """As "we moved here on 3 March" has, which is no plan for next March."""
+    if not (deed := _DONE_ON.search(text)) or not (date := _FUTURE.match(text, deed.end())):
+        return False
+    return len(_FUTURE.findall(text)) == 1 and not (
+        deed["regular"] and date["weekday"]
+    )  # "I pencilled it in on Friday"
+
+
+def names_a_past_day(text: str, said_at: datetime) -> bool:
+    """And none that is ahead. What has gone on "since 3 May" is not over."""
+    days = (each for each in _FUTURE.finditer(text) if each["month"] or each["month_first"] or each["iso"])
+    is_on_a_day = any(not _GOES_ON.search(text[: each.start()]) for each in days)
+    return is_on_a_day and not _RECURS.search(text) and date_of_a_plan(text, said_at) is None
 
 
 def date_of_a_plan(text: str, said_at: datetime) -> Period | None:
     """The days of it. Of several, the most exact; then the last, as in "moved from the 3rd to the 9th"."""
-    if _RECURS.search(text):
+    if _RECURS.search(text) or has_happened(text):
         return None
     text = _SPELT_OUT.sub(_in_digits, text)
     today, dates = said_at.replace(hour=0, minute=0, second=0, microsecond=0), []

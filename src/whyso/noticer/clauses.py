@@ -21,10 +21,11 @@ _MOST_CLAUSES = 40
 _SUREST_TOKENS = 5
 # A few words too many do less harm than half a rule, so a clause is cut wide.
 _CORE, _FRINGE = 0.5, 0.12  # shares of the highest mark
-_LONGEST_GAP, _NEAR = 4, 6  # words
+_LONGEST_GAP, _NEAR, _LONGEST_PHRASE = 4, 6, 30  # words
 _BREAKS = [regex.compile(pattern) for pattern in (r"\n\s*\n", r"[.!?]\s|\n", r"[,;]\s", r"\s")]
 _ENDS_A_SENTENCE = regex.compile(r"(?<!\b(?:mr|mrs|ms|dr|st|vs|e\.g|i\.e))[.!?…]['\"”)]*$", regex.IGNORECASE)
 _ENDS_A_PHRASE = regex.compile(r"[,;:.!?…)—–-]['\"”]*$")
+_DAY_AND_YEAR = regex.compile(r"\d\d?(?:st|nd|rd|th)?, (?:19|20)\d\d\b")
 _TURNS_THE_SENSE = regex.compile(
     r"(?i)(?:no|not|never|nobody|nothing|none|neither|nor|without|stop|quit|avoid|unless|except|only|if|when|whenever"
     r"|cannot|(?:do|does|did|ca|wo|is|are|was|have|has|should|would|could|must)n['’]?t"
@@ -47,12 +48,23 @@ _ONLY_SAYS_WHEN = regex.compile(
     r"(?i)(?:from (?:now|here) on|going forward|in(?: the)? future|(?:every|next) time)\W*$"
 )
 _MOST_BORROWED = 16  # words
+_SPEAKS = regex.compile(r"(?i)(?:i|we)(?:['’]\w+)?")
+_WANTS = regex.compile(r"(?i)need|want|like|would")
+_JOINS = regex.compile(
+    r"(?i)(?:and|but|so|or|because|since|though|btw|also|please|pls|can|could|would|should|what|how|which|where|[—–-])"
+)
+_FILLER_OF_A_REASON = (
+    r"(?:especially (?:since|because|as)|(?:especially )?(?:considering|given)(?= that| (?:i|we|my|our)\b)(?: that)?)"
+)
+_IS_A_STORY = regex.compile(
+    r"(?i)(?:i|we)(?:['’]ve| have) (?:never \w+(?:ed|en)|been \w+ing)\b(?!.*\b(?:you|u|want\w*)\b)"
+)
 _FILLER = (
     r"and|but|so(?! (?:far|long|many|much)\b)|also|oh|ok|okay|btw|fyi|because|bc|cos|cuz|anyway|yeah|well|lol|ugh|um"
     r"|y|pero|porque|xq|und|aber|übrigens"
 )
 _TRIMMED = regex.compile(
-    rf"(?is)(?:(?:{_FILLER})\b[,:]?\s+|[\s(*•,;:.—–-]+(?=\s)|[\s(*•])*+(?P<words>.+?)"
+    rf"(?is)(?:(?:{_FILLER})\b[,:]?\s+|(?P<reason>{_FILLER_OF_A_REASON})\s+|[\s(*•,;:.—–-]+(?=\s)|[\s(*•])*+(?P<words>.+?)"
     r"(?:[.!?]+\s+\w+ (?:it|that|this|pls|please))?"  # "Fix it."
     r"(?:[\s,;:.!—–-]+(?:and|but|so|or|because|btw|fyi|lol|pero|porque|und|aber))*[\s,;:.!(—–-]*"
 )
@@ -143,7 +155,8 @@ class Reading:
                 flags = dict(zip(self._english.flags, np.average(marks.flags[within], 0, weights), strict=True))
                 named = frozenset(name for name in flags if flags[name] > (_A_HINT if name == "change" else 0.5))
                 score = (marks.holds_one + float(np.sort(marks.inside[within])[-_SUREST_TOKENS:].mean())) / 2
-                is_a_convention = kind == "project" and _BINDS.search(span.text)
+                kind = "person" if kind == "rule" and _IS_A_STORY.match(span.text) else kind
+                is_a_convention = kind == "project" and not _IS_A_STORY.match(span.text) and _BINDS.search(span.text)
                 return Clause(span, score, "rule" if is_a_convention else kind, named, flags["change"] > _NEWS)
         return None
 
@@ -154,7 +167,10 @@ class Reading:
             trimmed = _TRIMMED.fullmatch(self._text, start, end)
             if not trimmed or len(trimmed["words"].split()) < 2 or _ONLY_SAYS_WHEN.match(trimmed["words"]):
                 continue
-            span, borrowed = _balanced(Span(trimmed.start("words"), trimmed["words"])), self._borrowed
+            said = (
+                trimmed["words"].rstrip("?") if trimmed["reason"] else trimmed["words"]
+            )  # which was not what was asked
+            span, borrowed = _balanced(Span(trimmed.start("words"), said)), self._borrowed
             # It may quote a phrase, as in: stop saying "happy to help".
             if (
                 not borrowed[span.start]
@@ -170,6 +186,9 @@ class _Words:
         self.places = [word.span() for word in found]
         self._near_the_end = _MOST_BORROWED if marks.is_rough else _NEAR
         self._words = [word[0] for word in found]
+        stops = sum(_ENDS_A_PHRASE.search(word) is not None for word in self._words)
+        # Otherwise nothing shows where the statement ends and the request begins.
+        self._is_tidy = passage.lstrip()[:1].isupper() and stops * _LONGEST_PHRASE >= len(found)
         self._opens_a_line = ["\n" in passage[a.end() : b.start()] for a, b in pairwise(found)]
         word_of = np.searchsorted([start for start, _ in self.places], marks.places[:, 0], "right") - 1
         is_a_word = np.array([passage[start:end].isalnum() for start, end in marks.places]) + 0.01
@@ -184,6 +203,7 @@ class _Words:
         joined: list[tuple[int, int]] = []
         for run in (run for run in runs if share[run].max() >= _CORE):
             first, last = self._opening(run, share), self._ending(run, share)
+            first, last = (self._whole_start(first), self._whole_end(last)) if self._is_tidy else (first, last)
             if joined and (first <= joined[-1][1] or self._is_a_small_gap(joined[-1][1], first)):
                 first = joined.pop()[0]
             joined.append((first, last))
@@ -226,6 +246,29 @@ class _Words:
             return end
         return next((word for word in range(run[-1], end) if not _LEADS_ON.fullmatch(self._words[word])), end)
 
+    def _whole_start(self, first: int) -> int:
+        """From its "I", if it would begin in the middle, as "loading for my gallery" and "with Ana on Friday" do."""
+        words = self._words
+        is_glued = first and any(_LEADS_ON.fullmatch(each) for each in words[first - 1 : first + 1])
+        if _SPEAKS.fullmatch(words[first]) or (words[first].lower() in ("my", "our") and not is_glued):
+            return first
+        for word in range(first - 1, max(first - 2 * _NEAR, -1), -1):
+            if self._ends_a_phrase(word) or _JOINS.fullmatch(words[word]):
+                break
+            if _SPEAKS.fullmatch(words[word]):
+                return first if _WANTS.fullmatch(words[word + 1]) else word
+        return first
+
+    def _whole_end(self, last: int) -> int:
+        """Up to the next stop or joint, if it would end in the middle of something."""
+        if _JOINS.fullmatch(self._words[last]):
+            return last
+        for word in range(last, min(last + 2 * _NEAR, len(self._words))):
+            following = self._words[word + 1] if word + 1 < len(self._words) else "and"
+            if _JOINS.fullmatch(following) or _SPEAKS.fullmatch(following) or self._ends_a_phrase(word):
+                return word
+        return last
+
     def _is_a_small_gap(self, last: int, first: int) -> bool:
         is_one_sentence = not any(map(self._ends_a_sentence, range(last, first)))
         return first - last <= (_LONGEST_GAP + 1 if is_one_sentence else 1)
@@ -241,7 +284,8 @@ class _Words:
         return bool(_ENDS_A_SENTENCE.search(self._words[word])) or self._opens_a_line[word]
 
     def _ends_a_phrase(self, word: int) -> bool:
-        return bool(_ENDS_A_PHRASE.search(self._words[word])) or self._opens_a_line[word]
+        is_before_a_year = _DAY_AND_YEAR.match(" ".join(self._words[word : word + 2]))
+        return bool(_ENDS_A_PHRASE.search(self._words[word]) and not is_before_a_year) or self._opens_a_line[word]
 
 
 def _share_needed(clause: Clause) -> float:

@@ -9,6 +9,7 @@ from datetime import datetime, timedelta
 
 from whyso.beliefs.facts import CURRENT, Facts
 from whyso.graph.connection import Graph
+from whyso.language.plans import names_a_past_day
 from whyso.model.errors import WhysoError
 from whyso.model.home import Home, write_private
 from whyso.model.recall import Profile, ProfileRequest
@@ -18,6 +19,7 @@ from whyso.model.times import in_zone
 from whyso.recall.beliefs import BeliefLayer
 from whyso.recall.candidates import Candidate, Loader
 from whyso.recall.lines import Line, line_for
+from whyso.recall.repeats import without_those_said_by_others
 from whyso.rules.framing import framed
 from whyso.rules.reasons import IN_THE_PROFILE
 from whyso.vectors.store import Scope
@@ -44,7 +46,8 @@ def lines_of(facts: Facts, project: str | None) -> list[Line]:
     standing = [each for each in beliefs.admit(loader.load(standing_ids(facts, project))) if each.status in CURRENT]
     rivals = loader.load([rival for each in standing if each.belief for rival in each.belief.contested_by])
     found = {each.id: each for each in (*beliefs.admit(rivals), *standing)}
-    parts = {name: list(_lines(name, each, found)) for name, each in _in_parts(standing, facts.moment).items()}
+    distinct = without_those_said_by_others(standing)
+    parts = {name: list(_lines(name, each, found)) for name, each in _in_parts(distinct, facts.moment).items()}
     return _as_many_as_fit(parts)
 
 
@@ -56,7 +59,7 @@ def _in_parts(standing: list[Candidate], moment: datetime) -> dict[str, list[Can
         if each.instruction:
             parts["rule"].append(each)
         elif kind in ("health", "project", "plan"):
-            if not due or _is_pinned(each) or due.date() <= (moment + _COMING_UP).date():
+            if _is_pinned(each) or (due.date() <= (moment + _COMING_UP).date() if due else not _was_over(each)):
                 parts[kind].append(each)
         else:
             parts["project" if each.belief.project else "person"].append(each)
@@ -68,6 +71,12 @@ def _lines(part: str, candidates: list[Candidate], found: Mapping[str, Candidate
     for each in sorted(candidates, key=lambda each: not _is_pinned(each)):
         if line := line_for(each, found, {}, _LONGEST_LINE, is_terse=True):
             yield line._replace(why=IN_THE_PROFILE["pinned" if _is_pinned(each) else part])
+
+
+def _was_over(fact: Candidate) -> bool:
+    """When it was said. The noticer takes much that has a date for a plan."""
+    said_at = fact.evidence[0].at
+    return bool(fact.belief and fact.belief.kind == "plan" and said_at and names_a_past_day(fact.text, said_at))
 
 
 def _is_pinned(fact: Candidate) -> bool:
