@@ -39,14 +39,14 @@ def measure(name: str, conversations: Sequence[Conversation], home: Home, with_p
     _report(name, conversations, systems)
     silent = percent(not answer.tokens for _, answer in asked(conversations, ours))
     print(f"\nEmpty block: {percent(silences)}% of off-topic prompts, {silent}% of questions.")
-    related = [(question, line) for question, answer in asked(conversations, ours) for line in answer.related]
-    if related:
-        evidence = percent(bool(question.evidence & line) for question, line in related)
-        lines = len(related) / sum(len(each.questions) for each in conversations)
-        print(f"Related Memory: {lines:.2f} lines a recall, of which {evidence}% are evidence.")
     if len(conversations) > 1:
-        in_block = percent(len(q.evidence & a.in_block) / len(q.evidence) for q, a in asked(conversations[1::2], ours))
-        print(f"In the block: {in_block} on the conversations that nothing was fitted on.")
+        unfitted = list(asked(conversations[1::2], ours))
+        in_block = percent(len(q.evidence & a.in_block) / len(q.evidence) for q, a in unfitted)
+        tokens = mean(answer.tokens for _, answer in unfitted)
+        print(f"Where nothing was fitted, {in_block}% of the evidence is in the block, of {tokens:.0f} tokens.")
+        if related := [bool(question.evidence & line) for question, answer in unfitted for line in answer.related]:
+            lines = len(related) / len(unfitted)
+            print(f"Related Memory there has {lines:.2f} lines a recall, of which {percent(related)}% are evidence.")
         tuned, checked = (percent(recalls(10, conversations[first::2], ours)) for first in (0, 1))
         others = (percent(recalls(10, conversations[first::2], systems["BM25"])) for first in (0, 1))
         print(f"R@10 {tuned} where the weights were fitted, {checked} on the rest. BM25: {' and '.join(others)}.")

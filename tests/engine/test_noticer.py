@@ -68,9 +68,22 @@ def test_a_clause_of_a_long_tidy_sentence_is_cut_where_it_reads_whole(noticed, s
     assert words.startswith(("I'm ", "My ")) and not words.endswith("?") and "can you" not in words
 
 
-def test_what_someone_has_never_done_is_no_instruction(noticed):
-    [(kind, _)] = noticed("I've never written any Django views in this project, so I'm starting from scratch.")
-    assert kind != "rule"
+@pytest.mark.parametrize("opening", ["", "Right, another thing. "])
+def test_a_dictated_request_stays_out_of_the_clause_before_it(noticed, opening):
+    [(_, words)] = noticed(f"{opening}My son is allergic to eggs suggest a birthday cake recipe for Saturday.")
+    assert ("eggs" in words, "Saturday" in words) == (True, False)
+
+
+@pytest.mark.parametrize(
+    ("said", "is_a_rule"),
+    [
+        ("I've never written any Django views in this project, so I'm starting from scratch.", False),
+        ("We've never allowed force pushes to main.", True),
+    ],
+)
+def test_what_someone_has_never_done_is_no_instruction_but_a_teams_custom_is(noticed, said, is_a_rule):
+    [(kind, _)] = noticed(said)
+    assert (kind == "rule") == is_a_rule
 
 
 def test_a_clause_keeps_whom_it_is_about(noticed):

@@ -39,6 +39,17 @@ def star(client, cypher, space):
     return make
 
 
+def test_the_idle_question_before_a_fact_gets_no_line_beside_it(client, cypher, space):
+    question = "The orchestra has kept me swamped all month. Anything exciting at your end?"
+    talk = [{"text": question, "speaker": "Bo"}, {"text": "I live in Porto.", "speaker": "Ana"}]
+    client.add([m | {"session": "talk", "at": f"2026-01-01T10:0{n}"} for n, m in enumerate(talk)], wait=True)
+    assert ("Ana lives in Porto", question, "provenance") in edges(cypher, space)
+
+    context = client.recall("Where does Ana live?").context
+
+    assert ("Porto" in context, "orchestra" in context) == (True, False)
+
+
 def test_each_tier_is_born_from_its_own_signal(client, cypher, space):
     question, answer = "Where do you live these days?", "I live in Porto. I have two cats."
     talk = [{"text": question, "role": "assistant"}, {"text": answer}]

@@ -70,7 +70,11 @@ def test_what_is_ambiguous_recurring_or_past_gets_no_date(said):
     [
         ("we moved here on 3 March", False),
         ("i went to the dentist on monday", False),
-        ("I submitted it on the 3rd", False),
+        ("I submitted it on 2 April", False),
+        ("we finally settled on 24 january for the wedding", True),
+        ("I've rented the van on 17 July for the move", True),
+        ("I bought tickets to the concert on friday", True),
+        ("I added the dentist on 20 November", True),
         ("i booked the hall on 14 feb", True),
         ("i landed an interview on 2 july", True),
         ("i pencilled it in on friday", True),

@@ -57,8 +57,11 @@ def test_what_time_a_question_is_about():
     [
         ("Who wrote Middlemarch?", {"middlemarch"}, False),
         ("Who wrote Middlemarch?", {"write"}, True),
+        ("Is this as long as Middlemarch?", {"middlemarch"}, True),
         ("Did I mention Middlemarch?", {"middlemarch"}, True),
     ],
 )
 def test_a_general_question_about_a_name_that_was_never_heard_needs_a_closer_match(prompt, unseen, opens):
-    assert Gate(0.35, 500, prompt, False, unseen=unseen).is_opened_by(0.38, 0.2, 10, False) == opens
+    question = Question.of(RecallRequest(query=prompt), prompt, UTC, datetime.now(UTC))
+    gate = Gate(0.35, 500, prompt, False, is_about_strangers=question.is_about_strangers(unseen))
+    assert gate.is_opened_by(0.38, 0.2, 10, False) == opens

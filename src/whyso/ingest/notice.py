@@ -114,7 +114,11 @@ def _claims(transaction: Transaction, read: _Read, clause: Clause) -> Iterator[C
     claim = make_claim(source, clause.span, None, meaning, "noticed")
     period = _planned_for(text, source) if clause.kind == "plan" else None
     times = {"due": period.start, "valid_to": period.end} if period else {"due": None, "valid_to": source.valid_to}
-    kind = "other" if clause.kind == "plan" and has_happened(text) else cast(FactKind, clause.kind)
+    kind = (
+        "other"
+        if clause.kind == "plan" and source.at and has_happened(text, source.at)
+        else cast(FactKind, clause.kind)
+    )
     yield replace(claim, kind=kind, context=context, is_late=read.is_late, due=times["due"], valid_to=times["valid_to"])
 
 
@@ -149,7 +153,7 @@ def _sorted(claim: Claim, read: _Read) -> Row:
         and clause.score < SURE
     ):
         return {"kind": "person"}  # a bare "name: Ana" is too little for the noticer to go by
-    if clause.kind == "plan" and has_happened(claim.quote):
+    if clause.kind == "plan" and claim.said_at and has_happened(claim.quote, claim.said_at):
         return {"kind": "other"}
     is_a_date = _SAYS_WHEN.search(claim.predicate or "date") and claim.cardinality != "fixed"
     can_pass = clause.kind == "plan" and is_a_date and not (claim.valid_to or claim.permanent)

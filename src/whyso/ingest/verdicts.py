@@ -12,6 +12,7 @@ from whyso.beliefs.claims import claim_from_row
 from whyso.beliefs.settlement import Link
 from whyso.graph.connection import Graph
 from whyso.language.endings import (
+    differs_in_one_name,
     ends_something,
     gives_another_value,
     has_a_date,
@@ -39,6 +40,7 @@ _LEAST_CHANCE = 0.1  # by the model alone, which can tell "my sister" from "my b
 _REPEATS, _CONFLICTS, _SAME_THING, _ALIKE = 0.9, 0.85, 0.65, 0.6
 _ADDS = re.compile(r"(?i)\b(?:also|too|as well|another|second|used to|in (?:19|20)\d\d)\b")
 _BANS = re.compile(r"(?i)\b(?:never|don['’]?t|do not)\b(?!.*\b(?:any ?more|any longer))")
+_TAKES_BACK = re.compile(r"(?i)\b(?:scratch that|correction|change of plans?|actually|no wait|my mistake)\W*$")
 _WEEKDAY = re.compile(r"(?:mon|tues|wednes|thurs|fri|satur|sun)days?")
 _WORD, _NAME = re.compile(r"[a-z]+"), re.compile(r"\b[A-Z][a-z]+")
 _AROUND, _JUST_BEFORE = 150, 40  # characters beside a quote
@@ -133,36 +135,41 @@ def _judged(model: Relations, said: Wordings, later: Claim, earlier: Claim, lead
     score = signs + _BY_MODEL * math.log(chance / (1 - chance))
     if not allowed or score < _POSSIBLE:
         return None
-    return allowed if score >= _SURE and odds["conflicts"] < _CONFLICTS and _can_replace(later, earlier) else "unsure"
+    is_sure = score >= _SURE and odds["conflicts"] < _CONFLICTS
+    return allowed if is_sure and _can_replace(later, earlier, said.in_place(later).before) else "unsure"
 
 
 def _allowed_by_words(in_place: Said, later: Claim, earlier: Claim, is_the_same_thing: bool) -> Verdict | None:
     """At most. The model takes nearly any two statements on one subject for a change."""
     if earlier.kind in _FEELINGS:
         return "outdates" if ends_something(later.quote) else None
-    if says_how_it_is_now(later.quote):
-        return "outdates"
     new, old = _as_spoken(later), _as_spoken(earlier)
+    if says_how_it_is_now(later.quote) or differs_in_one_name(new, old):
+        return "outdates"
     is_dated = has_a_date(new) and has_a_date(old)  # a diary has many dates for one subject
     if is_dated and moves_a_date(in_place.excerpt(_JUST_BEFORE, 0)):
         return "outdates"
     has_a_sign = later.change or gives_another_value(new, old) or swaps_a_word(new, old)
     if not has_a_sign or keeps_its_numbers(new, in_place.excerpt(_AROUND, _AROUND), old):
         return None
-    if is_dated and not (is_the_same_thing and later.due and earlier.due):
+    if not is_dated:
+        return "outdates"
+    if not (later.due and earlier.due):  # what is over stays so
         return None
-    return "unsure" if is_dated and not is_the_same_event(new, old) else "outdates"
+    return "outdates" if is_the_same_event(new, old) else "unsure" if is_the_same_thing else None
 
 
-def _can_replace(later: Claim, earlier: Claim) -> bool:
+def _can_replace(later: Claim, earlier: Claim, before: str) -> bool:
     """What holds whatever the odds are."""
     is_in_order = later.session == earlier.session or (earlier.said_at is not None and later.said_at != earlier.said_at)
     is_a_ban = [each.kind == "rule" and _BANS.search(each.text) for each in (later, earlier)]
     new_words = set(_WORD.findall(later.text.lower())) - set(_WORD.findall(earlier.text.lower()))
-    return (
+    # A second weekday or number may only add.
+    is_news = _TAKES_BACK.search(before) or any(later.change or not _WEEKDAY.fullmatch(word) for word in new_words)
+    return bool(
         is_in_order
         and earlier.cardinality != "fixed"  # a birthday does not change, whatever other date has moved
-        and any(later.change or not _WEEKDAY.fullmatch(word) for word in new_words)  # a second weekday may only add
+        and is_news
         and not _ADDS.search(later.quote)
         and not all(is_a_ban)
         and (not is_a_ban[1] or ends_something(later.quote) or (later.kind == "rule" and later.change))

@@ -1,6 +1,7 @@
 """Whether a later statement gives any sign that an earlier one is over. Being on the same subject is none."""
 
 import re
+from difflib import SequenceMatcher
 
 from whyso.language.dates import MONTHS, WEEKDAYS
 from whyso.language.quantities import quantities_in
@@ -29,8 +30,8 @@ _MOVES = re.compile(
     r"|(?:mov|push|shift|slipp|chang|switch|swapp|bump|postpon|prepon|delay|extend|reschedul|rebook)(?:ed|ing))\b"
 )
 _NUMBER = re.compile(r"(?<![\w.])v?(\d+(?:[.:,]\d+)*)")
-_LEFT_BEHIND = re.compile(r"(?i)\b(?:from|was|were|than|be)\W+(?:the )?[\d.:,]+")
-_VERSION = re.compile(r"([a-z][\w-]*) v?(\d+(?:\.\d+)+)")
+_LEFT_BEHIND = re.compile(r"(?i)\b(?:from|was|were|than|be)\W+(?:the )?[\d.:,]+|\b\d[\d.:,]* (?:was|were|used to)\b")
+_VERSION = re.compile(r"(?<![\w-])([a-z][\w-]*) v?(\d+(?:\.\d+)+)")
 _OF_DATES = frozenset(terms_of(" ".join([*MONTHS, *WEEKDAYS, *(name[:3] for name in MONTHS + WEEKDAYS), "got"])))
 _MOST_SWAPPED = 2  # terms
 
@@ -50,6 +51,18 @@ def swaps_a_word(later: str, earlier: str) -> bool:
     """As "my editor is helix" does to "my editor is vim". A value in lower case shows in no other way."""
     new, old = (set(terms_of(each)) for each in (later, earlier))
     return all(0 < len(own) <= _MOST_SWAPPED for own in (new - old, old - new))
+
+
+def differs_in_one_name(later: str, earlier: str) -> bool:
+    """Word for word the same, as "year 3 at Hillside" and "year 3 at Oakfield" are. Another purpose only adds."""
+    new, old = (each.lower().rstrip(".!").split() for each in (later, earlier))
+    changes = [each for each in SequenceMatcher(None, new, old, False).get_opcodes() if each[0] != "equal"]
+    if len(changes) != 1 or changes[0][0] != "replace":
+        return False
+    _, start, end, _, old_end = changes[0]
+    swapped = new[start:end], old[start:old_end]
+    is_a_name = all(len(words) <= _MOST_SWAPPED and "".join(words).isalpha() for words in swapped)
+    return is_a_name and start >= _MOST_SWAPPED and "for" not in new[start - _MOST_SWAPPED : start]
 
 
 def says_how_it_is_now(clause: str) -> bool:

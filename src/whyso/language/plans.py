@@ -9,6 +9,7 @@ from whyso.language.dates import MONTH, MONTHS, NUMBER_WORDS, WEEKDAYS, Period
 
 _DAY = timedelta(days=1)
 _JUST_PAST = timedelta(days=45)  # "since 3 May", said in June, does not mean next May
+_FAR_AHEAD = timedelta(days=150)
 _NTH = r"(?:st|nd|rd|th)"
 _WEEKDAY = rf"{'|'.join(WEEKDAYS)}|mon|tues?|weds?|thur?s?|fri|(?<=on |is |to )(?:sat|sun)|(?<=next |this )(?:sat|sun)"
 _FUTURE = re.compile(
@@ -48,9 +49,9 @@ _LASTS_UNTIL = re.compile(
 )
 _DONE_ON = re.compile(
     r"(?i)\b(?:i|we)(?:['’]?ve| have)?(?: just| also| recently| finally| already)? "
-    # Not what makes a plan, as "booked the hall on" and "landed an interview on" do.
-    r"(?!(?:re)?(?:book|schedul)|plan|arrang|reserv|invit|promis|agre|decid|offer|want|order|ask|sign|regist|confirm)"
-    r"(?:(?P<regular>\w+[^e\W]ed)(?! an? )|met|went|saw|took|did|had|sent|wrote|bought|paid|ran|won|lost|left|began)"
+    # Not what makes a plan, as "booked the hall on" does.
+    r"(?!(?:re)?(?:book|schedul)|plan|arrang|reserv|invit|promis|agre|decid|settl|reali|accept|pencil|confirm)"
+    r"(?:(?P<surely>met|went|saw|ran|won|lost)|\w+[^e\W]ed(?! an? )|took|did|had|sent|wrote|left|began)"
     r"(?: (?!(?:to|for|that|i|we|is|are|will|would|and|but|so)\b|\S*(?:['’](?:d|ll|s|m|re)|ing)\b)\S+| to the){0,8}?"
     r" on "
 )
@@ -58,13 +59,14 @@ _GOES_ON = re.compile(r"(?i)\b(?:since|from|starting|as of)(?: on| the)* $")
 _LEFT_BEHIND = re.compile(r"(?i)\b(?:not|instead of|was|last|since)(?: on| the)* $")
 
 
-def has_happened(text: str) -> bool:
-    """As "we moved here on 3 March" has, which is no plan for next March."""
-    if not (deed := _DONE_ON.search(text)) or not (date := _FUTURE.match(text, deed.end())):
+def has_happened(text: str, said_at: datetime) -> bool:
+    """In July, "we moved here on 3 March" is no plan for next March. "I rented a van on 3 August" may be one."""
+    if not (deed := _DONE_ON.search(text)) or not _FUTURE.match(text, deed.end()) or len(_FUTURE.findall(text)) > 1:
         return False
-    return len(_FUTURE.findall(text)) == 1 and not (
-        deed["regular"] and date["weekday"]
-    )  # "I pencilled it in on Friday"
+    if deed["surely"] or not (ahead := _date_ahead(text, said_at)):
+        return True
+    has_no_year = str(ahead.start.year) not in text
+    return has_no_year and ahead.start.year > said_at.year and ahead.start - said_at > _FAR_AHEAD
 
 
 def names_a_past_day(text: str, said_at: datetime) -> bool:
@@ -76,8 +78,10 @@ def names_a_past_day(text: str, said_at: datetime) -> bool:
 
 def date_of_a_plan(text: str, said_at: datetime) -> Period | None:
     """The days of it. Of several, the most exact; then the last, as in "moved from the 3rd to the 9th"."""
-    if _RECURS.search(text) or has_happened(text):
-        return None
+    return None if _RECURS.search(text) or has_happened(text, said_at) else _date_ahead(text, said_at)
+
+
+def _date_ahead(text: str, said_at: datetime) -> Period | None:
     text = _SPELT_OUT.sub(_in_digits, text)
     today, dates = said_at.replace(hour=0, minute=0, second=0, microsecond=0), []
     for found in _FUTURE.finditer(text):

@@ -9,6 +9,7 @@ import regex
 
 from whyso.language.assertions import Span, borrowed_in, is_taken_back
 from whyso.language.languages import is_in_one_of, is_surely_english
+from whyso.language.prompts import is_a_request
 from whyso.noticer.encoder import Encoder, Marks, Scores
 from whyso.noticer.multilingual import Multilingual
 
@@ -51,13 +52,13 @@ _MOST_BORROWED = 16  # words
 _SPEAKS = regex.compile(r"(?i)(?:i|we)(?:['’]\w+)?")
 _WANTS = regex.compile(r"(?i)need|want|like|would")
 _JOINS = regex.compile(
-    r"(?i)(?:and|but|so|or|because|since|though|btw|also|please|pls|can|could|would|should|what|how|which|where|[—–-])"
+    r"(?i)(?:and|but|so|or|because|since|though|btw|also|please|pls|can|could|would|should|what|how|which|where|today|[—–-])"
 )
 _FILLER_OF_A_REASON = (
     r"(?:especially (?:since|because|as)|(?:especially )?(?:considering|given)(?= that| (?:i|we|my|our)\b)(?: that)?)"
 )
 _IS_A_STORY = regex.compile(
-    r"(?i)(?:i|we)(?:['’]ve| have) (?:never \w+(?:ed|en)|been \w+ing)\b(?!.*\b(?:you|u|want\w*)\b)"
+    r"(?i)i(?:['’]ve| have) (?:never \w+(?:ed|en)|been \w+ing)\b(?!.*\b(?:you|u|want\w*|always|keep|stick)\b)"
 )
 _FILLER = (
     r"and|but|so(?! (?:far|long|many|much)\b)|also|oh|ok|okay|btw|fyi|because|bc|cos|cuz|anyway|yeah|well|lol|ugh|um"
@@ -186,7 +187,7 @@ class _Words:
         self.places = [word.span() for word in found]
         self._near_the_end = _MOST_BORROWED if marks.is_rough else _NEAR
         self._words = [word[0] for word in found]
-        stops = sum(_ENDS_A_PHRASE.search(word) is not None for word in self._words)
+        stops = sum(_ENDS_A_PHRASE.search(word) is not None for word in self._words[:-1])
         # Otherwise nothing shows where the statement ends and the request begins.
         self._is_tidy = passage.lstrip()[:1].isupper() and stops * _LONGEST_PHRASE >= len(found)
         self._opens_a_line = ["\n" in passage[a.end() : b.start()] for a, b in pairwise(found)]
@@ -261,13 +262,18 @@ class _Words:
 
     def _whole_end(self, last: int) -> int:
         """Up to the next stop or joint, if it would end in the middle of something."""
-        if _JOINS.fullmatch(self._words[last]):
+        if _JOINS.fullmatch(self._words[last]) or self._may_open_a_request(last):
             return last
         for word in range(last, min(last + 2 * _NEAR, len(self._words))):
             following = self._words[word + 1] if word + 1 < len(self._words) else "and"
             if _JOINS.fullmatch(following) or _SPEAKS.fullmatch(following) or self._ends_a_phrase(word):
                 return word
+            if self._may_open_a_request(word + 1):
+                break
         return last
+
+    def _may_open_a_request(self, word: int) -> bool:
+        return is_a_request(" ".join(self._words[word : word + 2]))
 
     def _is_a_small_gap(self, last: int, first: int) -> bool:
         is_one_sentence = not any(map(self._ends_a_sentence, range(last, first)))

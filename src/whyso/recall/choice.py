@@ -53,10 +53,15 @@ class Choice:
                 self.left_out[hit.id] = "weaker"
             elif not is_the_likeliest_answer and hit.id not in trusted and not self._is_close(hit):
                 self.left_out[hit.id] = "not_close"
+        # These get a line in any case, and the edge that brought each one tells why.
+        self._reached = {hit.id for hit in fit if hit.id not in self.left_out and not hit.is_direct}
 
     def admits(self, target: Candidate, edge: Edge) -> bool:
         """That two things were said together, or sound alike, is no reason to show one. It must fit the prompt too."""
-        if edge.is_update or edge.tier in _SOMEONE_SAID_SO or target.status == "contested":
+        # Whatever is said after a question is linked to it, though "anything new?" has little to do with the news.
+        is_only_the_turn_before = edge.tier == "provenance" and "f_" in (edge.anchor[:2], edge.target[:2])
+        is_stated = edge.tier in _SOMEONE_SAID_SO and not is_only_the_turn_before
+        if edge.is_update or is_stated or target.status == "contested" or target.id in self._reached:
             return True
         if self._unfit(target):
             return edge.is_reply and target.small_talk  # "Yes"

@@ -1,7 +1,7 @@
 """A recall request, made ready for the lanes."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Set
 from dataclasses import dataclass, field, replace
 from datetime import datetime, tzinfo
 from functools import cached_property
@@ -9,6 +9,7 @@ from typing import Self
 
 from whyso.language.dates import MONTHS, TIME_TERMS, WEEKDAYS, Period, period_in
 from whyso.language.filler import without_filler
+from whyso.language.names import names_in
 from whyso.language.people import asked_of, is_of_someone_else
 from whyso.language.prompts import is_a_request, period_ahead, wants_an_overview
 from whyso.language.terms import fold, is_unspaced, terms_of
@@ -29,6 +30,7 @@ _OF_ANY_DAY = TIME_TERMS.union(
 _ABOUT_THE_ASSISTANT = re.compile(
     r"(?i)\b(?:(?:did|had|have) you|you(?:['’]ve| had| have)? (?:\w{3,}ed|said|told|gave|wrote|made|sent)|your)\b"
 )
+_POINTS_TO_THEIR_OWN = re.compile(r"(?i)\b(?:this|that|these|those|it|here)\b")
 _ABOUT_AN_EARLIER_STATE = re.compile(
     r"(?i)\b(?:original(?:ly)?|initial(?:ly)?|at first|previous(?:ly)?|did(?: \w+){1,4} use to"
     r"|(?<!\bis )(?<!\bare )(?<!\bbe )used to)\b"
@@ -90,6 +92,12 @@ class Question:
     @property
     def wants_the_latest(self) -> bool:
         return not _ABOUT_AN_EARLIER_STATE.search(self.text)
+
+    def is_about_strangers(self, unseen: Set[str]) -> bool:
+        """All that it names is among the terms that the space lacks. "Who wrote Emma?" is near to any talk of books."""
+        names = names_in(self.text) if unseen and not _POINTS_TO_THEIR_OWN.search(self.text) else []
+        named = {term for name in names if name.certain for term in terms_of(name.text)}
+        return bool(named) and named <= unseen
 
     def is_about(self, moment: datetime | None) -> bool:
         return bool(self.period and moment and moment in self.period)

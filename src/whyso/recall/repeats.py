@@ -15,7 +15,7 @@ _WHO = re.compile(r"^(?:user(?: and others)?|i|we)(?:['’](?:m|re|ve been)| am|
 _USES = re.compile(r"^(?:us(?:es?|ing) |(?=\S+ v?\d[\d.]*$))")  # or it only names a version
 _WHOSE = re.compile(r"\b(?:my|our|their)\b")
 _IN_A_LIST = re.compile(r",? and |, ")
-_ONLY_ADDS = re.compile(r"$|,| (?:and|as|for|with|because)\b")
+_ONLY_ADDS = re.compile(r"$|,| (?:and|as|because)\b|(?<=\d) (?:for|with)\b")  # "coffee with milk" narrows it
 
 
 def repeats_among(candidates: Iterable[Candidate], asked: Iterable[str]) -> list[Candidate]:

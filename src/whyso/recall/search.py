@@ -225,8 +225,9 @@ class Search:
         keyword = self._lanes.keyword
         size, unseen = (keyword.space_size, keyword.unseen) if keyword else (self._space_size(), set())
         is_named = any(self._question.names(c.speaker) for c in found if c.role == "user")
-        prompt = self._question.text
-        return Gate(self._settings.embedder_relevant_cosine, size, prompt, is_named, speaks_of_oneself(prompt), unseen)
+        prompt, cosine = self._question.text, self._settings.embedder_relevant_cosine
+        is_about_strangers = self._question.is_about_strangers(unseen)
+        return Gate(cosine, size, prompt, is_named, speaks_of_oneself(prompt), is_about_strangers)
 
     def _reason_for_silence(
         self, gate: Gate, found: list[Candidate]

@@ -2,10 +2,6 @@
 
 import math
 import re
-from collections.abc import Set
-
-from whyso.language.names import names_in
-from whyso.language.terms import terms_of
 
 # "How do I…" is how people ask general questions.
 _PERSONAL = re.compile(r"\b(?:my|our|mine|about me|(?<!how do )(?<!how can )(?:i|we))\b", re.IGNORECASE)
@@ -25,12 +21,6 @@ def is_recollecting(prompt: str) -> bool:
     return _RECOLLECTING.search(prompt) is not None
 
 
-def _names_only_strangers(prompt: str, unseen: Set[str]) -> bool:
-    """ "Who wrote Middlemarch?" is near to any talk of writing."""
-    named = {term for name in names_in(prompt) if name.certain for term in terms_of(name.text)}
-    return bool(named) and named <= unseen
-
-
 class Gate:
     def __init__(
         self,
@@ -39,13 +29,12 @@ class Gate:
         prompt: str,
         names_a_speaker: bool,
         says_my: bool = False,
-        unseen: Set[str] = frozenset(),
+        is_about_strangers: bool = False,
     ) -> None:
         """The best of n unrelated texts scores higher by chance as n grows, roughly with √(ln n).
 
         A prompt that looks back, or names someone who spoke, gets the benefit of the doubt.
         In a small space, so does any prompt about the user. `says_my` is for one that is not in English.
-        `unseen` are those of its terms that nothing in the space has.
         """
         self.looks_back = looks_back = names_a_speaker or is_recollecting(prompt)
         self.is_general = not looks_back and not _PERSONAL.search(prompt)
@@ -53,7 +42,7 @@ class Gate:
         growth = min(math.sqrt(math.log(max(space_size, 2)) / math.log(_REFERENCE_SIZE)), 1.15)
         least = 0.9 if self.is_general else 0.5 if looks_back else _BENEFIT_OF_THE_DOUBT
         self._bar = relevant_cosine * max(growth * _BENEFIT_OF_THE_DOUBT if looks_back else growth, least)
-        if self.is_general and unseen and _names_only_strangers(prompt, unseen):
+        if self.is_general and is_about_strangers:
             self._bar *= _FOR_A_STRANGER
 
     def is_opened_by(self, cosine: float | None, keyword_share: float, terms: int, is_assistants: bool) -> bool:

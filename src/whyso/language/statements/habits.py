@@ -58,7 +58,7 @@ def read_use(clause: Clause, thing: str, is_only_one: bool, replaces: str | None
         ]
     name, *purpose = regex.split(r" (?:for|as|at|in|on) ", thing, maxsplit=1)
     family = family_of(name)
-    if match := regex.fullmatch(r"(.*?\p{L}) v?\d[\d.]*(?: with .*)?", name):  # one version at a time
+    if match := regex.fullmatch(r"(.*?\p{L}) v?\d[\d.]*(?: with \S+ v?\d[\d.]*)?", name):  # one version at a time
         family, is_only_one = family if is_only_one and family else key_of(match[1]), True
     is_only_one = is_only_one and bool(family)
     # What is used for one purpose does not displace what is used for another.
