@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from whyso.language.comparison import relation, wording_of
-from whyso.language.endings import gives_another_value
+from whyso.language.endings import gives_another_value, keeps_its_numbers
 from whyso.language.updates import outdates, points_in
 
 CASES = Path(__file__).parents[1] / "cases"
@@ -103,3 +103,9 @@ def test_whether_a_message_outdates_another(earlier, later, expected):
 )
 def test_a_deed_that_is_done_again_gives_no_other_value(earlier, later, is_another_value):
     assert gives_another_value(later, earlier) == is_another_value
+
+
+@pytest.mark.parametrize(("old", "new", "is_kept"), [("5.3", "5.3.1", True), ("1.2", "1.25", False)])
+def test_a_version_is_compared_part_by_part(old, new, is_kept):
+    later = f"the api is built with Go {new}"
+    assert keeps_its_numbers(later, later, f"the api is built with Go {old}") == is_kept

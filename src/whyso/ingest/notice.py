@@ -114,11 +114,8 @@ def _claims(transaction: Transaction, read: _Read, clause: Clause) -> Iterator[C
     claim = make_claim(source, clause.span, None, meaning, "noticed")
     period = _planned_for(text, source) if clause.kind == "plan" else None
     times = {"due": period.start, "valid_to": period.end} if period else {"due": None, "valid_to": source.valid_to}
-    kind = (
-        "other"
-        if clause.kind == "plan" and source.at and has_happened(text, source.at)
-        else cast(FactKind, clause.kind)
-    )
+    is_over = clause.kind == "plan" and source.at and has_happened(text, source.at)
+    kind = "other" if is_over else cast(FactKind, clause.kind)
     yield replace(claim, kind=kind, context=context, is_late=read.is_late, due=times["due"], valid_to=times["valid_to"])
 
 

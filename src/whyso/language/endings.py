@@ -90,6 +90,7 @@ def keeps_its_numbers(later: str, around: str, earlier: str) -> bool:
         for each in (later, earlier)
     )
     if new and old:
-        return all(new[name].startswith(old[name]) or old[name].startswith(new[name]) for name in new.keys() & old)
+        parts = (zip(new[name].split("."), old[name].split("."), strict=False) for name in new.keys() & old)
+        return all(one == other for pairs in parts for one, other in pairs)  # 5.3 may be 5.3.1, but 3.1 is not 3.12
     numbers = set(_NUMBER.findall(earlier))
     return bool(numbers) and numbers <= set(_NUMBER.findall(_LEFT_BEHIND.sub(" ", around)))

@@ -168,9 +168,8 @@ class Reading:
             trimmed = _TRIMMED.fullmatch(self._text, start, end)
             if not trimmed or len(trimmed["words"].split()) < 2 or _ONLY_SAYS_WHEN.match(trimmed["words"]):
                 continue
-            said = (
-                trimmed["words"].rstrip("?") if trimmed["reason"] else trimmed["words"]
-            )  # which was not what was asked
+            # After a reason, the question mark belongs to the request.
+            said = trimmed["words"].rstrip("?") if trimmed["reason"] else trimmed["words"]
             span, borrowed = _balanced(Span(trimmed.start("words"), said)), self._borrowed
             # It may quote a phrase, as in: stop saying "happy to help".
             if (
