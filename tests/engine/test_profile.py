@@ -111,6 +111,17 @@ def test_a_task_gets_a_fact_that_shares_no_word_with_it(client, task, needed, si
     assert client.recall("why does bread go stale").context == ""
 
 
+def test_a_question_that_looks_up_a_date_and_finds_it_gets_no_other_plans(client):
+    plans = ("my dentist appointment is on 20 june", "im off to lisbon on 3 july", "i cant do meetings on fridays")
+    client.add([{"text": text, "session": text, "at": "2026-06-01"} for text in plans], wait=True)
+
+    def brought(prompt):
+        return [item.via.edge for item in client.recall(prompt, as_of="2026-06-02").related]
+
+    assert "BEARS_ON" not in brought("when is my dentist appointment?")
+    assert "BEARS_ON" in brought("when could i move my dentist appointment to?")
+
+
 def test_among_many_facts_a_task_gets_the_one_that_it_needs_however_it_is_put(client):
     others = (Path(__file__).parents[2] / "bench/people/padding.txt").read_text().splitlines()[:60]
     own = [ALLERGY, "all my machines run arch linux", "ive got the dentist next tuesday"]

@@ -24,12 +24,18 @@ _OPENS_A_QUESTION = (
     r"\W*(?:wh(?:at|o|en|ere|ich|y)(?:['’]?s)?|how|is|are|was|were|do|does|did"
     r"|(?:(?:can|could) (?:you|u) )?(?:tell|remind) me)\b"
 )
+_IN_THE_PAST = r"(?:did|was|were)\b"
+_OF_THE_PAST = (
+    rf"(?:^|[.!?,] )(?:wh(?:at|o|en|ere|ich|y)|how)(?: \w+){{0,3}} {_IN_THE_PAST}"  # "What did the vet suggest?"
+)
 _REQUEST = regex.compile(
     r"(?:^|[.!?\n]\s+|, )\W*(?:(?:ok(?:ay)?|so|and|now|then|also|just|please|pls|right|hey|hi|kindly|quick),? )*"
     rf"(?:(?:{_VERBS}|(?:tell|remind)(?! me)|do(?= an? ))\b(?= \S)(?! (?:is|was|are|has)\b)"
     r"|(?:can|could|would|will) (?:you|u)\b(?! (?:please )?(?:tell|remind) me)|let['’]?s\b"
     r"|(?:i )?need (?:an?|some|help)\b|i(?: want|['’]?d like| would like) to\b(?! know))"
-    r"|\b(?:sh(?:ou)?ld|shall) (?:i|we)\b|\b(?:recommend(?:ations?)?|suggest(?:ions?)?|ideas|tips)\b"
+    r"|\b(?:sh(?:ou)?ld|shall) (?:i|we)\b"
+    rf"|\b(?:any |(?<!{_OF_THE_PAST}[^.!?,;\n]*))(?:recommend(?:ations?)?|suggest(?:ions?)?|ideas|tips)\b"
+    rf"(?! {_IN_THE_PAST})"
     rf"|^(?!{_OPENS_A_QUESTION})(?:\S+ ){{3,20}}(?:pls|plz|please)\b(?![^.!\n]*\?)",
     _FLAGS,
 )
@@ -38,6 +44,12 @@ _ADVICE = regex.compile(
     r"|(?:how|where|what) can (?:i|we))\b",
     _FLAGS,
 )
+_LOOKS_UP = regex.compile(
+    r"\b(?:when(?:['’]?s| (?:is|are|am|do|does|was|did))|who(?:['’]?s| is| was)|how (?:many|much|long|old)"
+    r"|(?:what|which) (?:time|day|dates?|version))\b",
+    _FLAGS,
+)
+_WEIGHS_UP = regex.compile(r"\b(?:(?:c|w|sh)ould|can|may|safe|ok(?:ay)?|need|best|good|afford)\b", _FLAGS)
 _ABOUT_ONESELF = regex.compile(
     r"\b(?:(?:know|remember|have|got|stored?|learn(?:t|ed)|tell me|everything)(?: \w+){0,2}"
     r" (?:about|on|of) (?:me|myself)(?: so far| already)?|who am i|(?:describe|summari[sz]e) me|my profile)\W*$",
@@ -115,6 +127,11 @@ def readings_of(prompt: str) -> list[str]:
 def wants_advice(prompt: str) -> bool:
     """The answer depends on who asks."""
     return _ADVICE.search(prompt[:_READ]) is not None
+
+
+def looks_something_up(prompt: str) -> bool:
+    """One value answers it, such as a date, a name or an amount."""
+    return len(prompt) <= _READ and bool(_LOOKS_UP.search(prompt)) and not _WEIGHS_UP.search(prompt)
 
 
 def asks_about_oneself(prompt: str) -> bool:

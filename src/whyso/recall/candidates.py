@@ -1,12 +1,13 @@
 """Memories and facts under consideration, with what has been learnt about each."""
 
 from collections.abc import Iterable, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any
 
 from whyso.beliefs.facts import Facts
-from whyso.graph.connection import Row
+from whyso.graph.connection import Graph, Row
 from whyso.language.prompts import only_asks
 from whyso.model.facts import Evidence, Fact, Status
 from whyso.model.ids import SHORT_ID_CHARS
@@ -18,6 +19,10 @@ from whyso.vectors.store import Scope
 
 FORGOTTEN = "[forgotten]"
 _REMARK_TERMS = 30
+_WORTH_HALVING = 24  # items
+
+# For a query that runs beside other work. One thread for each that the HTTP server has.
+meanwhile = ThreadPoolExecutor(40, "recall")
 
 
 @dataclass(frozen=True)
@@ -183,16 +188,21 @@ class Loader:
         return [candidate for item in ids if (candidate := self._fetched[item])]
 
     def _fetch(self, ids: list[str]) -> None:
+        """Neo4j Community gives a query one thread, so many are read in two halves, side by side."""
         facts = self._facts
-        asked = by_label(ids) | {"known": list(self._fetched) or [""]}
-        found = facts.graph.run("recall/items", space=facts.space, known_at=facts.known_at, **asked)[0]
-        facts.learn((row[0] for row in found["facts"]), found["views"])
-        rows = found["memories"] + found["facts"]
-        candidates = {row[0]: self._candidate(row) for row in rows}
+        half = len(ids) // 2 if len(ids) >= _WORTH_HALVING and isinstance(facts.graph, Graph) else 0  # no transaction
+        asked = {"space": facts.space, "known_at": facts.known_at, "known": list(self._fetched) or [""]}
+        other = meanwhile.submit(facts.graph.run, "recall/items", **asked, **by_label(ids[:half])) if half else None
+        candidates = self._candidates(facts.graph.run("recall/items", **asked, **by_label(ids[half:]))[0])
+        candidates |= self._candidates(other.result()[0]) if other else {}
         annotated = {item: each for item, each in candidates.items() if each and each.is_annotated}
         for row in facts.graph.run("recall/annotations", ids=list(annotated)) if annotated else ():
             candidates[row["id"]] = _annotated(annotated[row["id"]], row)
         self._fetched = dict.fromkeys(ids) | candidates | self._fetched
+
+    def _candidates(self, found: Row) -> dict[str, Candidate | None]:
+        self._facts.learn((row[0] for row in found["facts"]), found["views"])
+        return {row[0]: self._candidate(row) for row in found["memories"] + found["facts"]}
 
     def _candidate(self, row: list[Any]) -> Candidate | None:
         item, longer_id, text, terms, status, said_at, recorded_at, rests_until, *of_a_memory = row

@@ -124,7 +124,7 @@ def choose(met: Sequence[Edge], anchors: Sequence[Candidate], settings: Settings
 def pass_scores(
     anchors: Sequence[Candidate], edges: Sequence[Edge], found: Mapping[str, Candidate], to_second: float
 ) -> None:
-    """A target gains from each anchor, by the best way between them. It is marked `via` if one outweighs its match."""
+    """A target gains from each anchor, by the best way between them. It is marked `via` if they outweigh its match."""
     gains: dict[str, dict[str, float]] = defaultdict(dict)
     # Their shared-source edge fades, but what was said two turns away stays the anchor's context.
     turns = {(each.session_id, each.seq): each.id for each in found.values()}
@@ -138,8 +138,8 @@ def pass_scores(
         gains[edge.target][edge.anchor] = max(gain, gains[edge.target].get(edge.anchor, 0))
         if edge.target not in best or gain > best[edge.target][0]:
             best[edge.target] = gain, edge
-    for target, (gain, edge) in best.items():
-        if gain >= found[target].score:
+    for target, (_, edge) in best.items():
+        if sum(gains[target].values()) >= found[target].score:
             found[target].via = edge.via()
     for target, offered in gains.items():
         found[target].add("hop", sum(offered.values()))

@@ -3,7 +3,6 @@
 import logging
 import math
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import replace
 from datetime import timedelta
@@ -16,7 +15,7 @@ from whyso.language.languages import function_terms, is_english, stem_of
 from whyso.language.terms import informativeness
 from whyso.model.errors import UnavailableError, WhysoError
 from whyso.model.recall import Degradation
-from whyso.recall.candidates import FORGOTTEN, Candidate
+from whyso.recall.candidates import FORGOTTEN, Candidate, meanwhile
 from whyso.recall.fusion import Weights
 from whyso.recall.question import Question
 from whyso.rules.decay import day_of
@@ -45,8 +44,8 @@ _TOLD_WITHIN = timedelta(days=8)  # people tell of a thing some days after it ha
 log = logging.getLogger(__name__)
 
 _MOST_SPEAKERS = 64
-# Neo4j works while this process embeds and searches. One thread for each that the HTTP server has.
-_meanwhile = ThreadPoolExecutor(40, "lane")
+_NOT_KEPT = (0, 0, -1)
+_COMMON, _DRIFT = 200, 0.05  # items; and the share by which the kept count of so common a term may be out
 
 
 class KeywordLane:
@@ -56,11 +55,13 @@ class KeywordLane:
         # The lists of function words also hold some that can matter, such as "trabajo", but no short ones.
         terms = [term for term in question.terms if term not in grammar or len(term) > _SHORT]
         self._stems = {term: stem for term in terms if is_foreign and term not in grammar and (stem := stem_of(term))}
+        searches = [any_term(scope.space, [term], stems=self._stems) for term in terms]
+        kept = _counts_of_common_terms(graph, scope.space)
         found = graph.run(
             "recall/keywords",
             space=scope.space,
             search=any_term(scope.space, terms or question.terms, bool(scope.upper_bounds), self._stems),
-            term_searches=[any_term(scope.space, [term], stems=self._stems) for term in terms],
+            terms=[[search, *kept.get(search, _NOT_KEPT)] for search in searches],
             most_counted=_MOST_COUNTED,
             scan=_SCAN_ALL if scope.items else _SCAN_WHEN_FILTERED if scope.upper_bounds else depth + _ROOM_FOR_TIES,
             among=scope.items,
@@ -75,6 +76,10 @@ class KeywordLane:
         self.speakers: set[str] = {speaker for _, speaker in found["matches"][:_SPEAKERS_AMONG] if speaker}
         self.needs: list[Row] = found["needs"]
         self.space_size: int = found["size"]
+        for search, frequency in zip(searches, found["frequencies"], strict=True):
+            _, smallest, largest = kept.get(search, _NOT_KEPT)
+            if frequency >= _COMMON and not smallest <= self.space_size <= largest:
+                kept[search] = frequency, self.space_size, self.space_size + int(_DRIFT * frequency)
         self.unseen = {term for term, frequency in zip(terms, found["frequencies"], strict=True) if not frequency}
         self._mean_length = max(found["terms"], 1) / max(found["memories"], 1)
         self.weights = {
@@ -157,9 +162,7 @@ class Lanes:
         self._dense = None
         has_keywords = question.terms and self._weights.keyword
         is_foreign = not self._is_english(question.text)
-        keywords = (
-            _meanwhile.submit(KeywordLane, self._graph, question, 2 * depth, is_foreign) if has_keywords else None
-        )
+        keywords = meanwhile.submit(KeywordLane, self._graph, question, 2 * depth, is_foreign) if has_keywords else None
         self._search_dense(question.in_the_voice_of(tuple(likely_speakers)), depth)
         with self.degrading("keyword_failed"):
             self.keyword = keywords.result() if keywords else None
@@ -235,6 +238,12 @@ class Lanes:
 def _best(ids: list[str], depth: int) -> list[str]:
     """Facts are short and match well, and would crowd out the messages."""
     return [item for item in ids if item.startswith("m_")][:depth] + [i for i in ids[:depth] if i.startswith("f_")]
+
+
+@lru_cache(maxsize=100)
+def _counts_of_common_terms(graph: Graph, space: str) -> dict[str, tuple[int, int, int]]:
+    """Counting them is half of the lane's work. Each count comes with the sizes of the space between which it holds."""
+    return {}
 
 
 @lru_cache(maxsize=1000)

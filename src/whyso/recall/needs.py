@@ -3,7 +3,13 @@
 from collections.abc import Callable, Iterable, Mapping
 
 from whyso.beliefs.facts import Facts
-from whyso.language.prompts import asks_about_oneself, means_this_project, period_ahead, wants_an_overview
+from whyso.language.prompts import (
+    asks_about_oneself,
+    looks_something_up,
+    means_this_project,
+    period_ahead,
+    wants_an_overview,
+)
 from whyso.model.recall import Via
 from whyso.noticer.situations import Situations
 from whyso.recall.candidates import Candidate
@@ -20,6 +26,7 @@ _BY_THE_SOUGHT, _BY_NEED_BESIDE_IT = 4.5, 1.1  # instead of the first two, where
 _IF_IGNORED = {"health": 2.0, "rule": 1.3, "preference": 1.3}  # times the need, for the harm that it would do
 _WORTH_A_WARNING, _VITAL = 0.2, 0.3  # needs for a fact about health: to get a line, and to go before the others
 _LEAST_FIT, _SHARE_OF_BEST, _MOST_NEEDED = 1.1, 0.5, 8
+_AN_ANSWER = 2.2  # an item's cosine, in relevant cosines, plus its share of the keywords
 
 
 class Needs:
@@ -79,7 +86,8 @@ class Needs:
         # However well others fit, they must not crowd out an allergy.
         warnings = {item for item in fits if needs.get(item, 0) >= _WORTH_A_WARNING and self._is_health(item)}
         vital = {item for item in warnings if needs[item] >= _VITAL}
-        fitting = (item for item in fits if fits[item] >= least or item in warnings)
+        is_answered = self._is_answered(relevant_cosine)
+        fitting = (item for item in fits if (fits[item] >= least and not is_answered) or item in warnings)
         best = sorted(fitting, key=lambda item: (item not in vital, -round(fits[item], 6), item))
         ways = {
             fact: Via(anchor=situation, edge="BEARS_ON", weight=weight, reason=f"bears on {situation}")
@@ -88,6 +96,13 @@ class Needs:
         for fact in (self._found[item] for item in best[:_MOST_NEEDED]):
             fact.add("situation", max(fits[fact.id] / 10 - fact.score, 0))  # a place among the hits, below any match
         return {item: ways.get(item) for item in best[:_MOST_NEEDED]}
+
+    def _is_answered(self, relevant_cosine: float) -> bool:
+        """A task may need many things. A question that looks one up needs only that."""
+        if self._question.is_a_task or not looks_something_up(self._question.text):
+            return False
+        told = (each for each in self._found.values() if each.voice[0] == "user" and not each.is_a_bare_question)
+        return any((each.cosine or 0) / relevant_cosine + each.keyword_share >= _AN_ANSWER for each in told)
 
     def _is_health(self, item: str) -> bool:
         return (belief := self._found[item].belief) is not None and belief.kind == "health"

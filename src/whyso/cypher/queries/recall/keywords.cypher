@@ -13,10 +13,11 @@ RETURN coalesce(space.memories + space.facts, 0) AS size,
     WITH node, score ORDER BY score DESC, node.id LIMIT $limit
     RETURN [node.id, CASE WHEN node.role = 'user' THEN node.speaker END]
   } AS matches,
-  [search IN $term_searches | COUNT {
-    CALL db.index.fulltext.queryNodes('whyso_terms', search, {limit: $most_counted}) YIELD node
+  // Each term is its search, an earlier count, and the sizes of the space between which that count holds.
+  [term IN $terms | CASE WHEN term[2] <= space.memories + space.facts <= term[3] THEN term[1] ELSE COUNT {
+    CALL db.index.fulltext.queryNodes('whyso_terms', term[0], {limit: $most_counted}) YIELD node
     RETURN node
-  }] AS frequencies,
+  } END] AS frequencies,
   COLLECT {
     CALL db.index.fulltext.queryNodes('whyso_needs', $search, {limit: $most_needs}) YIELD node
     RETURN node {
