@@ -98,6 +98,7 @@ def print_beliefs(people: Sequence[Person], show: Callable[[Fact], object]) -> N
         "Junk": ("junk", "nothing"),
         "Changes followed": ("followed", "changes"),
         "Wrongly retired": ("wrongly retired", "others"),
+        "… rules": ("rules retired", "other rules"),
         "Wrongly contested": ("wrongly contested", "others"),
     }
     print_table(list(parts), [[f"{counts[part]} of {counts[whole]}" for part, whole in parts.values()]])
@@ -107,11 +108,15 @@ def _counted(person: Person, facts: list[Fact]) -> Counter[str]:
     def of(message: str) -> list[Fact]:
         return [fact for fact in facts if message in fact.sources]
 
-    notes, outdated = person["notes"], {change["old"] for change in person["changes"]}
-    rules, others = (
-        [note for note in notes if note["kind"] == "rule"],
-        [f for f in facts if outdated.isdisjoint(f.sources)],
-    )
+    def follows(fact: Fact, change: dict[str, str]) -> bool:
+        """And was not retired before its time, by a restatement."""
+        successor = next((each for each in facts if each.id == fact.superseded_by), None)
+        is_in_time = successor and max(map(order.index, successor.sources)) >= order.index(change["new"])
+        return change["old"] in fact.sources and bool(is_in_time)
+
+    notes, changes, order = person["notes"], person["changes"], [message["id"] for message in person["messages"]]
+    rules = [note for note in notes if note["kind"] == "rule"]
+    others = [fact for fact in facts if not any(follows(fact, change) for change in changes)]
     return Counter(
         {
             "notes": len(notes),
@@ -121,10 +126,12 @@ def _counted(person: Person, facts: list[Fact]) -> Counter[str]:
             "as a rule": sum(any(fact.kind == "rule" for fact in of(note["source"])) for note in rules),
             "nothing": len(person["nothing"]),
             "junk": sum(bool(of(message)) for message in person["nothing"]),
-            "changes": len(person["changes"]),
-            "followed": sum(any(fact.superseded_by for fact in of(change["old"])) for change in person["changes"]),
+            "changes": len(changes),
+            "followed": sum(any(follows(fact, change) for fact in facts) for change in changes),
             "others": len(others),
             "wrongly retired": sum(bool(fact.superseded_by) for fact in others),
+            "other rules": sum(fact.kind == "rule" for fact in others),
+            "rules retired": sum(bool(fact.superseded_by) for fact in others if fact.kind == "rule"),
             "wrongly contested": sum(fact.status == "contested" for fact in others),
         }
     )

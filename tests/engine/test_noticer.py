@@ -86,6 +86,22 @@ def test_what_someone_has_never_done_is_no_instruction_but_a_teams_custom_is(not
     assert (kind == "rule") == is_a_rule
 
 
+@pytest.mark.parametrize(
+    ("said", "rules"),
+    [
+        (
+            "From now on write all SQL in lower case and never use select star, because I turned on the linter across"
+            " the repo on May 4 and cleared 212 warnings doing it, and with that in mind can you redo the report?",
+            ["From now on write all SQL in lower case and never use select star"],
+        ),
+        ("Landlord's note: I am abroad until June, always pay by transfer. My rent is due on the 3rd.", []),
+        ("Thanks, those tips help! I'll keep an eye out for missing commas. And I'll practise more.", []),
+    ],
+)
+def test_an_order_is_not_drowned_by_its_reason_and_neither_a_paste_nor_a_resolve_is_one(noticed, said, rules):
+    assert [text for kind, text in noticed(said) if kind == "rule"] == rules
+
+
 def test_a_clause_keeps_whom_it_is_about(noticed):
     [(_, words)] = noticed("leave the prawns out for ivo. hes allergic to shellfish")
     assert "ivo" in words

@@ -59,3 +59,16 @@ def test_a_look_ahead_has_its_period(prompt, days):
 def test_a_dictated_date_is_read(said, day):
     assert date_of_a_plan(said, MONDAY).start.day == day
     assert date_of_a_plan("im doing the second coat", MONDAY) is None
+
+
+@pytest.mark.parametrize(
+    ("said", "day"),
+    [
+        ("flying on 23 june because the wedding is on 26 june", 23),
+        ("The launch is on June 29, and I'm taking June 22 to 26 off to prepare", 29),
+        ("the exam on 23 june is off because it moved to 29 june", 29),
+        ("due in june, before 20 june", 20),
+    ],
+)
+def test_the_date_of_a_reason_or_of_another_plan_is_not_the_plans(said, day):
+    assert date_of_a_plan(said, MONDAY).start.day == day

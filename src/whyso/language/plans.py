@@ -55,6 +55,10 @@ _DONE_ON = re.compile(
     r"(?: (?!(?:to|for|that|i|we|is|are|will|would|and|but|so)\b|\S*(?:['’](?:d|ll|s|m|re)|ing)\b)\S+| to the){0,8}?"
     r" on "
 )
+_AN_ASIDE = re.compile(  # a reason, or another plan
+    r"(?i)(?:\b(?:because|cos|cuz|bc|since|as (?:i|we|my|the)|(?:ahead|in time) (?:of|for)|before)"
+    r"|, and (?:i|we|my|our))\b(?!.*\b(?:back|home|return|instead|now))"
+)
 _GOES_ON = re.compile(r"(?i)\b(?:since|from|starting|as of)(?: on| the)* $")
 _LEFT_BEHIND = re.compile(r"(?i)\b(?:not|instead of|was|last|since)(?: on| the)* $")
 
@@ -77,7 +81,7 @@ def names_a_past_day(text: str, said_at: datetime) -> bool:
 
 
 def date_of_a_plan(text: str, said_at: datetime) -> Period | None:
-    """The days of it. Of several, the most exact; then the last, as in "moved from the 3rd to the 9th"."""
+    """The days of it. Of those before any aside, the most exact; then the last, as in "from the 3rd to the 9th"."""
     return None if _RECURS.search(text) or has_happened(text, said_at) else _date_ahead(text, said_at)
 
 
@@ -91,6 +95,9 @@ def _date_ahead(text: str, said_at: datetime) -> Period | None:
             return None
         if period and period.end > today and not _LEFT_BEHIND.search(text[: found.start()]):
             dates.append((_exactness(found), period, found))
+    day = next((found for exactness, _, found in dates if exactness > 1), None)
+    if day and (aside := _AN_ASIDE.search(text, day.end())) and not _RESCHEDULED.search(text):
+        dates = [date for date in dates if date[2].start() < aside.start()]
     return _most_exact(text, dates) if dates else None
 
 

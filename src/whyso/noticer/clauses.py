@@ -1,7 +1,7 @@
 """From the encoder's marks to clauses: the speaker's own words, cut so that each makes sense alone."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby, pairwise
 
 import numpy as np
@@ -34,6 +34,10 @@ _TURNS_THE_SENSE = regex.compile(
 )
 _BINDS = regex.compile(r"(?i)\b(?:always|never|ever|must|ha(?:s|ve) to|no exceptions|from now on|going forward)\b")
 _FOR_GOOD = regex.compile(r"(?i)^(?:always|never)\b(?! mind)|\b(?:from (?:now|here) on|going forward|in future)\b")
+_ORDERS_FOR_GOOD = regex.compile(
+    r"(?i)\b(?:(?:always|never) (?!mind|\w+(?:ed|ing|en)\b)|(?:from (?:now|here) on|going forward|in future),? (?!i\b))"
+    r"(?:(?!,? (?:because|since|so|(?:as|and|but) (?:i|we|my|can|could))\b)(?:[^.!?;\n]|\.(?=\w))){8,200}+(?![\w?])"
+)
 _LIMITS_IT = regex.compile(
     r"(?i)unless|except|until|if|when|without|salvo|excepto|si|sin|cuando|au(?:ß|ss)er|wenn|ohne|nicht|nie"
 )
@@ -59,6 +63,7 @@ _FILLER_OF_A_REASON = (
 )
 _IS_A_STORY = regex.compile(
     r"(?i)i(?:['’]ve| have) (?:never \w+(?:ed|en)|been \w+ing)\b(?!.*\b(?:you|u|want\w*|always|keep|stick)\b)"
+    r"|i(?:['’]ll| will) (?!not\b|.*\b(?:your?|u|want\w*|always|never|ask|tell|say|myself)\b)"
 )
 _FILLER = (
     r"and|but|so(?! (?:far|long|many|much)\b)|also|oh|ok|okay|btw|fyi|because|bc|cos|cuz|anyway|yeah|well|lol|ugh|um"
@@ -125,6 +130,7 @@ class Reading:
             return []
         found = (c for each in self._passages if each[1].holds_one >= _WORTH_A_LOOK / 2 for c in self._clauses(*each))
         marked = [each for each in found if each.score >= least * _share_needed(each) or self._is_sure_alone(each)]
+        marked = self._with_drowned_orders(marked)
         plain = [Span(each.start(), each[0].rstrip()) for each in _ASKS_TO_FORGET.finditer(self._text)]
         plain = [span for span in plain if self.is_understood and not self._borrowed[span.start]]
         apart = [c for c in marked if all(c.span.end <= span.start or span.end <= c.span.start for span in plain)]
@@ -140,6 +146,28 @@ class Reading:
         sentence = self._text[max(end for end in ends if end <= span.start) : min(e for e in ends if e >= span.end)]
         marks = self._mark(sentence) if len(sentence) < len(self._text) / 2 else None
         return marks is not None and marks.holds_one >= _SURE_ALONE
+
+    def _with_drowned_orders(self, marked: list[Clause]) -> list[Clause]:
+        """The model attends to a long reason more than to the "from now on" beside it, so that is read again alone."""
+        for found in _ORDERS_FOR_GOOD.finditer(self._text) if marked else ():
+            start, end = found.span()
+            beside = [each for each in marked if each.span.start < end and start < each.span.end]
+            # Further on it may be pasted, which only the words before it can show.
+            is_own = (start == 0 or any(each.span.start == start for each in beside)) and not self._borrowed[start]
+            if not is_own or any(each.kind in _HARMFUL_TO_MISS for each in beside):
+                continue
+            order = Reading(self._english, found[0], self._other).described(Span(0, found[0]))
+            if order and order.kind == "rule" and order.score >= SURE:
+                order = replace(order, span=Span(start, found[0]))
+                rests = (rest for each in beside for rest in self._around(each.span, order.span))
+                marked = [*(each for each in marked if each not in beside), order, *rests]
+        return sorted(marked, key=lambda each: each.span.start)
+
+    def _around(self, whole: Span, part: Span) -> Iterator[Clause]:
+        for start, end in ((whole.start, part.start), (part.end, whole.end)):
+            trimmed = _TRIMMED.fullmatch(self._text, start, end) if start < end else None
+            if trimmed and len(trimmed["words"].split()) >= _LONGEST_GAP:
+                yield from filter(None, [self.described(Span(trimmed.start("words"), trimmed["words"]))])
 
     def _is_a_request(self, span: Span) -> bool:
         """Not "forget X, use Y", which is a change, nor "forget my diet for today"."""
