@@ -2,13 +2,12 @@
 
 import random
 
-import numpy as np
 import torch
 
 from training import examples
 from training.encoder import Encoder
 from training.examples import FLAGS, KINDS, RELATIONS
-from training.model import Noticer, batches_of, fit, parsed_arguments, tokenizer_of
+from training.model import Noticer, batches_of, fit, parsed_arguments, save, tokenizer_of
 
 
 def main() -> None:
@@ -32,7 +31,7 @@ def main() -> None:
     fit(model, steps, arguments.bfloat16)
     heads = {name: model.weights_of(name) for name in model.heads}
     names = {"kinds": KINDS, "flags": FLAGS, "relations": RELATIONS}
-    np.savez_compressed(arguments.out, difference=model.encoder.difference(), **heads, **names)
+    save(arguments.out, difference=model.encoder.difference(), **heads, **names)
 
 
 if __name__ == "__main__":

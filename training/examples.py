@@ -104,9 +104,9 @@ def read_pairs() -> list[Pair]:
     return [Pair(row[0], *reversed(later.split(": ", 1))) for row in rows for later in row[1:]]
 
 
-def read_changes() -> list[list[Pair]]:
+def read_changes(folder: str = "changes") -> list[list[Pair]]:
     """A list for each line."""
-    return [_marked_pairs(line, path) for path in sorted(_FOLDER.glob("changes/*.tsv")) for line in _lines(path)]
+    return [_marked_pairs(line, path) for path in sorted(_FOLDER.glob(f"{folder}/*.tsv")) for line in _lines(path)]
 
 
 def read_lives() -> list[list[list[Pair]]]:

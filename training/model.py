@@ -2,11 +2,14 @@
 
 import argparse
 import random
+import zlib
 from collections.abc import Callable, Sequence
+from functools import partial
 from itertools import accumulate
 from pathlib import Path
 from time import process_time
 from typing import Any, TypeVar
+from unittest.mock import patch
 
 import numpy as np
 import torch
@@ -113,6 +116,12 @@ def tokenizer_of(base: Path) -> Tokenizer:
     tokenizer.no_padding()
     tokenizer.enable_truncation(_LONGEST)
     return tokenizer
+
+
+def save(out: Path, **arrays: Any) -> None:
+    """A difference is noise between runs of zeros. It packs a seventh smaller if only the runs are looked for."""
+    with patch("zlib.compressobj", partial(zlib.compressobj, strategy=zlib.Z_RLE)):  # NumPy has no such option
+        np.savez_compressed(out, **arrays)
 
 
 def fit(

@@ -10,10 +10,10 @@ from torch.nn.functional import cross_entropy
 
 from training import examples
 from training.encoder import Encoder
-from training.model import Noticer, batches_of, fit, parsed_arguments, tokenizer_of
+from training.model import Noticer, batches_of, fit, parsed_arguments, save, tokenizer_of
 
 _SHARPNESS = 20
-_RATE, _FROZEN_LAYERS = 1e-4, 2  # more training would take the package's weights past 10 MB
+_RATE, _FROZEN_LAYERS = 1e-4, 2  # more training makes the package's weights larger, and they may take 10 MB
 
 
 def main() -> None:
@@ -37,7 +37,7 @@ def main() -> None:
         epoch = [(loss_on_tasks, batch) for batch in batches_of(pairs, chance)]
         steps += chance.sample(epoch, len(epoch))
     fit(model, steps, arguments.bfloat16, _RATE)
-    np.savez_compressed(arguments.out, difference=model.encoder.difference())
+    save(arguments.out, difference=model.encoder.difference())
 
 
 if __name__ == "__main__":

@@ -10,12 +10,13 @@ import torch
 from training import examples
 from training.encoder import Encoder
 from training.examples import RELATIONS, Pair
-from training.model import Noticer, batches_of, fit, parsed_arguments, tokenizer_of
+from training.model import Noticer, batches_of, fit, parsed_arguments, save, tokenizer_of
 from whyso.noticer.relations import Said, as_read
 
 _SHARE_OF_BARE_PAIRS = 0.4  # in each epoch: the noticer has learnt them already
 _SHARE_ALONE = 0.1
-_FROZEN_LAYERS = 1  # or the package's weights would pass 10 MB
+_FROZEN_LAYERS = 1  # to keep the package's weights small
+_TIMES_OF_LONG_PROMPTS = 2  # in each epoch: there are few of them
 
 
 def _noticer(base: Path, weights: Path) -> Noticer:
@@ -45,6 +46,7 @@ def main() -> None:
 
     lives, bare = examples.read_lives(), examples.read_pairs()
     lines = examples.read_changes() + [line for life in lives for line in life]
+    lines += _TIMES_OF_LONG_PROMPTS * examples.read_changes("long-prompts")
     of_people = [*examples.pairs_of_people(embed, True), *(p for e in lives for p in examples.near_misses(e, embed))]
     model = _noticer(arguments.base, arguments.noticer)
 
@@ -56,8 +58,9 @@ def main() -> None:
         epoch = [(model.loss_on_pairs, batch) for batch in batches_of(encoded, chance)]
         steps += chance.sample(epoch, len(epoch))
     fit(model, steps, arguments.bfloat16)
-    weights = {"difference": model.encoder.difference(), "relation": model.weights_of("relation")}
-    np.savez_compressed(arguments.out, relations=RELATIONS, **weights)
+    save(
+        arguments.out, difference=model.encoder.difference(), relations=RELATIONS, relation=model.weights_of("relation")
+    )
 
 
 if __name__ == "__main__":

@@ -148,6 +148,7 @@ def test_the_weights_are_small_and_the_data_that_rebuilds_them_is_well_formed():
     assert sum(path.stat().st_size for path in Path(encoder_module.__file__).parent.glob("*.npz")) <= 10_000_000
     assert min(len(tasks) for _, tasks in examples.read_needs()) >= 3
     assert not [text for message in examples.read_messages() for text, _ in message if "⟦" in text or "⟧" in text]
+    assert all(examples.read_changes()) and all(examples.read_changes("long-prompts"))
     assert all(examples.read_lives()) and all(examples.read_other_languages())
     assert {pair.relation for pair in examples.read_pairs()} == set(examples.RELATIONS)
 

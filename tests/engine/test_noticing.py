@@ -217,6 +217,45 @@ def test_another_version_or_date_for_the_same_thing_is_still_a_change(client, ea
     assert str(old.valid_from.date()) == "2026-02-01"
 
 
+@pytest.mark.parametrize(
+    ("earlier", "later"),
+    [
+        (
+            "Please use metric units in everything you write for me.",
+            "Metric remains my preference, I only mention it because an inch crept in. What size of tin do I need?",
+        ),
+        (
+            "Whenever you give me a recipe, list the ingredients before the method.",
+            "I still prefer the ingredients to come first, so would you set out the risotto for me?",
+        ),
+        (
+            "Going forward, when you edit my text, mark each change in bold.",
+            "Bold changes suit me much better than a clean copy, so keep that up, and look at the next page.",
+        ),
+        (
+            "I have never filed a tax return or claimed any expenses online.",
+            "I've realised I have never filed a tax return or claimed any expenses online, so where do I start?",
+        ),
+    ],
+)
+def test_saying_it_again_in_other_words_leaves_it_standing(client, earlier, later):
+    tell(client, ("2026-02-01", earlier))
+    first = [fact.id for fact in client.facts()]
+    tell(client, ("2026-04-01", later))
+
+    assert first
+    assert {fact.status for fact in client.facts(status="all") if fact.id in first} == {"active"}
+
+
+def test_taking_back_one_rule_leaves_the_others_on_its_subject(client):
+    tell(client, ("2026-02-01", "Each time I show you a poem, give it a score out of five before you comment."))
+    tell(client, ("2026-02-02", "As a standing rule, keep every poem you draft for me under 20 lines."))
+    tell(client, ("2026-04-01", "Please stop scoring my poems out of five, as it only makes me fiddle with them."))
+
+    assert fact_with(client, "before you comment").status == "superseded"
+    assert fact_with(client, "20 lines").status == "active"
+
+
 def test_a_change_that_is_told_outside_the_clause_is_followed(client):
     tell(client, ("2026-02-01", "our standup is at 9:15"), ("2026-02-02", "we deploy with ansible"))
     tell(client, ("2026-04-01", "the old slot clashed with school runs. standup is at 10:30. fix the invite"))

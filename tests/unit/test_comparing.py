@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from whyso.language.comparison import relation, wording_of
-from whyso.language.endings import gives_another_value, keeps_its_numbers
+from whyso.language.endings import gives_another_value, keeps_its_numbers, only_reaffirms
 from whyso.language.updates import outdates, points_in
 
 CASES = Path(__file__).parents[1] / "cases"
@@ -51,6 +51,23 @@ def compare(first, second):
 )
 def test_how_two_facts_bear_on_each_other(first, second, expected):
     assert compare(first, second) == compare(second, first) == expected
+
+
+@pytest.mark.parametrize(
+    ("clause", "expected"),
+    [
+        ("i still prefer tabs", True),
+        ("Fridays remain my day for admin", True),
+        ("invoices go out on the 1st as usual", True),
+        ("I'd still rather be asked first", True),
+        ("i prefer spaces", False),
+        ("still on sertraline but its 100 now", False),
+        ("I still have the van and sold the car", False),
+        ("I do not want summaries", False),
+    ],
+)
+def test_a_statement_that_only_says_that_something_goes_on(clause, expected):
+    assert only_reaffirms(clause) is expected
 
 
 def test_different_statements_are_never_the_same_and_compatible_ones_never_conflict():

@@ -19,6 +19,7 @@ from whyso.language.endings import (
     is_the_same_event,
     keeps_its_numbers,
     moves_a_date,
+    only_reaffirms,
     says_how_it_is_now,
     swaps_a_word,
 )
@@ -31,13 +32,14 @@ from whyso.rules.beliefs import as_said
 from whyso.rules.claims import Claim, conflicts, restates, share_a_scope
 
 COMPARED = 3
-# The log-odds of a change, fitted on bench/people/tuning. docs/benchmarks.md says how well they do.
-_BY_MODEL, _BY_LEAD, _BY_CHANGE, _BY_VALUE, _PRIOR = 0.69, 10, 1.6, 1.5, -3.4
+# The log-odds of a change, fitted on bench/people/tuning and long-prompts/tuning. docs/benchmarks.md has the result.
+_BY_MODEL, _BY_LEAD, _BY_CHANGE, _BY_VALUE, _PRIOR = 0.37, 11, 1.0, 0.86, -2.9
 _SURE, _POSSIBLE, _HOPELESS = 0, -1.7, -2.1
 _UNRELATED, _MOST_LEAD = 0.15, 0.2  # cosines
 _FEELINGS = ("preference", "other")  # people like many things at once, so one ends only when it is taken back
 _LEAST_CHANCE = 0.1  # by the model alone, which can tell "my sister" from "my brother" where a cosine cannot
-_REPEATS, _CONFLICTS, _SAME_THING, _ALIKE = 0.9, 0.85, 0.65, 0.6
+_REPEATS, _CONFLICTS, _BEYOND_DOUBT = 0.9, 0.85, 0.95
+_SAME_THING, _ALIKE = 0.65, 0.6
 _ADDS = re.compile(r"(?i)\b(?:also|too|as well|another|second|used to|in (?:19|20)\d\d)\b")
 _BANS = re.compile(r"(?i)\b(?:never|don['’]?t|do not)\b(?!.*\b(?:any ?more|any longer))")
 _TAKES_BACK = re.compile(r"(?i)\b(?:scratch that|correction|change of plans?|actually|no wait|my mistake)\W*$")
@@ -79,6 +81,9 @@ class Wordings:
         """Of its own words, and of those that it was said among."""
         return self._vector(_as_spoken(claim)), self._vector(self._among[claim.id])
 
+    def are_one_thing(self, one: Claim, other: Claim) -> bool:
+        return bool(self.vectors(one)[0] @ self.vectors(other)[0] >= _SAME_THING)
+
     def likeness(self, one: Claim, other: Claim) -> float:
         """The mean of the four cosines between their vectors."""
         return float(np.mean(self.vectors(one), 0) @ np.mean(self.vectors(other), 0))
@@ -107,19 +112,22 @@ def judged_in_turn(
     """A change is most often to a fact that stands out as the nearest. How near it is says little."""
     likeness = {each.id: said.likeness(later, each) for each in shortlist}
     standing = sorted(shortlist, key=lambda each: -likeness[each.id])
+    replaced: list[Claim] = []
     for earlier in standing[:COMPARED]:
         # Another wording or value of the same thing is no rival to it.
         rivals = (each for each in standing if each is not earlier and said.likeness(each, earlier) < _ALIKE)
         lead = likeness[earlier.id] - max([_UNRELATED, *(likeness[each.id] for each in rivals)])
-        if verdict := _judged(model, said, later, earlier, min(lead, _MOST_LEAD)):
+        verdict = _judged(model, said, later, earlier, min(lead, _MOST_LEAD))
+        if verdict == "outdates":  # one thing, in however many wordings, and not all on its subject
+            replaced.append(earlier)
+            verdict = verdict if earlier is replaced[0] or said.are_one_thing(earlier, replaced[0]) else "unsure"
+        if verdict:
             yield verdict, later, earlier
-        if verdict == "outdates":
-            standing.remove(earlier)
 
 
 def _judged(model: Relations, said: Wordings, later: Claim, earlier: Claim, lead: float) -> Verdict | None:
     """In doubt, both stand."""
-    is_the_same_thing = said.vectors(earlier)[0] @ said.vectors(later)[0] >= _SAME_THING
+    is_the_same_thing = said.are_one_thing(earlier, later)
     allowed = _allowed_by_words(said.in_place(later), later, earlier, is_the_same_thing)
     signs = _PRIOR + _BY_LEAD * lead + _BY_CHANGE * later.change
     signs += _BY_VALUE * gives_another_value(later.text, earlier.text)
@@ -131,29 +139,35 @@ def _judged(model: Relations, said: Wordings, later: Claim, earlier: Claim, lead
         is_a_repeat = odds["repeats"] >= _REPEATS and is_the_same_thing and _adds_nothing(later, earlier)
         return "repeats" if is_a_repeat else None
     if odds["conflicts"] >= _CONFLICTS and is_the_same_thing:
-        return "disputes"
+        return None if _holds_all_of(later, earlier) else "disputes"
     score = signs + _BY_MODEL * math.log(chance / (1 - chance))
     if not allowed or score < _POSSIBLE:
         return None
+    if allowed == "hinted":  # by the noticer's flag alone, which is often up
+        allowed = "outdates" if chance >= _BEYOND_DOUBT else "unsure"
     is_sure = score >= _SURE and odds["conflicts"] < _CONFLICTS
     return allowed if is_sure and _can_replace(later, earlier, said.in_place(later).before) else "unsure"
 
 
-def _allowed_by_words(in_place: Said, later: Claim, earlier: Claim, is_the_same_thing: bool) -> Verdict | None:
+def _allowed_by_words(
+    in_place: Said, later: Claim, earlier: Claim, is_the_same_thing: bool
+) -> Verdict | Literal["hinted"] | None:
     """At most. The model takes nearly any two statements on one subject for a change."""
+    if only_reaffirms(later.quote):
+        return None
     if earlier.kind in _FEELINGS:
         return "outdates" if ends_something(later.quote) else None
     new, old = _as_spoken(later), _as_spoken(earlier)
-    if says_how_it_is_now(later.quote) or differs_in_one_name(new, old):
+    if says_how_it_is_now(later.quote, earlier.quote) or differs_in_one_name(new, old):
         return "outdates"
     is_dated = has_a_date(new) and has_a_date(old)  # a diary has many dates for one subject
     if is_dated and moves_a_date(in_place.excerpt(_JUST_BEFORE, 0)):
         return "outdates"
-    has_a_sign = later.change or gives_another_value(new, old) or swaps_a_word(new, old)
-    if not has_a_sign or keeps_its_numbers(new, in_place.excerpt(_AROUND, _AROUND), old):
+    is_worded_so = gives_another_value(new, old) or swaps_a_word(new, old)
+    if not (is_worded_so or later.change) or keeps_its_numbers(new, in_place.excerpt(_AROUND, _AROUND), old):
         return None
     if not is_dated:
-        return "outdates"
+        return "outdates" if is_worded_so or is_the_same_thing else "hinted"
     if not (later.due and earlier.due):  # what is over stays so
         return None
     return "outdates" if is_the_same_event(new, old) else "unsure" if is_the_same_thing else None
@@ -175,6 +189,13 @@ def _can_replace(later: Claim, earlier: Claim, before: str) -> bool:
         and (not is_a_ban[1] or ends_something(later.quote) or (later.kind == "rule" and later.change))
         and (earlier.kind != "health" or later.kind == "health" or ends_something(later.quote))  # the costliest to lose
     )
+
+
+def _holds_all_of(later: Claim, earlier: Claim) -> bool:
+    """Word for word, and with no denial of its own."""
+    new, old = (_as_spoken(each).casefold() for each in (later, earlier))
+    before, found, after = f" {new} ".partition(f" {old} ")
+    return bool(found) and not is_negated(before + after)
 
 
 def _adds_nothing(later: Claim, earlier: Claim) -> bool:

@@ -11,10 +11,18 @@ _ENDS = re.compile(
     r"(?i)(?<![\w-])(?:no|not|never|nor|(?:don|can|won|isn|doesn|aren)['’]?t|instead|rather|any ?more|from (?:now|here)"
     r"|going forward|henceforth|these days|nowadays|as of|after all|quit|left|sold|lost|gone|off|forget|scratch|wrong"
     r"|(?:stop|drop|ditch|scrap|switch|swap|chang|mov|migrat|replac|cancel|postpon|reschedul|rebook|upgrad|downgrad"
-    r"|renam|retir|rais|lower|doubl|halv|increas|reduc|slipp|push|sack)(?:[dlp]?ed|e?s|e|[lp]?ing)?|fired"
+    r"|renam|retir|rais|lower|doubl|halv|increas|reduc|slipp|sack)(?:[dlp]?ed|e?s|e|[lp]?ing)?|fired"
+    r"|pushed(?! (?:me|us|him|her)\b)|push(?:es|ing)? (?:\w+ )?(?:back|out|forward)"
     r"|(?:went|go|goes|going) (?:back|over|up|down)|g[ia]ven? up|t(?:ook|aken) over|(?:is|are) out"
     r"|actually|done with|sick of|hate|prefer)\b"
 )
+_GOES_ON = re.compile(
+    r"(?i)\b(?:still|remains?|stays? the same|continues? to|unchanged|as (?:ever|always|before|usual)|like the rest"
+    r"|keep (?:that|it|this) up|(?:keep|carry on) doing|(?:really|certainly|definitely) do"
+    r"|do (?:\w+ )?(?:prefer|like|want))\b"
+)
+_COMPARES = re.compile(r"(?i)\b(?:prefer|rather)\b")
+_TURNS = re.compile(r"(?i)\b(?:but|though|although|except|now|only)\b")
 _PARTICULAR = re.compile(
     r"\d[\d.:]*|(?<=[a-z,] )[A-Z][a-z]+|(?i:\b(?:(?:mon|tues|wednes|thurs|fri|satur|sun)day|two|three|four|five|six"
     r"|seven|eight|nine|ten|eleven|twelve|twenty|thirty|forty|fifty)\b)"
@@ -38,6 +46,11 @@ _MOST_SWAPPED = 2  # terms
 
 def ends_something(clause: str) -> bool:
     return _ENDS.search(clause) is not None
+
+
+def only_reaffirms(clause: str) -> bool:
+    """As "I still prefer tabs" does, whatever a model makes of the words around it."""
+    return bool(_GOES_ON.search(clause)) and not _TURNS.search(clause) and not ends_something(_COMPARES.sub("", clause))
 
 
 def gives_another_value(later: str, earlier: str) -> bool:
@@ -65,8 +78,10 @@ def differs_in_one_name(later: str, earlier: str) -> bool:
     return is_a_name and start >= _MOST_SWAPPED and "for" not in new[start - _MOST_SWAPPED : start]
 
 
-def says_how_it_is_now(clause: str) -> bool:
-    return ends_something(clause) or _NOW.search(clause) is not None
+def says_how_it_is_now(later: str, earlier: str) -> bool:
+    """A "never" that both have ends nothing."""
+    new, old = (set(_ENDS.findall(each.lower())) for each in (later, earlier))
+    return bool(new - old) or _NOW.search(later) is not None
 
 
 def moves_a_date(text: str) -> bool:
