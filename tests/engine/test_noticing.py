@@ -143,6 +143,7 @@ def test_a_plan_whose_day_has_passed_is_not_called_wrong(client, plan):
         ("pilates is on tuesdays", "pilates is on fridays"),
         ("Our invoice 2207 is with Harlow Ltd now.", "Our invoice 2208 is with Harlow Ltd now."),
         ("Marta reports to Olek.", "Olek reports to Marta."),
+        ("I work at Acme.", "I work at home on Fridays."),
         ("from now on never touch the vendor folder", "from now on never touch the legacy folder"),
     ],
 )

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from whyso.language.comparison import relation, wording_of
-from whyso.language.endings import gives_another_value, keeps_its_numbers, only_reaffirms
+from whyso.language.endings import gives_another_value, holds_only_at_times, keeps_its_numbers, only_reaffirms
 from whyso.language.updates import outdates, points_in
 
 CASES = Path(__file__).parents[1] / "cases"
@@ -68,6 +68,19 @@ def test_how_two_facts_bear_on_each_other(first, second, expected):
 )
 def test_a_statement_that_only_says_that_something_goes_on(clause, expected):
     assert only_reaffirms(clause) is expected
+
+
+@pytest.mark.parametrize(
+    ("earlier", "later", "expected"),
+    [
+        ("i take the 52 bus", "i sometimes take the 9 tram", True),
+        ("my shift starts at 7", "my shift starts at 9 at weekends", True),
+        ("bin day is monday", "bin day is thursday", False),
+        ("the hearing is on 4 May", "the hearing is on friday", False),
+    ],
+)
+def test_a_statement_that_only_makes_an_exception(earlier, later, expected):
+    assert holds_only_at_times(later, earlier) is expected
 
 
 def test_different_statements_are_never_the_same_and_compatible_ones_never_conflict():

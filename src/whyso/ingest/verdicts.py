@@ -16,6 +16,7 @@ from whyso.language.endings import (
     ends_something,
     gives_another_value,
     has_a_date,
+    holds_only_at_times,
     is_the_same_event,
     keeps_its_numbers,
     moves_a_date,
@@ -166,6 +167,8 @@ def _allowed_by_words(
     is_worded_so = gives_another_value(new, old) or swaps_a_word(new, old)
     if not (is_worded_so or later.change) or keeps_its_numbers(new, in_place.excerpt(_AROUND, _AROUND), old):
         return None
+    if holds_only_at_times(new, old):
+        return "unsure"
     if not is_dated:
         return "outdates" if is_worded_so or is_the_same_thing else "hinted"
     if not (later.due and earlier.due):  # what is over stays so

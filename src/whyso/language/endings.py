@@ -37,6 +37,10 @@ _MOVES = re.compile(
     r"(?i)\b(?:now|new (?:date|day|time|deadline)|extension|brought|pulled|put (?:back|off)|make (?:it|that)|change of"
     r"|(?:mov|push|shift|slipp|chang|switch|swapp|bump|postpon|prepon|delay|extend|reschedul|rebook)(?:ed|ing))\b"
 )
+_AT_TIMES = re.compile(
+    r"(?i)\b(?:(?:mon|tues|wednes|thurs|fri|satur|sun|week)days?|weekends?|sometimes|occasionally"
+    r"|now and (?:then|again)|some (?:days|weeks|nights)|in (?:the )?(?:summer|winter|holidays|mornings|evenings))\b"
+)
 _NUMBER = re.compile(r"(?<![\w.])v?(\d+(?:[.:,]\d+)*)")
 _LEFT_BEHIND = re.compile(r"(?i)\b(?:from|was|were|than|be)\W+(?:the )?[\d.:,]+|\b\d[\d.:,]* (?:was|were|used to)\b")
 _VERSION = re.compile(r"(?<![\w-])([a-z][\w-]*) v?(\d+(?:\.\d+)+)")
@@ -58,6 +62,11 @@ def gives_another_value(later: str, earlier: str) -> bool:
     new, old = (set(_PARTICULAR.findall(each)) for each in (later, earlier))
     is_done_again = set(_DEED.findall(later.lower())) & set(_DEED.findall(earlier.lower()))  # which undoes nothing
     return bool(new - old and old - new and not is_done_again) or _NOW.search(later) is not None
+
+
+def holds_only_at_times(later: str, earlier: str) -> bool:
+    """As "I cycle in on Fridays" does beside "I take the 52 bus". An exception leaves the usual way standing."""
+    return bool(_AT_TIMES.search(later)) and not (_AT_TIMES.search(earlier) or has_a_date(earlier))
 
 
 def swaps_a_word(later: str, earlier: str) -> bool:
