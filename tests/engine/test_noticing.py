@@ -171,6 +171,21 @@ def test_more_about_the_same_person_or_subject_retires_nothing(client, earlier, 
 @pytest.mark.parametrize(
     ("earlier", "later"),
     [
+        ("I live in Porto", "I want to live in Madrid."),
+        ("I live in Leeds", "i grew up in Hull"),
+        ("I work at Acme", "I've applied for a job at Globex"),
+        ("im on 50mg sertraline", "gp is considering upping my sertraline to 100mg"),
+        ("our api is on Node 18", "we need to upgrade the api to Node 22"),
+    ],
+)
+def test_a_wish_a_prospect_or_the_distant_past_leaves_the_present_standing(client, earlier, later):
+    tell(client, ("2026-02-01", earlier), ("2026-04-01", later))
+    assert list(believed(client).values()) == ["active", "active"]
+
+
+@pytest.mark.parametrize(
+    ("earlier", "later"),
+    [
         ("our shop runs on Django 4.2 with Celery 5.3", "we're using Django 4.2 and Redis 7.0 for the shop"),
         ("our shop runs on Django 4.2 with Celery 5.3", "our shop runs on Django 4.2 with Redis 7.0"),
         ("I'm using Tailwind 3.4 for my landing page.", "I'm using Tailwind v3.4 for my admin panel."),

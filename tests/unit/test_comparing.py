@@ -6,7 +6,13 @@ from pathlib import Path
 import pytest
 
 from whyso.language.comparison import relation, wording_of
-from whyso.language.endings import gives_another_value, holds_only_at_times, keeps_its_numbers, only_reaffirms
+from whyso.language.endings import (
+    gives_another_value,
+    holds_only_at_times,
+    is_not_of_today,
+    keeps_its_numbers,
+    only_reaffirms,
+)
 from whyso.language.updates import outdates, points_in
 
 CASES = Path(__file__).parents[1] / "cases"
@@ -81,6 +87,20 @@ def test_a_statement_that_only_says_that_something_goes_on(clause, expected):
 )
 def test_a_statement_that_only_makes_an_exception(earlier, later, expected):
     assert holds_only_at_times(later, earlier) is expected
+
+
+@pytest.mark.parametrize(
+    ("clause", "expected"),
+    [
+        ("we should migrate to Mongo", True),
+        ("originally from Cork", True),
+        ("moved to York, i wanted to be near mum", False),
+        ("i dont want to use redis any more", False),
+        ("was hoping for Bath but its York now", False),
+    ],
+)
+def test_a_statement_that_is_not_of_today(clause, expected):
+    assert is_not_of_today(clause) is expected
 
 
 def test_different_statements_are_never_the_same_and_compatible_ones_never_conflict():

@@ -17,6 +17,7 @@ from whyso.language.endings import (
     gives_another_value,
     has_a_date,
     holds_only_at_times,
+    is_not_of_today,
     is_the_same_event,
     keeps_its_numbers,
     moves_a_date,
@@ -38,6 +39,7 @@ _BY_MODEL, _BY_LEAD, _BY_CHANGE, _BY_VALUE, _PRIOR = 0.37, 11, 1.0, 0.86, -2.9
 _SURE, _POSSIBLE, _HOPELESS = 0, -1.7, -2.1
 _UNRELATED, _MOST_LEAD = 0.15, 0.2  # cosines
 _FEELINGS = ("preference", "other")  # people like many things at once, so one ends only when it is taken back
+_WISHES = ("rule", "plan", "preference")  # which another wish can replace
 _LEAST_CHANCE = 0.1  # by the model alone, which can tell "my sister" from "my brother" where a cosine cannot
 _REPEATS, _CONFLICTS, _BEYOND_DOUBT = 0.9, 0.85, 0.95
 _SAME_THING, _ALIKE = 0.65, 0.6
@@ -188,6 +190,7 @@ def _can_replace(later: Claim, earlier: Claim, before: str) -> bool:
         and earlier.cardinality != "fixed"  # a birthday does not change, whatever other date has moved
         and is_news
         and not _ADDS.search(later.quote)
+        and (not is_not_of_today(later.quote) or is_not_of_today(earlier.quote) or earlier.kind in _WISHES)
         and not all(is_a_ban)
         and (not is_a_ban[1] or ends_something(later.quote) or (later.kind == "rule" and later.change))
         and (earlier.kind != "health" or later.kind == "health" or ends_something(later.quote))  # the costliest to lose

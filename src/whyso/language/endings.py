@@ -41,6 +41,12 @@ _AT_TIMES = re.compile(
     r"(?i)\b(?:(?:mon|tues|wednes|thurs|fri|satur|sun|week)days?|weekends?|sometimes|occasionally"
     r"|now and (?:then|again)|some (?:days|weeks|nights)|in (?:the )?(?:summer|winter|holidays|mornings|evenings))\b"
 )
+_NOT_SO_TODAY = re.compile(
+    r"(?i)\b(?:(?:want(?:s|ed)?|(?:['’]?d|would) (?:like|love)|needs?|plan(?:s|ning)?|aim(?:s|ing)?|try(?:ing)?|looking"
+    r"|tempted|ought|meaning|intend(?:s|ing)?) to|wanna|hop(?:e|es|ing|efully)|wish|dream\w*|might|maybe|perhaps|should"
+    r"|think(?:ing)? (?:of|about)|considering|looking (?:at|into)|appl(?:ied|ying) (?:for|to)|saving (?:up )?for"
+    r"|nearly|almost|some ?day|one day|grew up|born|originally|as a (?:kid|child|student)|years ago|back in)\b"
+)
 _NUMBER = re.compile(r"(?<![\w.])v?(\d+(?:[.:,]\d+)*)")
 _LEFT_BEHIND = re.compile(r"(?i)\b(?:from|was|were|than|be)\W+(?:the )?[\d.:,]+|\b\d[\d.:,]* (?:was|were|used to)\b")
 _VERSION = re.compile(r"(?<![\w-])([a-z][\w-]*) v?(\d+(?:\.\d+)+)")
@@ -67,6 +73,12 @@ def gives_another_value(later: str, earlier: str) -> bool:
 def holds_only_at_times(later: str, earlier: str) -> bool:
     """As "I cycle in on Fridays" does beside "I take the 52 bus". An exception leaves the usual way standing."""
     return bool(_AT_TIMES.search(later)) and not (_AT_TIMES.search(earlier) or has_a_date(earlier))
+
+
+def is_not_of_today(clause: str) -> bool:
+    """A wish, a prospect or the distant past. Not if that only follows the news, as in "moved, I wanted to be near"."""
+    found = _NOT_SO_TODAY.search(clause)
+    return found is not None and not ends_something(clause[: found.start()]) and not _NOW.search(clause)
 
 
 def swaps_a_word(later: str, earlier: str) -> bool:
