@@ -3,18 +3,23 @@
 import argparse
 import csv
 from collections import Counter
+from datetime import date, timedelta
 from pathlib import Path
 
 from bench.stores import scratch_home
 from whyso import Client, Fact
 
 CASES = Path(__file__).parent.parent / "tests" / "cases"
+_FIRST_DAY = date(2025, 1, 6)
 _ALARMS = {"superseded", "contested"}  # a plan whose day has passed is archived
 
 
 def believed(home: Path, space: str, texts: list[str]) -> list[Fact]:
-    """Each is said in a conversation of its own, a year after the one before."""
-    messages = [{"id": str(n), "session": str(n), "at": f"{2000 + n}-06-15", "text": t} for n, t in enumerate(texts)]
+    """Each is said in a conversation of its own, a fortnight after the one before, when most plans are still ahead."""
+    messages = [
+        {"id": str(n), "session": str(n), "at": (_FIRST_DAY + timedelta(weeks=2 * n)).isoformat(), "text": text}
+        for n, text in enumerate(texts)
+    ]
     with Client(space, home=home) as client:
         client.add(messages, wait=True)
         return list(client.facts(status="all"))

@@ -16,7 +16,7 @@ from whyso.noticer.relations import Said, as_read
 _SHARE_OF_BARE_PAIRS = 0.4  # in each epoch: the noticer has learnt them already
 _SHARE_ALONE = 0.1
 _FROZEN_LAYERS = 1  # to keep the package's weights small
-_TIMES_OF_LONG_PROMPTS = 2  # in each epoch: there are few of them
+_READ_TWICE = ("long-prompts", "still-true")  # in each epoch: they are few, and the hardest
 
 
 def _noticer(base: Path, weights: Path) -> Noticer:
@@ -46,7 +46,7 @@ def main() -> None:
 
     lives, bare = examples.read_lives(), examples.read_pairs()
     lines = examples.read_changes() + [line for life in lives for line in life]
-    lines += _TIMES_OF_LONG_PROMPTS * examples.read_changes("long-prompts")
+    lines += 2 * [line for folder in _READ_TWICE for line in examples.read_changes(folder)]
     of_people = [*examples.pairs_of_people(embed, True), *(p for e in lives for p in examples.near_misses(e, embed))]
     model = _noticer(arguments.base, arguments.noticer)
 

@@ -144,6 +144,8 @@ def test_a_plan_whose_day_has_passed_is_not_called_wrong(client, plan):
         ("Our invoice 2207 is with Harlow Ltd now.", "Our invoice 2208 is with Harlow Ltd now."),
         ("Marta reports to Olek.", "Olek reports to Marta."),
         ("I work at Acme.", "I work at home on Fridays."),
+        ("on weekdays i get up at 6", "on weekends i get up around 9"),
+        ("my credit limit is 2500", "asked the bank to raise my limit to 5000 and they declined"),
         ("from now on never touch the vendor folder", "from now on never touch the legacy folder"),
     ],
 )

@@ -12,6 +12,7 @@ from whyso.beliefs.claims import claim_from_row
 from whyso.beliefs.settlement import Link
 from whyso.graph.connection import Graph
 from whyso.language.endings import (
+    are_for_other_times,
     differs_in_one_name,
     ends_something,
     gives_another_value,
@@ -34,8 +35,8 @@ from whyso.rules.beliefs import as_said
 from whyso.rules.claims import Claim, conflicts, restates, share_a_scope
 
 COMPARED = 3
-# The log-odds of a change, fitted on bench/people/tuning and long-prompts/tuning. docs/benchmarks.md has the result.
-_BY_MODEL, _BY_LEAD, _BY_CHANGE, _BY_VALUE, _PRIOR = 0.37, 11, 1.0, 0.86, -2.9
+# The log-odds of a change, fitted on the tuning sets in bench/. The prior is lower than the fit: in doubt, both stand.
+_BY_MODEL, _BY_LEAD, _BY_CHANGE, _PRIOR = 0.55, 6.8, 1.4, -2.6
 _SURE, _POSSIBLE, _HOPELESS = 0, -1.7, -2.1
 _UNRELATED, _MOST_LEAD = 0.15, 0.2  # cosines
 _FEELINGS = ("preference", "other")  # people like many things at once, so one ends only when it is taken back
@@ -43,7 +44,9 @@ _WISHES = ("rule", "plan", "preference")  # which another wish can replace
 _LEAST_CHANCE = 0.1  # by the model alone, which can tell "my sister" from "my brother" where a cosine cannot
 _REPEATS, _CONFLICTS, _BEYOND_DOUBT = 0.9, 0.85, 0.95
 _SAME_THING, _ALIKE = 0.65, 0.6
-_ADDS = re.compile(r"(?i)\b(?:also|too|as well|another|second|used to|in (?:19|20)\d\d)\b")
+_ADDS = re.compile(
+    r"(?i)\b(?:also|too(?! (?!now|and|but|so)\w)|as well|another|second|(?<!g[eo]t )used to|in (?:19|20)\d\d)\b"
+)
 _BANS = re.compile(r"(?i)\b(?:never|don['’]?t|do not)\b(?!.*\b(?:any ?more|any longer))")
 _TAKES_BACK = re.compile(r"(?i)\b(?:scratch that|correction|change of plans?|actually|no wait|my mistake)\W*$")
 _WEEKDAY = re.compile(r"(?:mon|tues|wednes|thurs|fri|satur|sun)days?")
@@ -132,8 +135,8 @@ def _judged(model: Relations, said: Wordings, later: Claim, earlier: Claim, lead
     """In doubt, both stand."""
     is_the_same_thing = said.are_one_thing(earlier, later)
     allowed = _allowed_by_words(said.in_place(later), later, earlier, is_the_same_thing)
-    signs = _PRIOR + _BY_LEAD * lead + _BY_CHANGE * later.change
-    signs += _BY_VALUE * gives_another_value(later.text, earlier.text)
+    tells_of_a_change = later.change or bool(later.due and earlier.due and moves_a_date(later.quote))
+    signs = _PRIOR + _BY_LEAD * lead + _BY_CHANGE * tells_of_a_change
     if not is_the_same_thing and (signs < _HOPELESS or not allowed):  # the model takes most of the time
         return None
     odds = model.between(said.in_place(earlier), said.in_place(later))
@@ -156,12 +159,13 @@ def _allowed_by_words(
     in_place: Said, later: Claim, earlier: Claim, is_the_same_thing: bool
 ) -> Verdict | Literal["hinted"] | None:
     """At most. The model takes nearly any two statements on one subject for a change."""
-    if only_reaffirms(later.quote):
+    is_announced = says_how_it_is_now(later.quote, earlier.quote)
+    if only_reaffirms(later.quote) or (_holds_all_of(later, earlier) and not is_announced):
         return None
     if earlier.kind in _FEELINGS:
         return "outdates" if ends_something(later.quote) else None
     new, old = _as_spoken(later), _as_spoken(earlier)
-    if says_how_it_is_now(later.quote, earlier.quote) or differs_in_one_name(new, old):
+    if is_announced or differs_in_one_name(new, old):
         return "outdates"
     is_dated = has_a_date(new) and has_a_date(old)  # a diary has many dates for one subject
     if is_dated and moves_a_date(in_place.excerpt(_JUST_BEFORE, 0)):
@@ -190,6 +194,7 @@ def _can_replace(later: Claim, earlier: Claim, before: str) -> bool:
         and earlier.cardinality != "fixed"  # a birthday does not change, whatever other date has moved
         and is_news
         and not _ADDS.search(later.quote)
+        and not are_for_other_times(later.quote, earlier.quote)
         and (not is_not_of_today(later.quote) or is_not_of_today(earlier.quote) or earlier.kind in _WISHES)
         and not all(is_a_ban)
         and (not is_a_ban[1] or ends_something(later.quote) or (later.kind == "rule" and later.change))

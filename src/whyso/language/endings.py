@@ -35,11 +35,14 @@ _DEED = re.compile(
 _NOW = re.compile(r"(?i)\bnow\W*(?:$|[,.;]|btw|so\b)")
 _MOVES = re.compile(
     r"(?i)\b(?:now|new (?:date|day|time|deadline)|extension|brought|pulled|put (?:back|off)|make (?:it|that)|change of"
-    r"|(?:mov|push|shift|slipp|chang|switch|swapp|bump|postpon|prepon|delay|extend|reschedul|rebook)(?:ed|ing))\b"
+    r"|(?:mov|push|shift|slipp|chang|switch|swapp|bump|postpon|prepon|delay|extend|re(?:schedul|book|arrang))(?:ed|ing))\b"
 )
 _AT_TIMES = re.compile(
     r"(?i)\b(?:(?:mon|tues|wednes|thurs|fri|satur|sun|week)days?|weekends?|sometimes|occasionally"
     r"|now and (?:then|again)|some (?:days|weeks|nights)|in (?:the )?(?:summer|winter|holidays|mornings|evenings))\b"
+)
+_OPENS_WITH_A_TIME = re.compile(
+    r"(?i)(?:on|in|at|during|over) (?:the )?(?:school )?(\w+day(?=s)|weekend|summer|winter|term|morning|evening|night)"
 )
 _NOT_SO_TODAY = re.compile(
     r"(?i)\b(?:(?:want(?:s|ed)?|(?:['’]?d|would) (?:like|love)|needs?|plan(?:s|ning)?|aim(?:s|ing)?|try(?:ing)?|looking"
@@ -73,6 +76,12 @@ def gives_another_value(later: str, earlier: str) -> bool:
 def holds_only_at_times(later: str, earlier: str) -> bool:
     """As "I cycle in on Fridays" does beside "I take the 52 bus". An exception leaves the usual way standing."""
     return bool(_AT_TIMES.search(later)) and not (_AT_TIMES.search(earlier) or has_a_date(earlier))
+
+
+def are_for_other_times(later: str, earlier: str) -> bool:
+    """Each opens with when it holds, as "in winter…" and "in summer…" do, and these differ."""
+    new, old = (_OPENS_WITH_A_TIME.match(each) for each in (later, earlier))
+    return bool(new and old and new[1].lower() != old[1].lower())
 
 
 def is_not_of_today(clause: str) -> bool:
