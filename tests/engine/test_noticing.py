@@ -144,6 +144,7 @@ def test_a_plan_whose_day_has_passed_is_not_called_wrong(client, plan):
         ("Our invoice 2207 is with Harlow Ltd now.", "Our invoice 2208 is with Harlow Ltd now."),
         ("Marta reports to Olek.", "Olek reports to Marta."),
         ("I work at Acme.", "I work at home on Fridays."),
+        ("i play guitar", "i play piano too these days"),
         ("on weekdays i get up at 6", "on weekends i get up around 9"),
         ("my credit limit is 2500", "asked the bank to raise my limit to 5000 and they declined"),
         ("from now on never touch the vendor folder", "from now on never touch the legacy folder"),
@@ -226,6 +227,7 @@ def test_a_set_up_that_is_named_again_or_another_date_in_the_diary_outdates_noth
         ("The launch is on 20 June.", "We settled on 27 June for the launch."),
         ("We ship v2 on 20 June.", "Scratch that, we ship v2 on 27 June."),
         ("My dentist appointment is on 20 June at 3pm.", "My dentist appointment is on 20 June at 5pm."),
+        ("choir is at St Anne's hall", "choir is at Bexley library and im still finding my way there"),
         ("my thesis draft is due on 20 June", "got an extension, thesis is due 4 July"),
     ],
 )

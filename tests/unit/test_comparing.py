@@ -81,7 +81,8 @@ def test_a_statement_that_only_says_that_something_goes_on(clause, expected):
     [
         ("i take the 52 bus", "i sometimes take the 9 tram", True),
         ("my shift starts at 7", "my shift starts at 9 at weekends", True),
-        ("bin day is monday", "bin day is thursday", False),
+        ("bin day is monday", "bins go on thursdays", False),
+        ("I work at Acme", "I started at Globex on Monday", False),
         ("the hearing is on 4 May", "the hearing is on friday", False),
     ],
 )
@@ -94,6 +95,8 @@ def test_a_statement_that_only_makes_an_exception(earlier, later, expected):
     [
         ("we should migrate to Mongo", True),
         ("originally from Cork", True),
+        ("I should mention I moved to Bristol", False),
+        ("nearly forgot, got my dream job on Hope Street", False),
         ("moved to York, i wanted to be near mum", False),
         ("i dont want to use redis any more", False),
         ("was hoping for Bath but its York now", False),

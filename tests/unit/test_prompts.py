@@ -26,6 +26,7 @@ MONDAY = datetime(2026, 6, 15, 9, tzinfo=UTC)
         ("What did the vet recommend for Rex?", False),
         ("which tips did Ana give me", False),
         ("What do you recommend for Rex?", True),
+        ("What was wrong with it and what do you recommend?", True),
         ("i did a 5k yesterday, tips for sore legs", True),
         ("why did it crash any ideas", True),
         ("work is busy", False),
@@ -68,6 +69,7 @@ def test_a_dictated_date_is_read(said, day):
         ("The launch is on June 29, and I'm taking June 22 to 26 off to prepare", 29),
         ("the exam on 23 june is off because it moved to 29 june", 29),
         ("due in june, before 20 june", 20),
+        ("cant do friday because of work so the dentist is on 24 june", 24),
     ],
 )
 def test_the_date_of_a_reason_or_of_another_plan_is_not_the_plans(said, day):

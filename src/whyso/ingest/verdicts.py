@@ -45,7 +45,8 @@ _LEAST_CHANCE = 0.1  # by the model alone, which can tell "my sister" from "my b
 _REPEATS, _CONFLICTS, _BEYOND_DOUBT = 0.9, 0.85, 0.95
 _SAME_THING, _ALIKE = 0.65, 0.6
 _ADDS = re.compile(
-    r"(?i)\b(?:also|too(?! (?!now|and|but|so)\w)|as well|another|second|(?<!g[eo]t )used to|in (?:19|20)\d\d)\b"
+    r"(?i)\b(?:also|as well|another|second|(?<!g[eo]t )used to|in (?:19|20)\d\d"
+    r"|too(?! (?:much|many|far|long|slow|big|small|dear|expensive|hard|late|early|often)))\b"
 )
 _BANS = re.compile(r"(?i)\b(?:never|don['’]?t|do not)\b(?!.*\b(?:any ?more|any longer))")
 _TAKES_BACK = re.compile(r"(?i)\b(?:scratch that|correction|change of plans?|actually|no wait|my mistake)\W*$")
@@ -160,7 +161,8 @@ def _allowed_by_words(
 ) -> Verdict | Literal["hinted"] | None:
     """At most. The model takes nearly any two statements on one subject for a change."""
     is_announced = says_how_it_is_now(later.quote, earlier.quote)
-    if only_reaffirms(later.quote) or (_holds_all_of(later, earlier) and not is_announced):
+    goes_on = only_reaffirms(later.quote) and not gives_another_value(later.quote, earlier.quote)
+    if goes_on or (_holds_all_of(later, earlier) and not is_announced):
         return None
     if earlier.kind in _FEELINGS:
         return "outdates" if ends_something(later.quote) else None

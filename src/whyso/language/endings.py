@@ -38,7 +38,7 @@ _MOVES = re.compile(
     r"|(?:mov|push|shift|slipp|chang|switch|swapp|bump|postpon|prepon|delay|extend|re(?:schedul|book|arrang))(?:ed|ing))\b"
 )
 _AT_TIMES = re.compile(
-    r"(?i)\b(?:(?:mon|tues|wednes|thurs|fri|satur|sun|week)days?|weekends?|sometimes|occasionally"
+    r"(?i)\b(?:(?:mon|tues|wednes|thurs|fri|satur|sun|week)days|every \w+day|weekends|sometimes|occasionally"
     r"|now and (?:then|again)|some (?:days|weeks|nights)|in (?:the )?(?:summer|winter|holidays|mornings|evenings))\b"
 )
 _OPENS_WITH_A_TIME = re.compile(
@@ -46,9 +46,10 @@ _OPENS_WITH_A_TIME = re.compile(
 )
 _NOT_SO_TODAY = re.compile(
     r"(?i)\b(?:(?:want(?:s|ed)?|(?:['’]?d|would) (?:like|love)|needs?|plan(?:s|ning)?|aim(?:s|ing)?|try(?:ing)?|looking"
-    r"|tempted|ought|meaning|intend(?:s|ing)?) to|wanna|hop(?:e|es|ing|efully)|wish|dream\w*|might|maybe|perhaps|should"
+    r"|tempted|ought|meaning|intend(?:s|ing)?) to|wanna|(?:i|we) hope|hop(?:ing|efully)|wish|might|maybe|perhaps"
+    r"|dream\w* (?:of|about|is)|should(?! (?:have|mention|say|add|tell|know))|(?:nearly|almost)(?! forgot)"
     r"|think(?:ing)? (?:of|about)|considering|looking (?:at|into)|appl(?:ied|ying) (?:for|to)|saving (?:up )?for"
-    r"|nearly|almost|some ?day|one day|grew up|born|originally|as a (?:kid|child|student)|years ago|back in)\b"
+    r"|some ?day|one day|grew up|born|originally|as a (?:kid|child|student)|years ago|back in (?:my|the day|\d+s?))\b"
 )
 _NUMBER = re.compile(r"(?<![\w.])v?(\d+(?:[.:,]\d+)*)")
 _LEFT_BEHIND = re.compile(r"(?i)\b(?:from|was|were|than|be)\W+(?:the )?[\d.:,]+|\b\d[\d.:,]* (?:was|were|used to)\b")
@@ -75,7 +76,8 @@ def gives_another_value(later: str, earlier: str) -> bool:
 
 def holds_only_at_times(later: str, earlier: str) -> bool:
     """As "I cycle in on Fridays" does beside "I take the 52 bus". An exception leaves the usual way standing."""
-    return bool(_AT_TIMES.search(later)) and not (_AT_TIMES.search(earlier) or has_a_date(earlier))
+    has_a_day = has_a_date(earlier) or any(day in earlier.lower() for day in WEEKDAYS)
+    return bool(_AT_TIMES.search(later)) and not (has_a_day or _AT_TIMES.search(earlier))
 
 
 def are_for_other_times(later: str, earlier: str) -> bool:

@@ -57,7 +57,7 @@ _DONE_ON = re.compile(
 )
 _AN_ASIDE = re.compile(  # a reason, or another plan
     r"(?i)(?:\b(?:because|cos|cuz|bc|since|as (?:i|we|my|the)|(?:ahead|in time) (?:of|for)|before)"
-    r"|, and (?:i|we|my|our))\b(?!.*\b(?:back|home|return|instead|now))"
+    r"|, and (?:i|we|my|our))\b(?!.*\b(?:back|home|return\w*|instead|now|until|till)\b)"
 )
 _GOES_ON = re.compile(r"(?i)\b(?:since|from|starting|as of)(?: on| the)* $")
 _LEFT_BEHIND = re.compile(r"(?i)\b(?:not|instead of|was|last|since)(?: on| the)* $")
@@ -95,7 +95,7 @@ def _date_ahead(text: str, said_at: datetime) -> Period | None:
             return None
         if period and period.end > today and not _LEFT_BEHIND.search(text[: found.start()]):
             dates.append((_exactness(found), period, found))
-    day = next((found for exactness, _, found in dates if exactness > 1), None)
+    day = next((found for exactness, _, found in dates if exactness > 2), None)
     if day and (aside := _AN_ASIDE.search(text, day.end())) and not _RESCHEDULED.search(text):
         dates = [date for date in dates if date[2].start() < aside.start()]
     return _most_exact(text, dates) if dates else None

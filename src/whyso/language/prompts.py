@@ -34,7 +34,8 @@ _REQUEST = regex.compile(
     r"|(?:can|could|would|will) (?:you|u)\b(?! (?:please )?(?:tell|remind) me)|let['’]?s\b"
     r"|(?:i )?need (?:an?|some|help)\b|i(?: want|['’]?d like| would like) to\b(?! know))"
     r"|\b(?:sh(?:ou)?ld|shall) (?:i|we)\b"
-    rf"|\b(?:any |(?<!{_OF_THE_PAST}[^.!?,;\n]*))(?:recommend(?:ations?)?|suggest(?:ions?)?|ideas|tips)\b"
+    rf"|\b(?:any |(?<!{_OF_THE_PAST}(?:(?! (?:and|but|so) )[^.!?,;\n])*))"
+    r"(?:recommend(?:ations?)?|suggest(?:ions?)?|ideas|tips)\b"
     rf"(?! {_IN_THE_PAST})"
     rf"|^(?!{_OPENS_A_QUESTION})(?:\S+ ){{3,20}}(?:pls|plz|please)\b(?![^.!\n]*\?)",
     _FLAGS,

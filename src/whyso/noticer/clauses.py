@@ -35,8 +35,10 @@ _TURNS_THE_SENSE = regex.compile(
 _BINDS = regex.compile(r"(?i)\b(?:always|never|ever|must|ha(?:s|ve) to|no exceptions|from now on|going forward)\b")
 _FOR_GOOD = regex.compile(r"(?i)^(?:always|never)\b(?! mind)|\b(?:from (?:now|here) on|going forward|in future)\b")
 _ORDERS_FOR_GOOD = regex.compile(
-    r"(?i)\b(?:(?:always|never) (?!mind|\w+(?:ed|ing|en)\b)|(?:from (?:now|here) on|going forward|in future),? (?!i\b))"
-    r"(?:(?!,? (?:because|since|so|(?:as|and|but) (?:i|we|my|can|could))\b)(?:[^.!?;\n]|\.(?=\w))){8,200}+(?![\w?])"
+    r"(?i)\b(?:(?:always|never) (?!mind|(?!open\b|bring\b)\w+(?:ed|ing|en)\b)"
+    r"|(?:from (?:now|here) on|going forward|in future),? (?!i\b))"
+    r"(?:(?!(?:, (?:since|so)|,? because|,? (?:since|so|as|and|but) (?:i|we|my|our|can|could))\b)"
+    r"(?:[^.!?;\n]|\.(?=\w)|(?<=\b(?:mrs?|ms|dr|prof|st|vs|e\.g|i\.e))\.)){8,200}+(?![\w?])"
 )
 _LIMITS_IT = regex.compile(
     r"(?i)unless|except|until|if|when|without|salvo|excepto|si|sin|cuando|au(?:ß|ss)er|wenn|ohne|nicht|nie"
@@ -63,7 +65,8 @@ _FILLER_OF_A_REASON = (
 )
 _IS_A_STORY = regex.compile(
     r"(?i)i(?:['’]ve| have) (?:never \w+(?:ed|en)|been \w+ing)\b(?!.*\b(?:you|u|want\w*|always|keep|stick)\b)"
-    r"|i(?:['’]ll| will) (?!not\b|.*\b(?:your?|u|want\w*|always|never|ask|tell|say|myself)\b)"
+    r"|i(?:['’]ll| will) (?!not\b|.*\b(?:your?|u|want\w*|always|never|ask|tell|say|myself)\b"
+    r"|need\b|.*\b(?:from (?:now|here) on|going forward|in future)\b)"
 )
 _FILLER = (
     r"and|but|so(?! (?:far|long|many|much)\b)|also|oh|ok|okay|btw|fyi|because|bc|cos|cuz|anyway|yeah|well|lol|ugh|um"
