@@ -98,6 +98,7 @@ def test_what_someone_has_never_done_is_no_instruction_but_a_teams_custom_is(not
             (f"{order} because I work night shifts as a nurse and get little rest. Can you draft a plan?", [order])
             for order in ("Never recommend films made since 2010", "Always address me as Dr. Patel")
         ),
+        ("I'll need all answers in metric going forward", ["I'll need all answers in metric going forward"]),
         ("Landlord's note: I am abroad until June, always pay by transfer. My rent is due on the 3rd.", []),
         ("Thanks, those tips help! I'll keep an eye out for missing commas. And I'll practise more.", []),
     ],

@@ -28,15 +28,16 @@ _IN_THE_PAST = r"(?:did|was|were)\b"
 _OF_THE_PAST = (
     rf"(?:^|[.!?,] )(?:wh(?:at|o|en|ere|ich|y)|how)(?: \w+){{0,3}} {_IN_THE_PAST}"  # "What did the vet suggest?"
 )
+_ADVICE_BY_NAME = rf"(?:recommend(?:ations?)?|suggest(?:ions?)?|ideas|tips)\b(?! {_IN_THE_PAST})"
 _REQUEST = regex.compile(
     r"(?:^|[.!?\n]\s+|, )\W*(?:(?:ok(?:ay)?|so|and|now|then|also|just|please|pls|right|hey|hi|kindly|quick),? )*"
     rf"(?:(?:{_VERBS}|(?:tell|remind)(?! me)|do(?= an? ))\b(?= \S)(?! (?:is|was|are|has)\b)"
     r"|(?:can|could|would|will) (?:you|u)\b(?! (?:please )?(?:tell|remind) me)|let['’]?s\b"
     r"|(?:i )?need (?:an?|some|help)\b|i(?: want|['’]?d like| would like) to\b(?! know))"
     r"|\b(?:sh(?:ou)?ld|shall) (?:i|we)\b"
-    rf"|\b(?:any |(?<!{_OF_THE_PAST}(?:(?! (?:and|but|so) )[^.!?,;\n])*))"
-    r"(?:recommend(?:ations?)?|suggest(?:ions?)?|ideas|tips)\b"
-    rf"(?! {_IN_THE_PAST})"
+    rf"|\bany {_ADVICE_BY_NAME}"
+    # The word comes first, so that the look back is not made from every other word too.
+    rf"|\b(?={_ADVICE_BY_NAME})(?<!{_OF_THE_PAST}(?:(?! (?:and|but|so) )[^.!?,;\n])*)"
     rf"|^(?!{_OPENS_A_QUESTION})(?:\S+ ){{3,20}}(?:pls|plz|please)\b(?![^.!\n]*\?)",
     _FLAGS,
 )
