@@ -3,7 +3,7 @@
 import json
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 from typing import Any
 from unittest.mock import patch
 
@@ -51,6 +51,7 @@ def measure(locomo: Sequence[Conversation], beam: Sequence[Conversation], home: 
 
         with (
             patch.object(parts.graph, "run", run_once),
+            patch.object(parts.graph, "start", lambda name, **parameters: partial(run_once, name, **parameters)),
             patch.object(embedder, "embed_query", cache(embedder.embed_query)),
         ):
             header = ["Switched off", "LoCoMo R@10", "… multi-hop", "BEAM R@10", "… update first"]

@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 from support.service import said, sources, tell
 
 from whyso.model.recall import RecallRequest
-from whyso.recall.lanes import KeywordLane, _counts_of_common_terms
+from whyso.recall.lanes import _counts_of_common_terms
 from whyso.recall.question import Question
 
 DIARY = [
@@ -100,11 +100,10 @@ def test_the_ranking_is_the_same_whatever_the_limit_and_whatever_was_asked_befor
 
 def test_a_common_term_is_counted_again_once_the_space_has_grown_by_a_twentieth_of_its_count(simulate):
     world = simulate(noticer=False)
-    question = Question.of(RecallRequest(query="kiln"), "kiln", UTC, world.clock())
 
     def counted_after(more, start):
         world.add([{"text": f"kiln {number}"} for number in range(start, start + more)])
-        KeywordLane(world.parts.graph, question, 1)
+        world.recall("kiln")
         return [count for count, *_ in _counts_of_common_terms(world.parts.graph, "default").values()]
 
     assert [counted_after(*each) for each in ((199, 0), (1, 199), (10, 200), (1, 210))] == [[], [200], [200], [211]]

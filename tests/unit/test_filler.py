@@ -58,5 +58,5 @@ def test_a_question_that_follows_a_statement_tells_something():
 
 
 def test_a_speaker_is_known_in_lower_case_only_where_nothing_has_a_capital():
-    assert question("where did ana put ana's bike").in_the_voice_of(["Ana"]).text == "where did I put my bike"
-    assert question("Did Bill pay the bill?").in_the_voice_of(["Bill"]).text == "Did I pay the bill?"
+    assert question("where did ana put ana's bike").in_the_voice_of(["Ana"]) == "where did I put my bike"
+    assert question("Did Bill pay the bill?").in_the_voice_of(["Bill"]) == "Did I pay the bill?"

@@ -41,6 +41,9 @@ class Queries(Protocol):
 
     def run(self, name: str, /, **parameters: Any) -> list[Row]: ...
 
+    def start(self, name: str, /, **parameters: Any) -> Callable[[], list[Row]]:
+        """A query that only reads. Call what this returns, once, for its rows."""
+
     def now(self) -> datetime:
         """The time that writes are recorded under."""
 
@@ -66,6 +69,9 @@ class Transaction:
         if self.on_write and _writes(cypher.query(name)):
             self.on_write(parameters)
         return _rows(self._transaction.run(cypher.query(name), parameters))
+
+    def start(self, name: str, /, **parameters: Any) -> Callable[[], list[Row]]:
+        return partial(self.run, name, **parameters)
 
     def stream(self, name: str, /, **parameters: Any) -> Iterator[Row]:
         return (dict(record) for record in self._transaction.run(cypher.query(name), parameters))
@@ -108,6 +114,21 @@ class Graph:
     def run(self, name: str, /, **parameters: Any) -> list[Row]:
         """One query in a transaction of its own, in one round trip."""
         return self.run_statement(cypher.query(name), parameters)
+
+    def start(self, name: str, /, **parameters: Any) -> Callable[[], list[Row]]:
+        """Neo4j answers while the caller does something else, with no second thread to contend for the interpreter."""
+        if self._is_a_cluster:  # only a whole transaction can be tried again on a new leader
+            return partial(self.run, name, **parameters)
+
+        def in_two_steps() -> Iterator[list[Row]]:
+            with self._session() as session:
+                result = session.run(cypher.query(name), parameters)
+                yield []
+                rows = _rows(result)
+            yield rows
+
+        next(steps := in_two_steps())
+        return partial(next, steps)
 
     def run_statement(self, statement: str, parameters: Row | None = None) -> list[Row]:
         with self._session(writes=_writes(statement)) as session:

@@ -1,13 +1,12 @@
 """Memories and facts under consideration, with what has been learnt about each."""
 
-from collections.abc import Iterable, Mapping
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any
 
 from whyso.beliefs.facts import Facts
-from whyso.graph.connection import Graph, Row
+from whyso.graph.connection import Row
 from whyso.language.prompts import only_asks
 from whyso.model.facts import Evidence, Fact, Status
 from whyso.model.ids import SHORT_ID_CHARS
@@ -19,10 +18,6 @@ from whyso.vectors.store import Scope
 
 FORGOTTEN = "[forgotten]"
 _REMARK_TERMS = 30
-_WORTH_HALVING = 24  # items
-
-# For a query that runs beside other work. One thread for each that the HTTP server has.
-meanwhile = ThreadPoolExecutor(40, "recall")
 
 
 @dataclass(frozen=True)
@@ -182,27 +177,41 @@ class Loader:
         self._edge_floor = edge_floor
         self._fetched: dict[str, Candidate | None] = {}
 
+    @property
+    def parameters(self) -> Row:
+        """For a statement that includes `recall/items_by_id`."""
+        return {"space": self._facts.space, "known_at": self._facts.known_at, "known": list(self._fetched) or [""]}
+
     def load(self, ids: list[str]) -> list[Candidate]:
-        if missing := [item for item in ids if item not in self._fetched]:
-            self._fetch(missing)
-        return [candidate for item in ids if (candidate := self._fetched[item])]
+        _, rest = self.start(ids)
+        rest()
+        return self._at_hand(ids)
 
-    def _fetch(self, ids: list[str]) -> None:
-        """Neo4j Community gives a query one thread, so many are read in two halves, side by side."""
-        facts = self._facts
-        half = len(ids) // 2 if len(ids) >= _WORTH_HALVING and isinstance(facts.graph, Graph) else 0  # no transaction
-        asked = {"space": facts.space, "known_at": facts.known_at, "known": list(self._fetched) or [""]}
-        other = meanwhile.submit(facts.graph.run, "recall/items", **asked, **by_label(ids[:half])) if half else None
-        candidates = self._candidates(facts.graph.run("recall/items", **asked, **by_label(ids[half:]))[0])
-        candidates |= self._candidates(other.result()[0]) if other else {}
-        annotated = {item: each for item, each in candidates.items() if each and each.is_annotated}
-        for row in facts.graph.run("recall/annotations", ids=list(annotated)) if annotated else ():
-            candidates[row["id"]] = _annotated(annotated[row["id"]], row)
-        self._fetched = dict.fromkeys(ids) | candidates | self._fetched
+    def start(self, ids: list[str]) -> tuple[list[Candidate], Callable[[], list[Candidate]]]:
+        """Those that are at hand, and a call that waits for the rest, which Neo4j reads meanwhile."""
+        if not (missing := [item for item in ids if item not in self._fetched]):
+            return self._at_hand(ids), list
+        rows = self._facts.graph.start("recall/items", **self.parameters, **by_label(missing))
 
-    def _candidates(self, found: Row) -> dict[str, Candidate | None]:
+        def rest() -> list[Candidate]:
+            self.take(rows()[0]["items"])
+            self._fetched = dict.fromkeys(missing) | self._fetched
+            return self._at_hand(missing)
+
+        return self._at_hand(ids), rest
+
+    def take(self, found: Row) -> None:
+        """What such a statement gave."""
         self._facts.learn((row[0] for row in found["facts"]), found["views"])
-        return {row[0]: self._candidate(row) for row in found["memories"] + found["facts"]}
+        rows = (row for row in found["memories"] + found["facts"] if row[0] not in self._fetched)
+        candidates = {row[0]: self._candidate(row) for row in rows}
+        annotated = {item: each for item, each in candidates.items() if each and each.is_annotated}
+        for row in self._facts.graph.run("recall/annotations", ids=list(annotated)) if annotated else ():
+            candidates[row["id"]] = _annotated(annotated[row["id"]], row)
+        self._fetched |= candidates
+
+    def _at_hand(self, ids: list[str]) -> list[Candidate]:
+        return [candidate for item in ids if (candidate := self._fetched.get(item))]
 
     def _candidate(self, row: list[Any]) -> Candidate | None:
         item, longer_id, text, terms, status, said_at, recorded_at, rests_until, *of_a_memory = row

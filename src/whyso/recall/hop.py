@@ -1,7 +1,7 @@
 """One hop from the anchors. It passes score along edges, and supplies Related Memory."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from functools import cache
 from typing import NamedTuple
 
@@ -21,6 +21,7 @@ _CANDIDATES_PER_EXPLORATION_SLOT = 2
 _ANCHORS_EXPLORED = 3
 _OF_COINCIDENCE: tuple[Tier, ...] = ("shared_source", "lexical", "temporal")
 _A_FEW_USES = 0.1
+_SLIGHT_GAIN = 0.1  # of the best anchor's score
 _WORTH_OF_SHOWING = 0.4  # beside the score that an edge passes on
 
 # What the target is to the anchor, along the edge and against it.
@@ -61,6 +62,11 @@ class Edge(NamedTuple):
     def is_well_worn(self) -> bool:
         """Only use makes an edge heavier than its tier is born. The weight of a vector edge is born as its cosine."""
         return self.tier in _OF_COINCIDENCE and self.weight > BIRTH_WEIGHTS[self.tier] + _A_FEW_USES
+
+    @property
+    def is_only_nearby(self) -> bool:
+        is_a_coincidence = self.tier in (*_OF_COINCIDENCE, "vector") and not self.is_well_worn
+        return is_a_coincidence or (self.type == "NEXT" and not self.is_reply)
 
     def via(self, exploring: bool = False) -> Via:
         along, against = _REASONS.get(self.tier or self.type, ("linked", "linked"))
@@ -119,6 +125,16 @@ def choose(met: Sequence[Edge], anchors: Sequence[Candidate], settings: Settings
     waiting = sorted((e for e in eligible[most - turns :] if e.anchor in explored), key=lambda e: (e.target, e.tier))
     structural = sorted((edge for edge in met if not edge.tier), key=promise)
     return structural + heaviest + rotated(waiting, day, turns)[:turns]
+
+
+def worth_following(edges: Sequence[Edge], anchors: Sequence[Candidate], found: Container[str]) -> list[Edge]:
+    """Loading is most of a hop's cost. What neither lane found needs a reason, or more than a slight gain."""
+    scores, gains = {anchor.id: anchor.score for anchor in anchors}, defaultdict[str, float](float)
+    for edge in edges:
+        gains[edge.target] += edge.passes * scores[edge.anchor]
+    least = _SLIGHT_GAIN * max(scores.values())
+    wanted = {e.target for e in edges if e.target in found or gains[e.target] >= least or not e.is_only_nearby}
+    return [edge for edge in edges if edge.target in wanted]
 
 
 def pass_scores(

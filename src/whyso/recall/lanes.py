@@ -2,11 +2,12 @@
 
 import logging
 import math
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from datetime import timedelta
 from functools import lru_cache
+from typing import Self
 
 from whyso.graph.connection import Graph, Row
 from whyso.graph.lucene import any_term
@@ -15,7 +16,7 @@ from whyso.language.languages import function_terms, is_english, stem_of
 from whyso.language.terms import informativeness
 from whyso.model.errors import UnavailableError, WhysoError
 from whyso.model.recall import Degradation
-from whyso.recall.candidates import FORGOTTEN, Candidate, meanwhile
+from whyso.recall.candidates import FORGOTTEN, Candidate, Loader
 from whyso.recall.fusion import Weights
 from whyso.recall.question import Question
 from whyso.rules.decay import day_of
@@ -49,19 +50,23 @@ _COMMON, _DRIFT = 200, 0.05  # items; and the share by which the kept count of s
 
 
 class KeywordLane:
-    def __init__(self, graph: Graph, question: Question, depth: int, is_foreign: bool = False) -> None:
-        """The index has English stems and no English function words. For another language we make up for both."""
+    def __init__(self, graph: Graph, question: Question, depth: int, loading: Row, is_foreign: bool = False) -> None:
+        """It starts its search, and `finish` waits for that.
+
+        The index has English stems and no English function words. For another language we make up for both.
+        """
         scope, grammar = question.scope, function_terms(question.text) if is_foreign else frozenset()
         # The lists of function words also hold some that can matter, such as "trabajo", but no short ones.
         terms = [term for term in question.terms if term not in grammar or len(term) > _SHORT]
         self._stems = {term: stem for term in terms if is_foreign and term not in grammar and (stem := stem_of(term))}
-        searches = [any_term(scope.space, [term], stems=self._stems) for term in terms]
-        kept = _counts_of_common_terms(graph, scope.space)
-        found = graph.run(
+        self._searches = {term: any_term(scope.space, [term], stems=self._stems) for term in terms}
+        self._grammar = grammar
+        self._kept = _counts_of_common_terms(graph, scope.space)
+        self._rows = graph.start(
             "recall/keywords",
-            space=scope.space,
+            **loading,
             search=any_term(scope.space, terms or question.terms, bool(scope.upper_bounds), self._stems),
-            terms=[[search, *kept.get(search, _NOT_KEPT)] for search in searches],
+            terms=[[search, *self._kept.get(search, _NOT_KEPT)] for search in self._searches.values()],
             most_counted=_MOST_COUNTED,
             scan=_SCAN_ALL if scope.items else _SCAN_WHEN_FILTERED if scope.upper_bounds else depth + _ROOM_FOR_TIES,
             among=scope.items,
@@ -70,22 +75,28 @@ class KeywordLane:
             most_needs=_MOST_NEEDS,
             resting_since=day_of(graph.now().timestamp()) - DAYS_OF_REST,
             as_of=scope.as_of,
-            known_at=scope.known_at,
-        )[0]
+            recorded_by=scope.known_at,
+        )
+
+    def finish(self) -> Self:
+        [found], kept = self._rows(), self._kept
+        frequencies = dict(zip(self._searches, found["frequencies"], strict=True))
         self.ids: list[str] = [item for item, _ in found["matches"]]
         self.speakers: set[str] = {speaker for _, speaker in found["matches"][:_SPEAKERS_AMONG] if speaker}
+        self.items: Row = found["items"]
         self.needs: list[Row] = found["needs"]
         self.space_size: int = found["size"]
-        for search, frequency in zip(searches, found["frequencies"], strict=True):
-            _, smallest, largest = kept.get(search, _NOT_KEPT)
+        for term, frequency in frequencies.items():
+            _, smallest, largest = kept.get(search := self._searches[term], _NOT_KEPT)
             if frequency >= _COMMON and not smallest <= self.space_size <= largest:
                 kept[search] = frequency, self.space_size, self.space_size + int(_DRIFT * frequency)
-        self.unseen = {term for term, frequency in zip(terms, found["frequencies"], strict=True) if not frequency}
+        self.unseen = {term for term, frequency in frequencies.items() if not frequency}
         self._mean_length = max(found["terms"], 1) / max(found["memories"], 1)
         self.weights = {
-            term: self._weight(term, frequency) * (_FOR_A_FUNCTION_WORD if term in grammar else 1)
-            for term, frequency in zip(terms, found["frequencies"], strict=True)
+            term: self._weight(term, frequency) * (_FOR_A_FUNCTION_WORD if term in self._grammar else 1)
+            for term, frequency in frequencies.items()
         }
+        return self
 
     def measure(self, candidates: Iterable[Candidate]) -> None:
         shares, sharpened = _shares(self.weights, 1), _shares(self.weights, _RARITY)
@@ -110,11 +121,10 @@ def _shares(weights: Mapping[str, float], power: float) -> dict[str, float]:
 
 
 class DenseLane:
-    def __init__(self, index: VectorIndex, question: Question, depth: int, vector: list[float] | None = None) -> None:
-        self.text = question.text
+    def __init__(self, index: VectorIndex, question: Question, depth: int, vector: list[float]) -> None:
         self._store = index.store
         self._scope = question.scope
-        self.vector: list[float] = vector or index.embedder().embed_query(question.text).tolist()
+        self.vector = vector
         self._nearest = self._search(self._scope, depth)
         self.ids = list(self._nearest)
         self.timely_ids = self._nearest_in(question.period) if question.period else []
@@ -156,25 +166,28 @@ class Lanes:
         self._question = question
         self._weights = weights
         self._dense: DenseLane | None = None
+        self._embedded: str | None = None
 
-    def search(self, depth: int) -> None:
+    def search(self, depth: int, loader: Loader, loaded: int) -> None:
+        """Neo4j searches by keyword, and loads that many of the matches, while we search by meaning."""
         question, likely_speakers = self._question, _speakers_met_in(self._question.scope.space)
-        self._dense = None
-        has_keywords = question.terms and self._weights.keyword
-        is_foreign = not self._is_english(question.text)
-        keywords = meanwhile.submit(KeywordLane, self._graph, question, 2 * depth, is_foreign) if has_keywords else None
-        self._search_dense(question.in_the_voice_of(tuple(likely_speakers)), depth)
-        with self.degrading("keyword_failed"):
-            self.keyword = keywords.result() if keywords else None
-        # The guess only saves time: if these speakers word the question otherwise, it is embedded again.
+        self._dense = self._embedded = None
+        if question.terms and self._weights.keyword:
+            with self.degrading("keyword_failed"):
+                loading, is_foreign = loader.parameters | {"loaded": loaded}, not self._is_english(question.text)
+                keyword = KeywordLane(self._graph, question, 2 * depth, loading, is_foreign)
+                # The guess only saves time: if other speakers word the question otherwise, it is embedded again.
+                self._search_dense(question.in_the_voice_of(tuple(likely_speakers)), depth)
+                self.keyword = keyword.finish()
         speakers = self.keyword.speakers if self.keyword and self._weights.in_their_voice else set()
         if len(likely_speakers) > _MOST_SPEAKERS:
             likely_speakers.clear()
         likely_speakers.update(speakers)
-        if not self.failures.keys() - {"keyword_failed"}:
-            self._search_dense(question.in_the_voice_of(speakers), depth)
+        self._search_dense(question.in_the_voice_of(speakers), depth)
         if "keyword_failed" in self.failures and not self._dense:
             raise UnavailableError(f"Both lanes of recall failed. {' '.join(self.failures.values())}")
+        if self.keyword:
+            loader.take(self.keyword.items)
 
     @property
     def vector(self) -> list[float] | None:
@@ -196,19 +209,17 @@ class Lanes:
         best = [item for lane in (self.keyword, self._dense) if lane for item in _best(lane.ids, depth)]
         return best + (self._dense.timely_ids if self._dense else [])
 
-    def measured(
-        self, ids: list[str], load: Callable[[list[str]], list[Candidate]], by_meaning: bool
-    ) -> list[Candidate]:
-        """Each is measured by both lanes, whichever found it."""
-        candidates = load(ids)
+    def compare(self, ids: list[str]) -> None:
+        if self._dense:
+            with self.degrading("dense_failed"):
+                self._dense.compare(ids)
+
+    def measure(self, candidates: list[Candidate]) -> None:
+        """By both lanes, whichever found them."""
         if self.keyword:
             self.keyword.measure(candidates)
         if self._dense:
-            with self.degrading("dense_failed"):
-                if by_meaning:
-                    self._dense.compare([each.id for each in candidates])
-                self._dense.measure(candidates)
-        return candidates
+            self._dense.measure(candidates)
 
     @contextmanager
     def degrading(self, reason: Degradation) -> Iterator[None]:
@@ -226,17 +237,19 @@ class Lanes:
         except WhysoError:  # the dense lane reports it
             return is_english(text)
 
-    def _search_dense(self, question: Question, depth: int) -> None:
-        if not self._weights.dense or not question.text.strip() or (self._dense and self._dense.text == question.text):
+    def _search_dense(self, text: str, depth: int) -> None:
+        has_failed = self.failures.keys() - {"keyword_failed"}
+        if not self._weights.dense or not text.strip() or text == self._embedded or has_failed:
             return
         self._dense = None
         with self.degrading("dense_failed"):
-            if self._index.embedder().understands(question.text) or "keyword_failed" in self.failures:
-                self._dense = DenseLane(self._index, question, depth)
+            if (embedder := self._index.embedder()).understands(text) or "keyword_failed" in self.failures:
+                self._dense = DenseLane(self._index, self._question, depth, embedder.embed_query(text).tolist())
+                self._embedded = text
 
 
 def _best(ids: list[str], depth: int) -> list[str]:
-    """Facts are short and match well, and would crowd out the messages."""
+    """Facts are short and match well, and would crowd out the messages. `recall/keywords` loads the same."""
     return [item for item in ids if item.startswith("m_")][:depth] + [i for i in ids[:depth] if i.startswith("f_")]
 
 

@@ -124,11 +124,11 @@ class Question:
     def _without_filler(self) -> str:
         return without_filler(self.text)
 
-    def in_the_voice_of(self, speakers: Iterable[str]) -> Self:
+    def in_the_voice_of(self, speakers: Iterable[str]) -> str:
         """Ana wrote "I moved", so "Where did I move?" is nearer to her words than "Where did Ana move?" is."""
         text, flags = self._without_filler, re.IGNORECASE if self.text.islower() else re.NOFLAG
         lowered = text.lower()
         for name in sorted((each for each in speakers if each.lower() in lowered), key=lambda name: (-len(name), name)):
             named = re.compile(rf"(?<!\w){re.escape(name)}(['’]s)?(?!\w)", flags)
             text = named.sub(lambda match: "my" if match[1] else "I", text)
-        return replace(self, text=text)
+        return text

@@ -21,7 +21,7 @@ from whyso.recall.choice import Choice
 from whyso.recall.clauses import lend_matches, put_one_first
 from whyso.recall.context import ContextBlock, RelatedMemory
 from whyso.recall.fusion import Fusion, Weights
-from whyso.recall.hop import Edge, choose, edges_from, pass_scores
+from whyso.recall.hop import Edge, choose, edges_from, pass_scores, worth_following
 from whyso.recall.lanes import Lanes
 from whyso.recall.learned import Learned, lend_to_procedures, packed
 from whyso.recall.needs import Needs
@@ -75,13 +75,13 @@ class Search:
 
     def run(self) -> Recalled:
         lanes, limit = self._lanes, self._request.limit
-        lanes.search(max(_LANE_DEPTH, limit))
+        self._search(_LANE_DEPTH)
         self._note_the_need()
         found = self._load_matches(_LANE_DEPTH)
         repeats = repeats_among(found, terms := self._question.terms)
         crowd = {each.id for each in repeats} | {each.id for each in found if each.is_a_bare_question}
         if len(crowd) >= _LANE_DEPTH // 2:  # they have pushed the rest out of the lanes
-            lanes.search(max(_BEYOND_A_CROWD, limit))
+            self._search(_BEYOND_A_CROWD)
             found += self._load_matches(_BEYOND_A_CROWD)
         fusion = Fusion(self._question, found, self._settings.embedder_relevant_cosine, self._weights)
         repeated = {each.id for each in repeats and repeats_among(best_first(found), terms)}
@@ -113,6 +113,9 @@ class Search:
             block, [hit for hit in hits if hit.id not in choice.left_out], [] if listed else edges, needed, choice
         )
         return self._reply(block, hits, choice.left_out, silence)
+
+    def _search(self, depth: int) -> None:
+        self._lanes.search(max(depth, self._request.limit), self._loader, depth)
 
     def _note_the_need(self) -> None:
         question, keyword = self._question, self._lanes.keyword
@@ -199,7 +202,11 @@ class Search:
     def _load(self, ids: Iterable[str], by_meaning: bool = True) -> list[Candidate]:
         if not (new := [item for item in dict.fromkeys(ids) if item not in self._asked_for]):
             return []
-        candidates = self._lanes.measured(new, lambda ids: self._beliefs.admit(self._loader.load(ids)), by_meaning)
+        at_hand, rest = self._loader.start(new)
+        if by_meaning:
+            self._lanes.compare(new)
+        admitted = {each.id: each for each in (*self._beliefs.admit(at_hand), *self._beliefs.admit(rest()))}
+        self._lanes.measure(candidates := [admitted[item] for item in new if item in admitted])
         if among := self._among:  # the hop leads to others
             candidates = [c for c in candidates if c.id in among or any(e.memory in among for e in c.evidence)]
         candidates = [
@@ -214,7 +221,7 @@ class Search:
             with self._lanes.degrading("hop_failed"):
                 settings = self._settings
                 met = edges_from(self._graph, self._question, anchors, settings.edge_half_life_days, self._weights)
-                edges = choose(met, anchors, settings, self.use, self._day)
+                edges = worth_following(choose(met, anchors, settings, self.use, self._day), anchors, self._found)
                 fusion.score(self._load(edge.target for edge in edges))
                 arrived = [edge for edge in edges if edge.target in self._found]
                 pass_scores(anchors, arrived, self._found, self._weights.to_second)

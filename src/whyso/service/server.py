@@ -22,6 +22,7 @@ from whyso.service.spooled import apply_spooled
 log = logging.getLogger("whyso.service")
 
 _SWITCH_SECONDS = 0.0005  # a recall waits this long for a busy thread, each time that a store has answered it
+_OBJECTS_BETWEEN_COLLECTIONS = 20_000  # more than a recall makes, so that few of its own are ever walked
 
 
 class _Server(uvicorn.Server):
@@ -60,6 +61,7 @@ def serve_until_stopped(home: Home, settings: Settings, port: socket.socket, neo
         )
         record = ServiceRecord(pid=os.getpid(), url=parts.url, settings_digest=settings.digest())
         gc.freeze()  # or each full collection walks all that was imported, in the middle of some recall
+        gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
         sys.setswitchinterval(_SWITCH_SECONDS)
         server = _Server(config, home, record)
         parts.upkeep.make_way = lambda: setattr(server, "should_exit", True)

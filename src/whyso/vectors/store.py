@@ -3,7 +3,7 @@
 import uuid
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, Protocol
+from typing import Any, NamedTuple, Protocol
 
 from pydantic import BaseModel
 
@@ -70,15 +70,15 @@ class Scope:
         return [self.space, past_shelf(self.space)] if self.upper_bounds else [self.space]
 
 
-@dataclass(frozen=True)
-class Match:
+class Match(NamedTuple):
     item: str
     passage: int
     cosine: float
 
     @classmethod
     def of(cls, scored_point: Any) -> "Match":
-        return cls(scored_point.payload["item"], scored_point.payload["passage"], scored_point.score)
+        payload = scored_point.payload  # each reading converts it anew
+        return cls(payload["item"], payload["passage"], scored_point.score)
 
 
 class VectorStore(Protocol):
