@@ -174,6 +174,34 @@ def test_more_about_the_same_person_or_subject_retires_nothing(client, earlier, 
 @pytest.mark.parametrize(
     ("earlier", "later"),
     [
+        ("I work at Corvane", "write a leaving card for Mina, she quit Corvane and works at Teller now"),
+        ("I drive a Golf", "Tom sold his Golf and drives a Kia now"),
+    ],
+)
+def test_another_persons_news_leaves_ones_own_life_standing(client, earlier, later):
+    tell(client, ("2026-02-01", earlier), ("2026-04-01", later))
+    assert list(believed(client).values()) == ["active", "active"]
+
+
+def test_a_number_in_other_news_about_health_retires_nothing(client):
+    diet = "what can I do him for Sunday tea he's on soft and bite sized level six since the swallow assessment"
+    tell(client, ("2026-02-01", diet), ("2026-04-01", "clinic's put him on apixaban five twice a day"))
+    assert list(believed(client).values()) == ["active", "active"]
+
+
+def test_another_dose_is_linked_to_the_old_one_even_if_the_words_say_still(client):
+    tell(
+        client, ("2026-02-01", "I take 10mg of sertraline a day"), ("2026-04-01", "I'm still on sertraline, 20mg a day")
+    )
+    lines = client.recall("how much sertraline do I take?").context.splitlines()
+    [old], [new] = ([line for line in lines if dose in line] for dose in ("10mg", "20mg"))
+    assert "may be outdated" in old
+    assert lines.index(new) < lines.index(old)
+
+
+@pytest.mark.parametrize(
+    ("earlier", "later"),
+    [
         ("I live in Porto", "I want to live in Madrid."),
         ("I live in Leeds", "i grew up in Hull"),
         ("I work at Acme", "I've applied for a job at Globex"),

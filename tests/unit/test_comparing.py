@@ -7,6 +7,7 @@ import pytest
 
 from whyso.language.comparison import relation, wording_of
 from whyso.language.endings import (
+    ends_it_outright,
     gives_another_value,
     holds_only_at_times,
     is_not_of_today,
@@ -74,6 +75,20 @@ def test_how_two_facts_bear_on_each_other(first, second, expected):
 )
 def test_a_statement_that_only_says_that_something_goes_on(clause, expected):
     assert only_reaffirms(clause) is expected
+
+
+@pytest.mark.parametrize(
+    ("clause", "expected"),
+    [
+        ("the cameras have no way out to the internet", False),
+        ("I don't take sugar", False),
+        ("ticket numbers are no longer needed", True),
+        ("dont bother with the changelog any more", True),
+        ("we use pnpm now", True),
+    ],
+)
+def test_a_bare_denial_ends_nothing_outright(clause, expected):
+    assert ends_it_outright(clause) is expected
 
 
 @pytest.mark.parametrize(

@@ -14,6 +14,7 @@ from whyso.graph.connection import Graph
 from whyso.language.endings import (
     are_for_other_times,
     differs_in_one_name,
+    ends_it_outright,
     ends_something,
     gives_another_value,
     has_a_date,
@@ -27,6 +28,7 @@ from whyso.language.endings import (
     swaps_a_word,
 )
 from whyso.language.languages import is_in_one_of
+from whyso.language.people import is_anothers_news
 from whyso.language.statements.explicit import is_negated
 from whyso.language.support import shortfall
 from whyso.model.settings import Language
@@ -41,6 +43,8 @@ _SURE, _POSSIBLE, _HOPELESS = 0, -1.7, -2.1
 _UNRELATED, _MOST_LEAD = 0.15, 0.2  # cosines
 _FEELINGS = ("preference", "other")  # people like many things at once, so one ends only when it is taken back
 _WISHES = ("rule", "plan", "preference")  # which another wish can replace
+_COSTLY = ("rule", "health")  # to lose
+_OF_ONES_OWN_LIFE = ("lives_in", "works_at", "works_as", "drives", "studies")
 _LEAST_CHANCE = 0.1  # by the model alone, which can tell "my sister" from "my brother" where a cosine cannot
 _REPEATS, _CONFLICTS, _BEYOND_DOUBT = 0.9, 0.85, 0.95
 _SAME_THING, _ALIKE = 0.65, 0.6
@@ -148,9 +152,12 @@ def _judged(model: Relations, said: Wordings, later: Claim, earlier: Claim, lead
     if odds["conflicts"] >= _CONFLICTS and is_the_same_thing:
         return None if _holds_all_of(later, earlier) else "disputes"
     score = signs + _BY_MODEL * math.log(chance / (1 - chance))
-    if not allowed or score < _POSSIBLE:
+    is_another_dose = is_the_same_thing and earlier.kind == "health" and gives_another_value(later.quote, earlier.quote)
+    if not allowed or (score < _POSSIBLE and not is_another_dose):
         return None
-    if allowed == "hinted":  # by the noticer's flag alone, which is often up
+    if allowed == "outdates" and earlier.kind in _COSTLY and not is_the_same_thing:
+        allowed = "unsure" if lead < 0 else allowed if ends_it_outright(later.quote) else "hinted"
+    if allowed == "hinted":  # by a weak sign alone, such as the noticer's flag, which is often up
         allowed = "outdates" if chance >= _BEYOND_DOUBT else "unsure"
     is_sure = score >= _SURE and odds["conflicts"] < _CONFLICTS
     return allowed if is_sure and _can_replace(later, earlier, said.in_place(later).before) else "unsure"
@@ -191,6 +198,7 @@ def _can_replace(later: Claim, earlier: Claim, before: str) -> bool:
     new_words = set(_WORD.findall(later.text.lower())) - set(_WORD.findall(earlier.text.lower()))
     # A second weekday or number may only add.
     is_news = _TAKES_BACK.search(before) or any(later.change or not _WEEKDAY.fullmatch(word) for word in new_words)
+    is_of_their_own_life = earlier.predicate in _OF_ONES_OWN_LIFE and earlier.subject == earlier.speaker
     return bool(
         is_in_order
         and earlier.cardinality != "fixed"  # a birthday does not change, whatever other date has moved
@@ -198,6 +206,7 @@ def _can_replace(later: Claim, earlier: Claim, before: str) -> bool:
         and not _ADDS.search(later.quote)
         and not are_for_other_times(later.quote, earlier.quote)
         and (not is_not_of_today(later.quote) or is_not_of_today(earlier.quote) or earlier.kind in _WISHES)
+        and not (is_of_their_own_life and is_anothers_news(later.quote))
         and not all(is_a_ban)
         and (not is_a_ban[1] or ends_something(later.quote) or (later.kind == "rule" and later.change))
         and (earlier.kind != "health" or later.kind == "health" or ends_something(later.quote))  # the costliest to lose

@@ -14,6 +14,8 @@ _OPENS_WITH_ONE = regex.compile(
     rf"(?i)\W*(?:my|our|user['’]s) (?:(?:older|younger|little|big|best|old) )?({_RELATIONS})s?\b"
     r"(?! (?:and|&) (?:i|me)\b)"
 )
+_OPENS_WITH_ANOTHER = regex.compile(r"(?i:s?he)\b|\p{Lu}\p{Ll}+,? (?:s?he|who|\w+ (?:his|her))\b")
+_OF_THE_SPEAKER = regex.compile(r"(?i)\b(?:i|im|me|we|us)\b")
 _ASKS_A_FACT = regex.compile(
     r"(?i)\W*(?:(?:where|what|when|which|how)\b(?:[ '’]\w+){0,3}? )?"
     r"(?:(?:do|did|am|was|have) i\b(?! (?:need|have to|say|tell|mention))|(?:s|is|are|was|does|do|did) my\b)"
@@ -33,9 +35,15 @@ def asked_of(question: str) -> frozenset[str] | None:
 def is_of_someone_else(statement: str, asked: frozenset[str]) -> bool:
     """Only where that is plain: "my sister lives in Leeds" is not of the asker, nor of their mother."""
     opening = _OPENS_WITH_ONE.match(statement)
-    if not opening or regex.search(r"(?i)\b(?:i|im|me|we|us)\b", statement):
+    if not opening or _OF_THE_SPEAKER.search(statement):
         return False
     return not asked or (_key(opening[1]) not in asked and asked.isdisjoint(_OF_SEVERAL_KINDS))
+
+
+def is_anothers_news(statement: str) -> bool:
+    """It opens with a relation or a third person, and the speaker has no part in it."""
+    opening = _OPENS_WITH_ONE.match(statement) or _OPENS_WITH_ANOTHER.match(statement)
+    return bool(opening) and not _OF_THE_SPEAKER.search(statement)
 
 
 def can_answer(question: str, statement: str) -> bool:
