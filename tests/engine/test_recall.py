@@ -11,7 +11,7 @@ from whyso.cli.demo import EXAMPLE
 from whyso.language.passages import estimate_tokens
 from whyso.rules.framing import RELATED_HEADING, framed
 
-PURPOSE = "rely on it rather than asking again; contested items need a question"
+PURPOSE = "rely on it rather than asking again"
 HEADER, _, CLOSING_LINE = framed(PURPOSE, [""]).splitlines()
 OFF_TOPIC = (Path(__file__).parents[1] / "cases" / "off-topic.txt").read_text().splitlines()
 
@@ -188,3 +188,11 @@ def test_a_question_asked_many_times_does_not_crowd_out_its_answer(client):
     tell(client, "The lockbox sits behind the water butt, with the spare key in it")
     client.add([{"text": "Where is the spare key?", "session": str(number)} for number in range(12)], wait=True)
     assert "water butt" in client.recall("Where is the spare key?").context.splitlines()[1]
+
+
+def test_only_a_block_with_a_contest_asks_for_a_question(client):
+    tell(client, ("2026-01-10", "My birthday is 5 April."))
+    assert client.recall("When is my birthday?").context.splitlines()[0] == HEADER
+
+    tell(client, ("2026-06-02", "My birthday is 4 May."))
+    assert "contested items need a question" in client.recall("When is my birthday?").context.splitlines()[0]

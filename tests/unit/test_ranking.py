@@ -1,10 +1,13 @@
-"""The gate before the block, and reading a question."""
+"""The gate before the block, reading a question, and which edges and hits are worth their place."""
 
 from datetime import UTC, datetime
 
 import pytest
 
-from whyso.model.recall import RecallRequest
+from whyso.model.recall import RecallRequest, Via
+from whyso.recall.candidates import Candidate
+from whyso.recall.choice import Choice
+from whyso.recall.hop import Edge, worth_following
 from whyso.recall.question import Question
 from whyso.rules.gate import Gate
 
@@ -65,3 +68,32 @@ def test_a_general_question_about_a_name_that_was_never_heard_needs_a_closer_mat
     question = Question.of(RecallRequest(query=prompt), prompt, UTC, datetime.now(UTC))
     gate = Gate(0.35, 500, prompt, False, is_about_strangers=question.is_about_strangers(unseen))
     assert gate.is_opened_by(0.38, 0.2, 10, False) == opens
+
+
+def candidate(item, **fields):
+    return Candidate(item, "", [], "active", None, **fields)
+
+
+@pytest.mark.parametrize("prompt", ["What is a segmentation fault?", "install the packages"])
+@pytest.mark.parametrize(("cosine", "left_out"), [(0.1, {"f_new": "not_close"}), (0.7, {})])
+def test_a_successor_is_as_close_to_the_prompt_as_what_it_replaced(prompt, cosine, left_out):
+    via = Via(anchor="f_old", edge="SUPERSEDES", weight=1, reason="what is true now")
+    found = {"f_old": candidate("f_old", cosine=cosine), "f_new": candidate("f_new", score=0.5, via=via)}
+    assert Choice([found["f_new"]], found, asked(prompt), 0.35, False, True, set(), {}).left_out == left_out
+
+
+def test_what_is_merely_nearby_is_loaded_only_for_more_than_a_slight_gain():
+    def edge(anchor, target, tier=None, weight=0.45, is_reply=False):
+        return Edge(anchor, target, "RELATED" if tier else "NEXT", True, tier, weight, is_reply, 0.15)
+
+    anchors = [candidate("best", score=1), candidate("weak", score=0.4), candidate("also weak", score=0.4)]
+    edges = [
+        edge("best", "beside the best"),
+        *(edge(anchor, "between two") for anchor in ("weak", "also weak")),
+        edge("weak", "found"),
+        edge("weak", "a reply", is_reply=True),
+        edge("weak", "an update", "update"),
+        edge("weak", "well worn", "lexical", weight=0.8),
+    ]
+    slight = [edge("weak", "beside a weak one"), edge("weak", "alike", "lexical"), edge("weak", "near", "vector", 0.9)]
+    assert worth_following(edges + slight, anchors, {"found"}) == edges

@@ -10,7 +10,7 @@ from whyso.language.quantities import QUANTITY_TERMS
 from whyso.language.terms import terms_of
 from whyso.language.updates import may_correct, restates
 from whyso.model.recall import Via
-from whyso.recall.candidates import FORGOTTEN, Candidate, QuotedClaim, best_first
+from whyso.recall.candidates import CONTESTED_BY, FORGOTTEN, Candidate, QuotedClaim, best_first
 from whyso.recall.question import Question
 
 _STANDING = {"provisional": 0.05, "crystallized": 0.2, "permanent": 0.25}
@@ -115,7 +115,7 @@ class BeliefLayer:
                 memory.caveats.append(("outdated; now", current.text))
             elif rivals := self._facts.rivals(view):
                 memory.status = memory.status if memory.status == "superseded" else "contested"
-                memory.caveats += [("contested by", rival.text) for rival in rivals]
+                memory.caveats += [(CONTESTED_BY, rival.text) for rival in rivals]
                 memory.restated_by = view.id if self._is_only_this(memory, claim, view) else None
             elif view.state.status != "retracted" and self._is_only_this(memory, claim, view):
                 memory.restated_by = view.id

@@ -17,6 +17,7 @@ from whyso.rules.learning import LEAST_TRUST, trust_in
 from whyso.vectors.store import Scope
 
 FORGOTTEN = "[forgotten]"
+CONTESTED_BY = "contested by"
 _REMARK_TERMS = 30
 
 
@@ -103,6 +104,11 @@ class Candidate:
     @property
     def is_partly_forgotten(self) -> bool:
         return FORGOTTEN in self.text
+
+    @property
+    def is_contested(self) -> bool:
+        """A message that is outdated in one part may be contested in another."""
+        return self.status == "contested" or any(relation == CONTESTED_BY for relation, _ in self.caveats)
 
     @property
     def earned(self) -> float:

@@ -26,6 +26,7 @@ class Choice:
     def __init__(
         self,
         hits: Sequence[Candidate],
+        found: Mapping[str, Candidate],
         question: Question,
         relevant_cosine: float,
         is_listed: bool,
@@ -34,6 +35,7 @@ class Choice:
         of_no_use: Mapping[str, Omission],
     ) -> None:
         """`is_listed` says that a list of facts answers the prompt already."""
+        self._found = found
         self._question = question
         self._of_no_use = of_no_use
         self._relevant_cosine = relevant_cosine
@@ -48,7 +50,8 @@ class Choice:
         for place, hit in enumerate(fit):
             is_level = hit is best or (hit.belief is not None and hit.score >= self._best_score * _LEVEL)
             # With no cosine, the gate has judged its keywords already.
-            is_the_likeliest_answer = is_level and (hit.cosine is None or not (self._is_strict or is_general))
+            has_no_cosine = all(each.cosine is None for each in self._with_what_it_stands_for(hit))
+            is_the_likeliest_answer = is_level and (has_no_cosine or not (self._is_strict or is_general))
             if hit.score < self._best_score * (_FOR_THE_FIRST_FEW if place < _FIRST_FEW else _FOR_A_HIT):
                 self.left_out[hit.id] = "weaker"
             elif not is_the_likeliest_answer and hit.id not in trusted and not self._is_close(hit):
@@ -91,20 +94,27 @@ class Choice:
     def _is_close(self, hit: Candidate) -> bool:
         """By itself, and not only beside the others."""
         question = self._question
-        match = hit.keyword_share * _KEYWORDS_ALONE
-        if hit.cosine is not None:
-            match = hit.cosine / self._relevant_cosine + hit.keyword_share
+        match = max(map(self._match_of, self._with_what_it_stands_for(hit)))
         if hit.trust is not None:
             return match >= _FOR_A_PROCEDURE
         if self._is_strict:
             return match >= _FOR_A_TASK
         is_from_then = question.is_about(hit.at)
-        stands_in = hit.via is not None and hit.via.edge in ("SUPERSEDES", "CONTRADICTS")
-        if question.names(hit.voice[1]) or stands_in or (is_from_then and question.names_only_a_time):
+        if question.names(hit.voice[1]) or (is_from_then and question.names_only_a_time):
             return True
         return match >= self._least_for(hit) * (
             _IN_THE_PERIOD if is_from_then else _LOOKING_BACK if question.looks_back else 1
         )
+
+    def _with_what_it_stands_for(self, hit: Candidate) -> list[Candidate]:
+        """ "It's bun now" is as close to a prompt as what it replaced is, and no closer."""
+        stands_in = hit.via is not None and hit.via.edge in ("SUPERSEDES", "CONTRADICTS")
+        return [hit, self._found[hit.via.anchor]] if hit.via and stands_in else [hit]
+
+    def _match_of(self, item: Candidate) -> float:
+        if item.cosine is None:
+            return item.keyword_share * _KEYWORDS_ALONE
+        return item.cosine / self._relevant_cosine + item.keyword_share
 
     def _least_for(self, hit: Candidate) -> float:
         if hit.role == "assistant" and not (self._question.is_about_the_assistant or hit.is_annotated):

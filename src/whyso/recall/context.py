@@ -15,7 +15,8 @@ from whyso.rules.framing import RELATED_HEADING, framed
 from whyso.rules.ledger import EdgeOutcome, Use, rotated
 from whyso.rules.reasons import why_found
 
-_PURPOSE = "rely on it rather than asking again; contested items need a question"
+_PURPOSE = "rely on it rather than asking again"
+_WITH_A_CONTEST = f"{_PURPOSE}; contested items need a question"
 _FOR_RELATED = estimate_tokens(f"\n{RELATED_HEADING}\n")
 _FOR_INSTRUCTIONS = estimate_tokens(framed("", [], [""]))
 _SHARE_KEPT_FOR_RELATED = 0.25
@@ -41,7 +42,7 @@ class ContextBlock:
         self._found = found
         self._seen = set(seen)
         self._has_instructions = False
-        self._room = budget - estimate_tokens(framed(_PURPOSE, [""]))
+        self._room = budget - estimate_tokens(framed(_WITH_A_CONTEST, [""]))
         self._main_lines: list[Line] = []
         self._related_lines: list[Line] = []
         self._covered: set[str] = set()  # ids and texts that the block already conveys
@@ -125,7 +126,8 @@ class ContextBlock:
             for part in (self._main_lines, self._related_lines)
         )
         history = [*main, *[""] * bool(main and related), *[RELATED_HEADING] * bool(related), *related]
-        return framed(_PURPOSE, history, instructions) if lines else ""
+        is_in_doubt = any(self._found[item].is_contested for item in self.cited)
+        return framed(_WITH_A_CONTEST if is_in_doubt else _PURPOSE, history, instructions) if lines else ""
 
     def add_main(self, hit: Candidate, room: int) -> None:
         shown = self._as_shown(hit)

@@ -102,7 +102,7 @@ class Search:
         needed = {item: via for item, via in needed.items() if item not in never_used}
         of_no_use: dict[str, Omission] = dict.fromkeys(never_used, "never_used")
         of_no_use |= self._learned.echoes
-        choice = Choice(hits, self._question, cosine, bool(listed), gate.is_general, trusted, of_no_use)
+        choice = Choice(hits, self._found, self._question, cosine, bool(listed), gate.is_general, trusted, of_no_use)
         if silence:
             choice.left_out = dict.fromkeys((hit.id for hit in hits), silence)
         weights = lanes.keyword.weights if lanes.keyword else {}
