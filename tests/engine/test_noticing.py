@@ -183,6 +183,26 @@ def test_another_persons_news_leaves_ones_own_life_standing(client, earlier, lat
     assert list(believed(client).values()) == ["active", "active"]
 
 
+@pytest.mark.parametrize(
+    ("earlier", "later"),
+    [
+        ("I live in Lisbon.", "Moved into his flat in Porto."),
+        ("I live in Lisbon.", "My wife got a job in Porto so our home is Porto now."),
+        ("I drive a Honda Civic.", "My brother bought my Civic, so no car any more."),
+        ("I take 50 mg of sertraline.", "My GP upped it to 100 mg."),
+        ("Always add docstrings to functions.", "Don't bother with docstrings."),
+    ],
+)
+def test_a_real_change_gets_past_the_guards(client, earlier, later):
+    tell(client, ("2026-02-01", earlier), ("2026-04-01", later))
+    assert next(iter(believed(client).values())) == "superseded"
+
+
+def test_a_clinic_that_moves_cures_nothing(client):
+    tell(client, ("2026-02-01", "I have asthma."), ("2026-04-01", "My asthma clinic moved to Leeds."))
+    assert list(believed(client).values()) == ["active", "active"]
+
+
 def test_a_number_in_other_news_about_health_retires_nothing(client):
     diet = "what can I do him for Sunday tea he's on soft and bite sized level six since the swallow assessment"
     tell(client, ("2026-02-01", diet), ("2026-04-01", "clinic's put him on apixaban five twice a day"))

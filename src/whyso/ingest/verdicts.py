@@ -23,6 +23,7 @@ from whyso.language.endings import (
     is_the_same_event,
     keeps_its_numbers,
     moves_a_date,
+    only_moves,
     only_reaffirms,
     says_how_it_is_now,
     swaps_a_word,
@@ -156,7 +157,8 @@ def _judged(model: Relations, said: Wordings, later: Claim, earlier: Claim, lead
     if not allowed or (score < _POSSIBLE and not is_another_dose):
         return None
     if allowed == "outdates" and earlier.kind in _COSTLY and not is_the_same_thing:
-        allowed = "unsure" if lead < 0 else allowed if ends_it_outright(later.quote) else "hinted"
+        is_a_new_order = later.kind == "rule" and says_how_it_is_now(later.quote, earlier.quote)
+        allowed = "unsure" if lead < 0 else allowed if is_a_new_order or ends_it_outright(later.quote) else "hinted"
     if allowed == "hinted":  # by a weak sign alone, such as the noticer's flag, which is often up
         allowed = "outdates" if chance >= _BEYOND_DOUBT else "unsure"
     is_sure = score >= _SURE and odds["conflicts"] < _CONFLICTS
@@ -210,6 +212,9 @@ def _can_replace(later: Claim, earlier: Claim, before: str) -> bool:
         and not all(is_a_ban)
         and (not is_a_ban[1] or ends_something(later.quote) or (later.kind == "rule" and later.change))
         and (earlier.kind != "health" or later.kind == "health" or ends_something(later.quote))  # the costliest to lose
+        and not (
+            earlier.kind == "health" and only_moves(later.quote) and not gives_another_value(later.quote, earlier.quote)
+        )
     )
 
 

@@ -11,12 +11,13 @@ _ENDS = re.compile(
     r"(?i)(?<![\w-])(?:no|not|never|nor|(?:don|can|won|isn|doesn|aren)['’]?t|instead|rather|any ?more|from (?:now|here)"
     r"|going forward|henceforth|these days|nowadays|as of|after all|quit|left|sold|lost|gone|off|forget|scratch|wrong"
     r"|(?:stop|drop|ditch|scrap|switch|swap|chang|mov|migrat|replac|cancel|postpon|reschedul|rebook|upgrad|downgrad"
-    r"|renam|relocat|retir|rais|lower|doubl|halv|increas|reduc|slipp|sack)(?:[dlp]?ed|e?s|e|[lp]?ing)?|fired"
+    r"|renam|retir|rais|lower|doubl|halv|increas|reduc|slipp|sack)(?:[dlp]?ed|e?s|e|[lp]?ing)?|fired|upped"
     r"|pushed(?! (?:me|us|him|her)\b)|push(?:es|ing)? (?:\w+ )?(?:back|out|forward)"
     r"|(?:went|go|goes|going) (?:back|over|up|down)|g[ia]ven? up|t(?:ook|aken) over|(?:is|are) out"
     r"|actually|done with|sick of|hate|prefer)\b"
 )
 _ONLY_DENIES = re.compile(r"(?i)\b(?:no|not|never|nor|(?:don|can|won|isn|doesn|aren)['’]?t)\b(?! (?:longer|more)\b)")
+_GOES_ELSEWHERE = re.compile(r"(?i)\bmov(?:e[ds]?|ing)\b(?! (?:me|him|her)\b| on(?: ?to)?\b)")
 _GOES_ON = re.compile(
     r"(?i)\b(?:still|remains?|stays? the same|continues? to|unchanged|as (?:ever|always|before|usual)|like the rest"
     r"|keep (?:that|it|this) up|(?:keep|carry on) doing|(?:really|certainly|definitely) do"
@@ -66,6 +67,11 @@ def ends_something(clause: str) -> bool:
 def ends_it_outright(clause: str) -> bool:
     """With more than a bare "no" or "not", which may deny anything."""
     return ends_something(_ONLY_DENIES.sub("", clause)) or _NOW.search(clause) is not None
+
+
+def only_moves(clause: str) -> bool:
+    """As "my asthma clinic moved to Leeds" does. "They moved me to insulin" says more."""
+    return bool(_GOES_ELSEWHERE.search(clause)) and not ends_something(_GOES_ELSEWHERE.sub("", clause))
 
 
 def only_reaffirms(clause: str) -> bool:

@@ -14,8 +14,11 @@ _OPENS_WITH_ONE = regex.compile(
     rf"(?i)\W*(?:my|our|user['’]s) (?:(?:older|younger|little|big|best|old) )?({_RELATIONS})s?\b"
     r"(?! (?:and|&) (?:i|me)\b)"
 )
-_OPENS_WITH_ANOTHER = regex.compile(r"(?i:s?he)\b|\p{Lu}\p{Ll}+,? (?:s?he|who|\w+ (?:his|her))\b")
+_OPENS_WITH_ANOTHER = regex.compile(
+    r"(?i:s?he)\b|\p{Lu}\p{Ll}+,? (?:s?he|who|(?!(?:(?:in|on)?to|in|on|for|with|at|from) )\w+ (?:his|her))\b"
+)
 _OF_THE_SPEAKER = regex.compile(r"(?i)\b(?:i|im|me|we|us)\b")
+_THEIR_OWN = regex.compile(r"(?i)\b(?:my|our|mine|ours|myself)\b")
 _ASKS_A_FACT = regex.compile(
     r"(?i)\W*(?:(?:where|what|when|which|how)\b(?:[ '’]\w+){0,3}? )?"
     r"(?:(?:do|did|am|was|have) i\b(?! (?:need|have to|say|tell|mention))|(?:s|is|are|was|does|do|did) my\b)"
@@ -43,7 +46,7 @@ def is_of_someone_else(statement: str, asked: frozenset[str]) -> bool:
 def is_anothers_news(statement: str) -> bool:
     """It opens with a relation or a third person, and the speaker has no part in it."""
     opening = _OPENS_WITH_ONE.match(statement) or _OPENS_WITH_ANOTHER.match(statement)
-    return bool(opening) and not _OF_THE_SPEAKER.search(statement)
+    return bool(opening and not (_OF_THE_SPEAKER.search(statement) or _THEIR_OWN.search(statement, opening.end())))
 
 
 def can_answer(question: str, statement: str) -> bool:
