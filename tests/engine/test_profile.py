@@ -57,6 +57,30 @@ def test_what_overflows_the_profile_stays_reachable_and_harm_is_not_crowded_out(
     assert f"vault{missing}," in instructions(client.recall(f"tidy up vault{missing}", session="s"))
 
 
+def test_a_full_profile_prefers_what_was_said_in_this_project_to_what_is_newer(client):
+    tell(client, ("2026-01-01", "in any repo, always give me prices with the tax included"), project="house")
+    tell(client, ("2026-01-02", "always give me recipes in grams"))
+    rules = [f"in any repo, never touch the folder called vault{n}, not even to reformat it" for n in range(60)]
+    tell(client, *(("2026-02-01", rule) for rule in rules), project="ferry")
+    assert {fact.project for fact in client.facts()} == {None}
+
+    def has(project):
+        return [word in client.profile(project=project).context for word in ("tax", "grams")]
+
+    assert [has("house"), has(None), has("ferry")] == [[True, False], [False, True], [False, False]]
+
+
+def test_of_two_facts_that_fit_a_task_the_one_said_in_its_project_leads(client):
+    tell(client, ("2026-01-01", "i love thai food"), project="trip")
+    tell(client, ("2026-01-02", "i love greek food"), project="party")
+
+    def first(project):
+        context = client.recall("book us somewhere for friday night", project=project).context
+        return min(("thai", "greek"), key=lambda word: (word not in context, context.find(word)))
+
+    assert [first("trip"), first("party")] == ["thai", "greek"]
+
+
 def test_only_the_session_that_was_given_the_profile_is_spared_its_lines(client):
     tell(client, ALLERGY)
     client.profile(session="given")

@@ -89,7 +89,7 @@ class BeliefLayer:
             fact.valid_from,
             fact.sources,
         )
-        candidate.evidence = view.evidence
+        candidate.evidence, candidate.said_in = view.evidence, {claim["said_in"] for claim in view.claims}
         candidate.replaced = [old.claims[0] for other in view.state.replaces if (old := self._facts.get(other))]
         candidate.is_verbatim = view.claims[0]["method"] in ("explicit", "noticed")
         candidate.is_clause = all(claim["method"] == "noticed" for claim in view.claims)

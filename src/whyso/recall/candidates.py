@@ -1,6 +1,6 @@
 """Memories and facts under consideration, with what has been learnt about each."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Set
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any
@@ -68,6 +68,7 @@ class Candidate:
     belief: Fact | None = None
     evidence: list[Evidence] = field(default_factory=list)
     replaced: list[Row] = field(default_factory=list)  # the wording of each fact that it replaced
+    said_in: Set[str | None] = frozenset()  # projects, wherever it holds
     is_verbatim: bool = False
     own_words: str | None = None  # what the person said, if the patterns only reworded it
     instruction: str | None = None  # its words, if it is one that an agent is asked to follow

@@ -21,11 +21,14 @@ _MOST_PLANS = 20
 _WEIGHED, _SUREST = 100, 20  # of the facts that bear on a prompt's situations; the latter are loaded
 _LIKELY = 0.3  # the least chance of a situation, for a prompt that is no task
 # A fact's fit is its cosine, in relevant cosines, plus its share of the keywords, plus these.
-_BY_NEED, _BY_PROJECT = 2.5, 0.4
-_BY_THE_SOUGHT, _BY_NEED_BESIDE_IT = 4.5, 1.1  # instead of the first two, where there is a vector for what is sought
+_BY_NEED = 2.5
+_BY_THE_SOUGHT, _BY_NEED_BESIDE_IT = 4.5, 1.1  # instead of the cosine and that, given a vector for what is sought
+_IN_THIS_PROJECT, _IN_ANOTHER_PROJECT = 0.6, -0.2
+_BY_KIND = {"health": 0.2, "rule": 0.2, "preference": 0.2, "plan": -0.3}
+_FROM_ITS_MESSAGE = 0.75  # the share of its nearness, if the message is nearer than the fact
 _IF_IGNORED = {"health": 2.0, "rule": 1.3, "preference": 1.3}  # times the need, for the harm that it would do
 _WORTH_A_WARNING, _VITAL = 0.2, 0.3  # needs for a fact about health: to get a line, and to go before the others
-_LEAST_FIT, _SHARE_OF_BEST, _MOST_NEEDED = 1.1, 0.5, 8
+_LEAST_FIT, _SHARE_OF_BEST, _MOST_NEEDED = 1.2, 0.5, 8
 _AN_ANSWER = 2.2  # an item's cosine, in relevant cosines, plus its share of the keywords
 
 
@@ -129,11 +132,18 @@ class Needs:
                 continue
             if belief.valid_to and belief.valid_to <= self._facts.moment:
                 continue
-            meaning = (nearness(fact.id) + max(map(nearness, _with_its_messages(fact)))) / 2
+            own, in_place = nearness(fact.id), max(map(nearness, _with_its_messages(fact)))
+            meaning = own + _FROM_ITS_MESSAGE * (in_place - own)
             need = needs.get(fact.id, 0) * _IF_IGNORED.get(belief.kind, 1)
-            is_of_this_project = belief.project is not None and belief.project == self._question.project
-            fits[fact.id] = meaning + fact.keyword_share + by_need * need + _BY_PROJECT * is_of_this_project
+            beforehand = _BY_KIND.get(belief.kind, 0) + self._for_where_it_was_said(fact)
+            fits[fact.id] = meaning + fact.keyword_share + by_need * need + beforehand
         return fits
+
+    def _for_where_it_was_said(self, fact: Candidate) -> float:
+        """Much that holds everywhere is still needed mostly in the project where it came up."""
+        if (project := self._question.project) in fact.said_in:
+            return _IN_THIS_PROJECT if project else 0
+        return 0 if None in fact.said_in else _IN_ANOTHER_PROJECT
 
 
 def _with_its_messages(fact: Candidate) -> list[str]:

@@ -14,7 +14,7 @@ RETURN collect({
     RETURN claim {
       .id, .text, .subject_name, .predicate, .value, .negated, .quote, .authority, .method, .overrides, .rewords,
       memory: memory.id, short_id: memory.short_id, source_id: memory.source_id, session: memory.session, role: memory.role,
-      speaker: memory.speaker, at: toString(memory.at), is_unapproved: memory.is_unapproved,
+      speaker: memory.speaker, said_in: memory.project, at: toString(memory.at), is_unapproved: memory.is_unapproved,
       inferred_from: CASE WHEN memory.written_as IS NOT NULL THEN [(memory)-[:RESTS_ON {cited: true}]->(m) | m.source_id] END
     }
   }
