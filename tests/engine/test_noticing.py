@@ -401,6 +401,14 @@ def test_more_of_the_same_subject_retires_nothing(client, earlier, later):
     assert fact_with(client, earlier[:15]).status == "active"
 
 
+def test_what_is_remembered_of_this_repo_stays_in_it(client):
+    local = ["this repo uses pnpm", "never squash commits in this project"]
+    general = ["our son cant have sesame", "never use emojis, and not just in this repo"]
+    projects = [client.remember(text, project="ferry").fact.project for text in local + general]
+    assert projects == ["ferry", "ferry", None, None]
+    assert "pnpm" not in client.profile(project="kiosk").context
+
+
 def test_a_rule_about_the_work_stays_in_its_project_and_one_about_manners_does_not(client):
     local = ["never touch the vendor folder", "we always use fixtures, never setUp methods"]
     general = ["stop apologising all the time", "never push to main, in any repo"]

@@ -20,6 +20,7 @@ from whyso.ingest.extract import claims_by_rule
 from whyso.ingest.quotes import is_literal, unsupported
 from whyso.language.assertions import Span, assertions_in
 from whyso.language.dates import mentions_a_time
+from whyso.language.scopes import names_this_project
 from whyso.language.statements import explicit
 from whyso.language.terms import terms_of
 from whyso.model.decisions import CorrectRequest, Decision
@@ -246,5 +247,6 @@ class Remembering:
             text=request.text.strip(),
             valid_from=request.valid_from or meaning.valid_from,
             valid_to=request.valid_to,
+            is_about_the_work=meaning.is_about_the_work or (not meaning.predicate and names_this_project(request.text)),
         )
         return replace(make_claim(source, span, entity, meaning, "explicit", authority), permanent=request.permanent)

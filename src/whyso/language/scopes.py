@@ -9,12 +9,19 @@ _EVERYWHERE = regex.compile(
 _A_PERSONAL_TASTE = regex.compile(
     r"(?i)\b(?:for me|to me|ask me|tell me|of mine|i (?:hate|like|love|prefer|can['’]?t))\b"
 )
+_BEYOND_IT = regex.compile(r"(?i)\b(?:not (?:just|only)|other (?:repo|project)\w*)\b")
 _OF_THIS_WORK = regex.compile(
     r"(?i)(?<!from )\b(?:we|our|here)\b|\bthis (?!is\b)\w+|\w/\w|\w\.(?!g\b|e\b)[a-z]{2,4}\b|[a-z]_[a-z]"
     r"|\b(?:migrations?|schemas?|folders?|director(?:y|ies)|endpoints?|modules?|vendor\w*|staging|prod(?:uction)?"
     r"|deploy\w*|releases?|(?:to|on|into|from) (?:main|master|develop)|make(?:file| \w*(?:lint|test|gen|check|build))"
     r"|(?:through|via|with) make|ci|database|db|api|changelog|lock ?file|fixtures?|generated|p?npm|yarn|bun|poetry)\b"
 )
+_THIS_PROJECT = regex.compile(r"(?i)\bthis (?:repo|repository|project|codebase|code base)\b")
+
+
+def names_this_project(words: str) -> bool:
+    """The one sign that needs no reading of the statement's kind. "We" and "our" may be a family."""
+    return bool(_THIS_PROJECT.search(words)) and not _EVERYWHERE.search(words) and not _BEYOND_IT.search(words)
 
 
 def holds_only_here(words: str, kind: str, sounds_local: bool) -> bool:
